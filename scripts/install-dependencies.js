@@ -1,0 +1,18 @@
+// Plain JavaScript, because it runs before anything that could compile TypeScript is installed.
+import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+
+const root = join(import.meta.dirname, "..");
+const stamp = join(root, "node_modules", ".fleetstate-lock-hash");
+const wanted = createHash("sha256")
+  .update(readFileSync(join(root, "package-lock.json")))
+  .digest("hex");
+
+if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== wanted) {
+  console.log("Installing dependencies…");
+  const { status } = spawnSync("npm ci --include=dev --ignore-scripts", { cwd: root, stdio: "inherit", shell: true });
+  if (status !== 0) process.exit(status ?? 1);
+  writeFileSync(stamp, wanted);
+}

@@ -1,0 +1,35 @@
+import { isAbsolute, relative } from "node:path";
+import { type Finding, hasErrors } from "../base/finding.js";
+import { countOf } from "../base/quantities.js";
+import { visibleText } from "../base/visible-text.js";
+
+export function printLine(line: string): void {
+  process.stdout.write(`${visibleText(line)}\n`);
+}
+
+export function printJson(value: unknown): void {
+  process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
+}
+
+export function printError(message: string): void {
+  process.stderr.write(`${message.split("\n").map(visibleText).join("\n")}\n`);
+}
+
+/** A path as a person would type it from the working directory. */
+export function shortPath(path: string): string {
+  const short = relative(process.cwd(), path) || ".";
+  return short.startsWith("..") || isAbsolute(short) ? path : short;
+}
+
+/** Prints findings, or `clean` if there are none, and makes the exit code 1 if any is an error. */
+export function reportFindings(findings: readonly Finding[], json: boolean | undefined, clean: string): void {
+  const shown = findings.map((finding) => ({ ...finding, file: shortPath(finding.file) }));
+  if (hasErrors(findings)) process.exitCode = 1;
+  if (json) return printJson({ findings: shown });
+
+  for (const { file, line, column, severity, message, rule } of shown) {
+    printLine(`${file}:${line}${column ? `:${column}` : ""}: ${severity}: ${message} [${rule}]`);
+  }
+  const errors = findings.filter((finding) => finding.severity === "error").length;
+  printLine(shown.length ? `${countOf(errors, "error")}, ${countOf(shown.length - errors, "warning")}` : clean);
+}
