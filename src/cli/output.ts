@@ -23,7 +23,14 @@ export function shortPath(path: string): string {
 
 /** Prints findings, or `clean` if there are none, and makes the exit code 1 if any is an error. */
 export function reportFindings(findings: readonly Finding[], json: boolean | undefined, clean: string): void {
-  const shown = findings.map((finding) => ({ ...finding, file: shortPath(finding.file) }));
+  const shown = findings.map(({ rule, severity, message, file, line, column }) => ({
+    rule,
+    severity,
+    message,
+    file: shortPath(file),
+    line,
+    column,
+  }));
   if (hasErrors(findings)) process.exitCode = 1;
   if (json) return printJson({ findings: shown });
 

@@ -1,0 +1,46 @@
+import { isRecord, type JsonPath } from "../../base/json-tree.js";
+import { visibleText } from "../../base/visible-text.js";
+import { EVERY_AGENT, type Spec } from "../definition.js";
+import { error, type Problem, quote, type RuleContext, valueAt } from "../problem.js";
+
+export const MAX_NAME_LENGTH = 64;
+export const BUILT_IN_EVENT_TYPES = ["started", "completed", "failed", "state_read", "state_written", "state_appended"];
+export const BUILT_IN_EVENT_FIELDS = [
+  "timestamp",
+  "agent_id",
+  "run_id",
+  "event_type",
+  "payload",
+  "event_id",
+  "invocation_id",
+];
+
+/** Each part of a spec whose keys are the user's names, with the names that it keeps for itself. */
+const SECTIONS: { path: JsonPath; reserved: readonly string[] }[] = [
+  { path: ["agents"], reserved: [EVERY_AGENT, "(external)"] },
+  { path: ["state"], reserved: [] },
+  { path: ["memory"], reserved: [] },
+  { path: ["$defs"], reserved: [] },
+  { path: ["events", "types"], reserved: BUILT_IN_EVENT_TYPES },
+  { path: ["events", "fields"], reserved: BUILT_IN_EVENT_FIELDS },
+];
+
+/** Why `name` cannot be a key of the section at `path`, if it cannot. */
+export function nameFault(path: JsonPath, name: string): string | undefined {
+  if (name.trim() === "") return "A name cannot be empty.";
+  if ([...name].length > MAX_NAME_LENGTH) return `A name may have ${MAX_NAME_LENGTH} characters at most.`;
+  if (visibleText(name) !== name || /\p{Surrogate}/u.test(name)) return "A name cannot hold control characters.";
+  if (name === "__proto__") return '"__proto__" has a meaning of its own in JavaScript. Choose another name.';
+  const section = SECTIONS.find((candidate) => candidate.path.join() === path.join());
+  return section?.reserved.includes(name) ? `${quote(name)} is built in. Choose another name.` : undefined;
+}
+
+export function* invalidName(_spec: Spec, { written }: RuleContext): Iterable<Problem> {
+  for (const { path } of SECTIONS) {
+    const section = valueAt(written, path);
+    for (const name of isRecord(section) ? Object.keys(section) : []) {
+      const fault = nameFault(path, name);
+      if (fault) yield { ...error("invalid-name", [...path, name], fault), atKey: true };
+    }
+  }
+}

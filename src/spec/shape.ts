@@ -1,0 +1,116 @@
+import * as z from "zod";
+import { isRecord, type JsonPath } from "../base/json-tree.js";
+import { likelyName } from "../base/likely-name.js";
+import { SPEC_VERSION, type Spec, specDefinition } from "./definition.js";
+import { error, pathText, type Problem, quote, valueAt } from "./problem.js";
+
+/** What stands in for a required top-level field while it is missing or wrong. */
+const STAND_INS: Record<string, unknown> = { specVersion: SPEC_VERSION, name: "unnamed" };
+
+const KIND_NAMES: Record<string, string> = {
+  string: "text in double quotes",
+  number: "a number",
+  int: "a whole number",
+  boolean: "true or false",
+  array: "a list in [ ]",
+  object: "an object in { }",
+  record: "an object in { }",
+};
+
+/** Checks the fields against the definition, and gives the spec less the parts that do not fit, which `dropped` lists. */
+export function readShape(written: Record<string, unknown>): { spec: Spec; problems: Problem[]; dropped: JsonPath[] } {
+  let result = specDefinition.safeParse(written);
+  const problems = result.error?.issues.flatMap((issue) => problemsOf(issue, written)) ?? [];
+  const dropped: JsonPath[] = [];
+  const remaining = result.success ? written : structuredClone(written);
+
+  // Dropping a required field makes its owner unreadable in turn, so this climbs one level a round.
+  while (!result.success) {
+    for (const issue of result.error.issues) {
+      const path = issue.path as JsonPath;
+      if (issue.code === "unrecognized_keys") for (const key of issue.keys) remove(remaining, [...path, key]);
+      else dropped.push(drop(remaining, path));
+    }
+    result = specDefinition.safeParse(remaining);
+  }
+
+  const spec = result.data;
+  for (const piece of Object.values(spec.state)) if (piece.file.includes("{run}")) piece.lifetime = "run";
+  return { spec, problems, dropped };
+}
+
+function drop(spec: Record<string, unknown>, path: JsonPath): JsonPath {
+  const [first = ""] = path;
+  if (Object.hasOwn(STAND_INS, first)) {
+    spec[first] = STAND_INS[first];
+    return path;
+  }
+  // A list goes whole, since removing one item would move the others away from their lines.
+  const item = path.findIndex((step) => typeof step === "number");
+  const missing = valueAt(spec, path) === undefined;
+  const target = item >= 0 ? path.slice(0, item) : missing ? path.slice(0, -1) : path;
+  remove(spec, target);
+  return target;
+}
+
+function remove(root: unknown, path: JsonPath): void {
+  const owner = valueAt(root, path.slice(0, -1));
+  if (isRecord(owner)) delete owner[path.at(-1) ?? ""];
+}
+
+function problemsOf(issue: z.core.$ZodIssue, written: unknown): Problem[] {
+  const path = issue.path as JsonPath;
+  if (issue.code === "unrecognized_keys") return issue.keys.map((key) => unknownField(path, key));
+
+  const value = valueAt(written, path);
+  if (value === undefined) {
+    const owner = path.length > 1 ? pathText(path.slice(0, -1)) : "The spec";
+    return [error("invalid-field", path, `${owner} needs ${quote(path.at(-1))}, which ${requirement(issue)}.`)];
+  }
+  const choices = issue.code === "invalid_value" ? issue.values.filter((choice) => typeof choice === "string") : [];
+  const likely = typeof value === "string" ? likelyName(value, choices) : undefined;
+  const hint = likely ? ` Did you mean ${quote(likely)}?` : "";
+  const message = `${pathText(path)} ${requirement(issue)}, not ${quote(value)}.${hint}`;
+  return [{ ...error("invalid-field", path, message), likely }];
+}
+
+function requirement(issue: z.core.$ZodIssue): string {
+  switch (issue.code) {
+    case "invalid_type":
+      return `must be ${KIND_NAMES[issue.expected] ?? issue.expected}`;
+    case "invalid_value":
+      return `must be ${issue.values.length > 1 ? "one of " : ""}${issue.values.map(quote).join(", ")}`;
+    case "too_small":
+      if (issue.origin === "string") return "must hold some text";
+      return `must be ${issue.inclusive ? "at least" : "above"} ${issue.minimum}`;
+    case "too_big":
+      return `must be at most ${issue.maximum}`;
+    default:
+      return issue.message;
+  }
+}
+
+function unknownField(owner: JsonPath, key: string): Problem {
+  const known = fieldsAt(specDefinition, owner);
+  const likely = likelyName(key, known);
+  const where = owner.length ? pathText(owner) : "the spec";
+  const hint = likely ? `Did you mean ${quote(likely)}?` : `The fields here are: ${known.join(", ")}.`;
+  const message = `${quote(key)} is not a field of ${where}, so it would have no effect. ${hint}`;
+  return { ...error("unknown-field", [...owner, key], message), atKey: true, likely };
+}
+
+function fieldsAt(definition: z.core.$ZodType | undefined, path: JsonPath): string[] {
+  const [step, ...rest] = path;
+  if (
+    definition instanceof z.ZodOptional ||
+    definition instanceof z.ZodDefault ||
+    definition instanceof z.ZodPrefault
+  ) {
+    return fieldsAt(definition.unwrap(), path);
+  }
+  if (definition instanceof z.ZodRecord) return fieldsAt(definition.valueType, rest);
+  if (definition instanceof z.ZodArray) return fieldsAt(definition.element, rest);
+  if (!(definition instanceof z.ZodObject)) return [];
+  const shape = definition.shape as z.core.$ZodShape;
+  return step === undefined ? Object.keys(shape) : fieldsAt(shape[step], rest);
+}

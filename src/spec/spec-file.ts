@@ -1,0 +1,68 @@
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { decodeText } from "../base/decode-text.js";
+import { type Finding, hasErrors } from "../base/finding.js";
+import { codeOf, messageOf, Refusal } from "../base/refusal.js";
+import { MAX_SPEC_BYTES, type ParsedSpec, parseSpec, SPEC_TOO_LARGE } from "./parse.js";
+import { linksStayInRoot } from "./rules/symlinks.js";
+
+export const SPEC_FILE_NAME = "state-spec.json";
+
+export interface LoadedSpec extends ParsedSpec {
+  /** The spec's absolute path. */
+  file: string;
+  /** The absolute path of the state folder that the spec names. */
+  root: string;
+  text: string;
+}
+
+export function isSpecFile(path: string): boolean {
+  const name = basename(path);
+  return name === SPEC_FILE_NAME || name.endsWith(`.${SPEC_FILE_NAME}`);
+}
+
+/** The spec in `folder`, or else in the nearest folder above it. */
+export function findSpec(folder: string): string | undefined {
+  const here = resolve(folder);
+  const names = namesIn(here).filter(isSpecFile).sort();
+  if (names.includes(SPEC_FILE_NAME)) return join(here, SPEC_FILE_NAME);
+  if (names.length > 1) throw new Refusal(`${here} has several specs (${names.join(", ")}). Choose one with --spec.`);
+  if (names[0]) return join(here, names[0]);
+  return dirname(here) === here ? undefined : findSpec(dirname(here));
+}
+
+/** Reads and checks a spec. An editor passes `text`, so that what is not saved yet counts. */
+export function loadSpec(path: string, text: string = readSpecText(path)): LoadedSpec {
+  const file = resolve(path);
+  const parsed = parseSpec(text, file, [linksStayInRoot(dirname(file))]);
+  return { ...parsed, file, root: resolve(dirname(file), parsed.spec.root), text };
+}
+
+/** Refuses a spec that has errors, naming each with its line. */
+export function requireValid(loaded: LoadedSpec): LoadedSpec {
+  if (!hasErrors(loaded.findings)) return loaded;
+  const line = ({ file, line, message }: Finding): string => `${file}:${line}: ${message}`;
+  const errors = loaded.findings.filter((finding) => finding.severity === "error");
+  throw new Refusal(["The spec has errors. Mend them first:", ...errors.map(line)].join("\n"));
+}
+
+function readSpecText(path: string): string {
+  try {
+    const stats = statSync(path);
+    if (!stats.isFile()) throw new Error("It is not a file.");
+    if (stats.size > MAX_SPEC_BYTES) throw new Error(SPEC_TOO_LARGE);
+    return decodeText(readFileSync(path));
+  } catch (error) {
+    throw new Refusal(
+      `Cannot read the spec ${path}. ${codeOf(error) === "ENOENT" ? "It does not exist." : messageOf(error)}`,
+    );
+  }
+}
+
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
+  }
+}
