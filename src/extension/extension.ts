@@ -1,1 +1,17 @@
-export function activate(): void {}
+import type * as vscode from "vscode";
+import { demo } from "./demo/feature.js";
+import { drift } from "./drift/feature.js";
+import type { Feature } from "./feature.js";
+import { WorkspaceFleets } from "./fleets/workspace-fleets.js";
+import { generate } from "./generate/feature.js";
+import { logPanel } from "./log-panel/feature.js";
+import { specEditor } from "./spec-editor/feature.js";
+import { specProblems } from "./spec-problems/feature.js";
+import { stateTree } from "./state-tree/feature.js";
+
+const features: Feature[] = [stateTree, logPanel, specEditor, specProblems, drift, generate, demo];
+
+export function activate(context: vscode.ExtensionContext): void {
+  const fleets = new WorkspaceFleets();
+  context.subscriptions.push(fleets, ...features.flatMap((feature) => feature({ context, fleets })));
+}

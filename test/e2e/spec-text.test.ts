@@ -1,0 +1,66 @@
+import { expect, test } from "vitest";
+import { useVsCode } from "./support/vscode.js";
+
+const SPEC = `{
+  "specVersion": 1,
+  "name": "demo", // comments are fine
+  "agents": { "writer": {} },
+  "state": {
+    "article": {
+      "file": "article.json",
+      "writers": ["wirter"],
+      "concurrency": "single-writer",
+
+    },
+  },
+}
+`;
+
+const vscode = useVsCode(
+  { "fleet/state-spec.json": SPEC },
+  { settings: { "workbench.editorAssociations": { "*state-spec.json": "default" } } },
+);
+
+const problems = async () => (await vscode.workbench.problems()).join("\n").replace(/\s+/g, " ");
+
+async function goTo(place: string) {
+  await vscode.workbench.run("Go to Line");
+  await vscode.workbench.answer(`:${place}`);
+}
+
+test("a spec that is not open has its findings in Problems, at their lines", async () => {
+  await vscode.workbench.run("View: Focus Problems");
+  await expect.poll(problems).toMatch(/no agent "wirter".*Did you mean "writer"\?.*unknown-agent.*Ln 8, Col 19/);
+});
+
+test("the text editor completes and explains fields", async () => {
+  const { page } = vscode.workbench;
+  await vscode.workbench.open("fleet/state-spec.json");
+  await page.locator(".view-line", { hasText: "concurrency" }).waitFor();
+  await goTo("10:1");
+  await expect
+    .poll(async () => {
+      await page.keyboard.press("Escape");
+      await page.keyboard.press("Control+Space");
+      await page.locator(".suggest-widget.visible").waitFor({ timeout: 5000 });
+      return page.locator(".suggest-widget .monaco-list-row .label-name").allInnerTexts();
+    })
+    .toEqual(expect.arrayContaining(["history", "lifetime", "readers", "schema"]));
+  await page.keyboard.press("Escape");
+
+  await goTo("9:12");
+  await vscode.workbench.run("Show or Focus Hover");
+  await page.locator(".monaco-hover", { hasText: "How writes are kept from overwriting each other." }).waitFor();
+  await page.keyboard.press("Escape");
+});
+
+test("findings follow the text as it is typed, before it is saved", async () => {
+  const { page } = vscode.workbench;
+  await page.locator(".view-line").getByText("wirter").dblclick();
+  await page.keyboard.insertText("writer");
+  await expect.poll(problems).toBe("");
+
+  await goTo("10:1");
+  await page.keyboard.insertText('"lifetme": "run"');
+  await expect.poll(problems).toMatch(/Did you mean "lifetime"\?.*unknown-field.*Ln 10/);
+});
