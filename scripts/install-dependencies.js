@@ -5,14 +5,15 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 const root = join(import.meta.dirname, "..");
-const stamp = join(root, "node_modules", ".fleetstate-lock-hash");
-const wanted = createHash("sha256")
+const lockHash = createHash("sha256")
   .update(readFileSync(join(root, "package-lock.json")))
   .digest("hex");
+// `npm ci` empties node_modules, so the stamp of another lock file never lingers.
+const stamp = join(root, "node_modules", `.installed-${lockHash}`);
 
-if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== wanted) {
+if (!existsSync(stamp)) {
   console.log("Installing dependencies…");
   const { status } = spawnSync("npm ci --include=dev --ignore-scripts", { cwd: root, stdio: "inherit", shell: true });
   if (status !== 0) process.exit(status ?? 1);
-  writeFileSync(stamp, wanted);
+  writeFileSync(stamp, "");
 }
