@@ -1,4 +1,4 @@
-import { chmodSync, cpSync, existsSync, readdirSync, rmSync } from "node:fs";
+import { chmodSync, cpSync, readdirSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { build, type BuildOptions } from "esbuild";
 import { packagePath } from "../src/base/package-path.js";
@@ -53,6 +53,13 @@ await Promise.all([
     },
   }),
   build({
+    ...node,
+    entryPoints: ["register", "hooks", "zod"].map((name) => packagePath("src", "demo", `${name}.ts`)),
+    outdir: join(dist, "demo"),
+    format: "esm",
+    minify: true,
+  }),
+  build({
     ...shared,
     entryPoints: views,
     outdir: join(dist, "webview"),
@@ -63,10 +70,11 @@ await Promise.all([
 ]);
 chmodSync(join(dist, "cli.js"), 0o755);
 
-// The generator copies these sources into its output.
-if (existsSync(packagePath("src", "runtime"))) {
-  cpSync(packagePath("src", "runtime"), join(dist, "runtime"), {
-    recursive: true,
-    filter: (path) => !basename(path).startsWith(".") && basename(path) !== "__pycache__",
-  });
+function copySources(from: string, to: string): void {
+  const leftOut = /^(\.|__pycache__$|node_modules$|generated$)/;
+  cpSync(from, to, { recursive: true, filter: (path) => !leftOut.test(basename(path)) });
 }
+
+// The generator copies the runtime into its output, and Run Demo Fleet the example into a folder.
+copySources(packagePath("src", "runtime"), join(dist, "runtime"));
+copySources(packagePath("examples", "blog-autopilot"), join(dist, "demo", "blog-autopilot"));

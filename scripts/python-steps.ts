@@ -1,0 +1,1 @@
+export const pythonSteps: [name: string, run: () => boolean][] = [];
