@@ -1,6 +1,7 @@
 import type { Finding, Severity } from "../base/finding.js";
 import type { JsonPath } from "../base/json-tree.js";
 import type { Spec } from "./definition.js";
+import type { SpecEdit } from "./edits/spec-edit.js";
 
 /** Something wrong with a spec, at a path in its JSON. The parser turns the path into a line and column. */
 export interface Problem {
@@ -10,8 +11,13 @@ export interface Problem {
   path: JsonPath;
   /** Marks the property's name. Otherwise a plain value is marked itself, and an object or a list by its name. */
   atKey?: boolean;
-  /** The text that was probably meant, in place of what is marked. */
-  likely?: string;
+  /** Ways to mend it, the likeliest first. */
+  fixes?: Fix[];
+}
+
+export interface Fix {
+  title: string;
+  edits: SpecEdit[];
 }
 
 export interface SpecFinding extends Finding, Problem {}
@@ -25,12 +31,28 @@ export interface RuleContext {
 
 export type Rule = (spec: Spec, context: RuleContext) => Iterable<Problem>;
 
-export function error(rule: string, path: JsonPath, message: string): Problem {
-  return { rule, severity: "error", message, path };
+/** A fix, or what a condition leaves in its place when it does not apply. */
+export type Offer = Fix | false | undefined | "";
+
+export function error(rule: string, path: JsonPath, message: string, ...offers: Offer[]): Problem {
+  const fixes = offers.filter((offer) => typeof offer === "object");
+  return { rule, severity: "error", message, path, ...(fixes.length > 0 && { fixes }) };
 }
 
-export function warning(rule: string, path: JsonPath, message: string): Problem {
-  return { rule, severity: "warning", message, path };
+export function warning(rule: string, path: JsonPath, message: string, ...offers: Offer[]): Problem {
+  return { ...error(rule, path, message, ...offers), severity: "warning" };
+}
+
+export function setFix(path: JsonPath, value: unknown, title = `Change to ${quote(value)}`): Fix {
+  return { title, edits: [{ op: "set", path, value }] };
+}
+
+export function removeFix(path: JsonPath, title = `Remove ${quote(path.at(-1))}`): Fix {
+  return { title, edits: [{ op: "remove", path }] };
+}
+
+export function renameFix(path: JsonPath, name: string): Fix {
+  return { title: `Change to ${quote(name)}`, edits: [{ op: "rename", path, name }] };
 }
 
 /** A user's name or value inside a message. */

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { isRecord, type JsonPath } from "../base/json-tree.js";
 import { likelyName } from "../base/likely-name.js";
 import { SPEC_VERSION, type Spec, specDefinition } from "./definition.js";
-import { error, pathText, type Problem, quote, valueAt } from "./problem.js";
+import { error, pathText, type Problem, quote, removeFix, renameFix, setFix, valueAt } from "./problem.js";
 
 /** What stands in for a required top-level field while it is missing or wrong. */
 const STAND_INS: Record<string, unknown> = { specVersion: SPEC_VERSION, name: "unnamed" };
@@ -20,8 +20,13 @@ const KIND_NAMES: Record<string, string> = {
 /** Checks the fields against the definition, and gives the spec less the parts that do not fit, which `dropped` lists. */
 export function readShape(written: Record<string, unknown>): { spec: Spec; problems: Problem[]; dropped: JsonPath[] } {
   let result = specDefinition.safeParse(written);
-  const problems = result.error?.issues.flatMap((issue) => problemsOf(issue, written)) ?? [];
-  const dropped: JsonPath[] = [];
+  const issues = result.error?.issues ?? [];
+  // A misspelt field is one mistake, so the absence of the field that was meant is not reported too.
+  const dropped = issues.flatMap((issue) => fieldsMeant(issue, written));
+  const meant = new Set(dropped.map((path) => JSON.stringify(path)));
+  const problems = issues
+    .filter((issue) => !meant.has(JSON.stringify(issue.path)))
+    .flatMap((issue) => problemsOf(issue, written));
   const remaining = result.success ? written : structuredClone(written);
 
   // Dropping a required field makes its owner unreadable in turn, so this climbs one level a round.
@@ -60,18 +65,34 @@ function remove(root: unknown, path: JsonPath): void {
 
 function problemsOf(issue: z.core.$ZodIssue, written: unknown): Problem[] {
   const path = issue.path as JsonPath;
-  if (issue.code === "unrecognized_keys") return issue.keys.map((key) => unknownField(path, key));
+  if (issue.code === "unrecognized_keys") return issue.keys.map((key) => unknownField(path, key, written));
 
   const value = valueAt(written, path);
+  const choices: unknown[] = issue.code === "invalid_value" ? issue.values : [];
   if (value === undefined) {
+    const fixes = choices.map((choice) => setFix(path, choice, `Set ${quote(path.at(-1))} to ${quote(choice)}`));
     const owner = path.length > 1 ? pathText(path.slice(0, -1)) : "The spec";
-    return [error("invalid-field", path, `${owner} needs ${quote(path.at(-1))}, which ${requirement(issue)}.`)];
+    return [
+      error("invalid-field", path, `${owner} needs ${quote(path.at(-1))}, which ${requirement(issue)}.`, ...fixes),
+    ];
   }
-  const choices = issue.code === "invalid_value" ? issue.values.filter((choice) => typeof choice === "string") : [];
-  const likely = typeof value === "string" ? likelyName(value, choices) : undefined;
-  const hint = likely ? ` Did you mean ${quote(likely)}?` : "";
+  const likely = typeof value === "string" ? likelyValue(value, issue) : undefined;
+  const hint = likely !== undefined ? ` Did you mean ${quote(likely)}?` : "";
   const message = `${pathText(path)} ${requirement(issue)}, not ${quote(value)}.${hint}`;
-  return [{ ...error("invalid-field", path, message), likely }];
+  const offered = likely === undefined ? choices : [likely];
+  return [error("invalid-field", path, message, ...offered.map((choice) => setFix(path, choice)))];
+}
+
+/** What a text probably stands for: a choice that is misspelt, a list of one, or a number or a flag in quotes. */
+function likelyValue(text: string, issue: z.core.$ZodIssue): unknown {
+  if (issue.code === "invalid_value") {
+    const likely = likelyName(text, issue.values.map(String));
+    return issue.values.find((choice) => String(choice) === likely);
+  }
+  if (issue.code !== "invalid_type") return undefined;
+  if (issue.expected === "array") return issue.path[0] === "generate" ? undefined : [text];
+  if (issue.expected === "boolean") return /^(true|false)$/i.test(text) ? /^true$/i.test(text) : undefined;
+  return issue.expected === "number" && /^\d+(\.\d+)?$/.test(text) ? Number(text) : undefined;
 }
 
 function requirement(issue: z.core.$ZodIssue): string {
@@ -90,13 +111,24 @@ function requirement(issue: z.core.$ZodIssue): string {
   }
 }
 
-function unknownField(owner: JsonPath, key: string): Problem {
+function fieldsMeant(issue: z.core.$ZodIssue, written: unknown): JsonPath[] {
+  const owner = issue.path as JsonPath;
+  const keys = issue.code === "unrecognized_keys" ? issue.keys : [];
+  return keys
+    .flatMap((key) => likelyName(key, fieldsAt(specDefinition, owner)) ?? [])
+    .map((likely) => [...owner, likely])
+    .filter((path) => valueAt(written, path) === undefined);
+}
+
+function unknownField(owner: JsonPath, key: string, written: unknown): Problem {
   const known = fieldsAt(specDefinition, owner);
   const likely = likelyName(key, known);
+  const path = [...owner, key];
+  const rename = likely && valueAt(written, [...owner, likely]) === undefined && renameFix(path, likely);
   const where = owner.length ? pathText(owner) : "the spec";
   const hint = likely ? `Did you mean ${quote(likely)}?` : `The fields here are: ${known.join(", ")}.`;
   const message = `${quote(key)} is not a field of ${where}, so it would have no effect. ${hint}`;
-  return { ...error("unknown-field", [...owner, key], message), atKey: true, likely };
+  return { ...error("unknown-field", path, message, rename, removeFix(path)), atKey: true };
 }
 
 function fieldsAt(definition: z.core.$ZodType | undefined, path: JsonPath): string[] {

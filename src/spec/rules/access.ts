@@ -1,8 +1,12 @@
 import { isRecord, type JsonPath } from "../../base/json-tree.js";
 import { likelyName } from "../../base/likely-name.js";
-import { type Guarded, mayRead, writersOf } from "../access.js";
+import { type Guarded, writersOf } from "../access.js";
 import { EVERY_AGENT, type Spec } from "../definition.js";
-import { error, type Problem, quote, type RuleContext, warning } from "../problem.js";
+import { error, type Fix, type Problem, quote, removeFix, type RuleContext, setFix, warning } from "../problem.js";
+import { nameFault } from "./names.js";
+
+/** A fix for each agent is offered only while the list is short enough to read. */
+const MAX_AGENT_FIXES = 8;
 
 function guardedOf(spec: Spec): { name: string; path: JsonPath; guarded: Guarded }[] {
   return (["state", "memory"] as const).flatMap((section) =>
@@ -20,7 +24,15 @@ export function* unknownAgent(spec: Spec, { written }: RuleContext): Iterable<Pr
         const likely = likelyName(agent, known);
         const hint = likely ? `Did you mean ${quote(likely)}?` : 'Add it to "agents", or remove it here.';
         const message = `There is no agent ${quote(agent)}, so the one that you meant would get OwnershipError. ${hint}`;
-        yield { ...error("unknown-agent", [...path, list, index], message), likely };
+        const grant = [...path, list, index];
+        yield error(
+          "unknown-agent",
+          grant,
+          message,
+          likely && setFix(grant, likely),
+          !nameFault(["agents"], agent) && setFix(["agents", agent], {}, `Add the agent ${quote(agent)}`),
+          removeFix(grant, `Remove ${quote(agent)} from the ${list}`),
+        );
       }
     }
   }
@@ -35,6 +47,8 @@ export function* multiWriterUnlocked(spec: Spec): Iterable<Problem> {
       "multi-writer-unlocked",
       ["state", name, "concurrency"],
       `${quote(name)} is single-writer but has ${writers.length} writers, so one would overwrite another's change. Make it "locked" or "versioned", or keep one writer.`,
+      setFix(["state", name, "concurrency"], "locked", 'Make it "locked"'),
+      setFix(["state", name, "concurrency"], "versioned", 'Make it "versioned"'),
     );
   }
 }
@@ -48,6 +62,15 @@ export function* noWriter(spec: Spec, { incomplete }: RuleContext): Iterable<Pro
       "no-writer",
       [...path, "writers"],
       `No agent may write ${quote(name)}, so it would never change. ${fix}`,
+      ...grantFixes(spec, [...path, "writers"], "write"),
+      "concurrency" in guarded &&
+        guarded.concurrency !== "append-only" && {
+          title: 'Make it "read-only"',
+          edits: [
+            { op: "set", path: [...path, "concurrency"], value: "read-only" },
+            { op: "remove", path: [...path, "lifetime"] },
+          ],
+        },
     );
   }
 }
@@ -59,19 +82,29 @@ export function* noReader(spec: Spec): Iterable<Problem> {
       "no-reader",
       [...path, "readers"],
       `${quote(name)} has no readers, so nothing in it would reach another agent. Name them; to keep it private, name its writer.`,
+      removeFix([...path, "readers"], "Let every agent read it"),
+      guarded.writers.length > 0 && setFix([...path, "readers"], guarded.writers, "Keep it private to its writers"),
     );
   }
 }
 
 export function* unusedAgent(spec: Spec, { incomplete }: RuleContext): Iterable<Problem> {
   if (incomplete(["state"]) || incomplete(["memory"])) return;
-  const all = guardedOf(spec);
+  const granted = new Set(guardedOf(spec).flatMap(({ guarded }) => [...guarded.writers, ...guarded.readers]));
+  if (granted.has(EVERY_AGENT)) return;
   for (const agent of Object.keys(spec.agents)) {
-    if (all.some(({ guarded }) => mayRead(guarded, agent))) continue;
+    if (granted.has(agent)) continue;
     yield warning(
       "unused-agent",
       ["agents", agent],
       `${quote(agent)} may neither read nor write anything, so it would work blind. Give it a piece, or remove it.`,
+      removeFix(["agents", agent], `Remove the agent ${quote(agent)}`),
     );
   }
+}
+
+function grantFixes(spec: Spec, list: JsonPath, verb: string): Fix[] {
+  const agents = Object.keys(spec.agents);
+  if (agents.length > MAX_AGENT_FIXES) return [];
+  return agents.map((agent) => setFix(list, [agent], `Let ${quote(agent)} ${verb} it`));
 }

@@ -1,7 +1,7 @@
 import type { JsonPath } from "../../base/json-tree.js";
 import { visibleText } from "../../base/visible-text.js";
-import type { Spec } from "../definition.js";
-import { error, type Problem, quote } from "../problem.js";
+import type { Piece, Spec } from "../definition.js";
+import { error, type Fix, type Problem, quote, setFix } from "../problem.js";
 
 const MAX_PATH_LENGTH = 1024;
 const ABSOLUTE = /^([/\\]|[a-z]:|~[/\\])/i;
@@ -29,11 +29,16 @@ export function* invalidPath(spec: Spec): Iterable<Problem> {
   for (const { file, path } of filesOf(spec)) {
     if (!segmentsOf(file)) {
       const message = `${quote(file)} is outside the root, where agents may not write. Give a path inside it, or change "root".`;
-      yield error("path-escapes-root", path, message);
+      const inside = file.split(/[/\\]/).at(-1) ?? "";
+      const usable = segmentsOf(inside) && !pathFault(inside, path[0] === "state");
+      yield error("path-escapes-root", path, message, usable && setFix(path, inside));
       continue;
     }
     const fault = pathFault(file, path[0] === "state");
-    if (fault) yield error("invalid-field", path, `${quote(file)} ${fault}`);
+    if (!fault) continue;
+    const mended = mendedPath(file);
+    const usable = !pathFault(mended, path[0] === "state");
+    yield error("invalid-field", path, `${quote(file)} ${fault}`, usable && setFix(path, mended));
   }
 
   if (spec.root.includes("\0")) yield error("invalid-field", ["root"], "The root cannot hold a NUL character.");
@@ -43,7 +48,19 @@ export function* invalidPath(spec: Spec): Iterable<Problem> {
   }
 }
 
-function pathFault(file: string, takesPlaceholders: boolean): string | undefined {
+export function filePerRunFix(name: string, { file }: Piece): Fix {
+  return setFix(["state", name, "file"], `runs/{run}/${file}`, "Give each run its own file");
+}
+
+function mendedPath(file: string): string {
+  const plain = segmentsOf(file)?.join("/") ?? file;
+  const named = plain.replace(/\{([^{}]*)\}/g, (_placeholder, word: string) =>
+    /^run/i.test(word) ? "{run}" : "{name}",
+  );
+  return /[/\\]$/.test(file) ? `${named}/{name}` : named;
+}
+
+export function pathFault(file: string, takesPlaceholders: boolean): string | undefined {
   if (file.length > MAX_PATH_LENGTH) return `is longer than ${MAX_PATH_LENGTH} characters.`;
   if (visibleText(file) !== file) return "holds a control character. Separate folders with /.";
   if (file.includes("\\")) return "would name different files on Windows and elsewhere. Separate folders with /.";

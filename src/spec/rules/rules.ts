@@ -1,9 +1,11 @@
 import type { Rule } from "../problem.js";
 import { multiWriterUnlocked, noReader, noWriter, unknownAgent, unusedAgent } from "./access.js";
 import { conflictingFields, unsafeReset } from "./combinations.js";
+import { initialInvalid } from "./initial-invalid.js";
 import { invalidName } from "./names.js";
 import { pathCollision } from "./path-collision.js";
 import { invalidPath } from "./paths.js";
+import { unsupportedSchema } from "./unsupported-schema.js";
 
 export const rules: readonly Rule[] = [
   invalidName,
@@ -12,6 +14,8 @@ export const rules: readonly Rule[] = [
   invalidPath,
   pathCollision,
   conflictingFields,
+  unsupportedSchema,
+  initialInvalid,
   unsafeReset,
   noWriter,
   noReader,
