@@ -1,0 +1,77 @@
+import { parseTimePrefix } from "../dialect/parse-time.js";
+import type { RowKind } from "../log-types.js";
+import * as ascii from "./ascii.js";
+import { findGluedRecord } from "./glued-record.js";
+import { type ObjectScan, scanObject } from "./scan-object.js";
+
+export interface Split {
+  kind: RowKind;
+  end: number;
+}
+
+const RECORD_SEPARATOR = 0x1e;
+const MAX_PREFIX_BYTES = 200;
+
+/** Steps over what may stand between records. A byte order mark can be anywhere once files have been joined. */
+export function skipFiller(bytes: Buffer, from: number, inArray: boolean): number {
+  for (let at = from; ; at++) {
+    const byte = bytes[at];
+    if (byte === ascii.OPEN_BRACE) return at;
+    if (byte === 0xef && bytes[at + 1] === 0xbb && bytes[at + 2] === 0xbf) at += 2;
+    else if (byte === ascii.OPEN_BRACKET || byte === ascii.CLOSE_BRACKET) {
+      if (!inArray) return at;
+    } else if (!ascii.isBlank(byte) && byte !== ascii.NEWLINE && byte !== ascii.COMMA && byte !== RECORD_SEPARATOR) {
+      return at;
+    }
+  }
+}
+
+/**
+ * Finds the end of the row that begins at `start`, or nothing if that depends on bytes yet to come. The answer never
+ * depends on what came before, so reading can begin at any row.
+ */
+export function splitRow(bytes: Buffer, start: number, noMoreBytes: boolean): Split | undefined {
+  const opening = openingBrace(bytes, start);
+  const scan = opening === undefined ? undefined : scanObject(bytes, opening);
+  if (scan?.outcome === "whole") return { kind: "event", end: scan.end };
+  if (scan?.end === bytes.length && !noMoreBytes) return undefined;
+
+  const end = isPrettyPrinted(bytes, start)
+    ? endOfPrettyStump(bytes, start, scan)
+    : bytes.indexOf(ascii.NEWLINE, start);
+  if (end < 0 && !noMoreBytes) return undefined;
+  const stretch = bytes.subarray(0, end < 0 ? bytes.length : end);
+  if (scan?.outcome === "too-deep") return { kind: "oversized", end: stretch.length };
+  return { kind: "unreadable", end: findGluedRecord(stretch, start, opening) ?? stretch.length };
+}
+
+/** Whether the record's `{` stands alone on its line. */
+export function isPrettyPrinted(bytes: Buffer, start: number): boolean {
+  return bytes[start] === ascii.OPEN_BRACE && bytes[ascii.skipBlanks(bytes, start + 1)] === ascii.NEWLINE;
+}
+
+/** Where the row's object opens: at its start, or after a time such as logging libraries put first. */
+function openingBrace(bytes: Buffer, start: number): number | undefined {
+  if (bytes[start] === ascii.OPEN_BRACE) return start;
+  const head = bytes.toString("latin1", start, start + MAX_PREFIX_BYTES);
+  const prefix = /^[^{}"\n]*(?=\{\s*")/.exec(head)?.[0];
+  return prefix !== undefined && parseTimePrefix(prefix) ? start + prefix.length : undefined;
+}
+
+/** A cut record of many lines runs up to the next one, whose `{` is glued to the cut or is indented as its own keys say. */
+function endOfPrettyStump(bytes: Buffer, start: number, scan: ObjectScan | undefined): number {
+  const firstKeyLine = bytes.indexOf(ascii.NEWLINE, start) + 1;
+  const keyIndent = ascii.skipBlanks(bytes, firstKeyLine) - firstKeyLine;
+  const broke = scan?.end ?? start;
+  for (let brace = bytes.indexOf("{", start + 1); brace >= 0; brace = bytes.indexOf("{", brace + 1)) {
+    let indent = 0;
+    while (ascii.isBlank(bytes[brace - indent - 1])) indent++;
+    const beginsLine = bytes[brace - indent - 1] === ascii.NEWLINE;
+    if (beginsLine && (indent === 0 || indent < keyIndent)) return brace;
+    if (!isPrettyPrinted(bytes, brace) || brace > broke) continue;
+    const nextLine = bytes.indexOf(ascii.NEWLINE, brace) + 1;
+    const isOutermost = ascii.skipBlanks(bytes, nextLine) - nextLine === keyIndent;
+    if (isOutermost && bytes[nextLine + keyIndent] === ascii.QUOTE) return brace;
+  }
+  return -1;
+}
