@@ -3,7 +3,7 @@ import type { LogFile } from "../records/log-file.js";
 import { type JsonObject, leavesOf } from "../records/parse-json.js";
 import { RowCursor } from "../records/row-cursor.js";
 import { Dialect, type DialectRules, nameOf } from "./dialect.js";
-import { rankKey, rankLastResort, rankNestedKey } from "./field-names.js";
+import { rankLastResort, rankPath } from "./field-names.js";
 import { parseRecord } from "./log-event.js";
 
 /** Once a file is this long, appending to it no longer changes its rules. */
@@ -43,15 +43,10 @@ export function detectRules(sample: readonly JsonObject[], mapping: FieldMapping
     for (const [path, value] of writer === undefined ? [] : leavesOf(record, "", 2)) {
       const field = fields[agent]!.path;
       const isPayload = path.includes(".") && path.split(".")[0] !== field.split(".")[0];
-      if (isPayload && nameOf(value) !== writer && roleOfPath(path) === "agent") ignored.add(path);
+      if (isPayload && nameOf(value) !== writer && rankPath(path)?.role === "agent") ignored.add(path);
     }
   });
   return { mapping, lastResorts, ignored: [...ignored].sort() };
-}
-
-export function roleOfPath(path: string): string | undefined {
-  const dot = path.indexOf(".");
-  return (dot < 0 ? rankKey(path) : rankNestedKey(path.slice(0, dot), path.slice(dot + 1)))?.role;
 }
 
 function lastResort(sample: readonly JsonObject[], role: NameRole): string | undefined {

@@ -82,6 +82,11 @@ export function rankNestedKey(parent: string, key: string): Ranked | undefined {
   return isPlain || (inPayload && !isVague) ? { role: inner.role, rank: inner.rank - 1000 } : undefined;
 }
 
+export function rankPath(path: string): Ranked | undefined {
+  const dot = path.indexOf(".");
+  return dot < 0 ? rankKey(path) : rankNestedKey(path.slice(0, dot), path.slice(dot + 1));
+}
+
 /** Whether a key with no role may be the time, if its value is a date. */
 export function mayHoldTime(key: string): boolean {
   return !/^\d+$/.test(key) && !wordsOf(key).some((word) => NOT_NOW.has(word));

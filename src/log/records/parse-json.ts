@@ -60,7 +60,7 @@ export function valueAt(value: unknown, path: string): unknown {
 
 /** A value as a person reads it: a string without its quotes, anything else as JSON. */
 export function textOf(value: unknown): string {
-  return typeof value === "object" ? JSON.stringify(value) : String(value as string | number | boolean);
+  return typeof value === "object" ? JSON.stringify(value) : `${value as string}`;
 }
 
 /** Every value that is not an object with keys, by dotted path. */

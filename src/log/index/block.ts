@@ -1,0 +1,108 @@
+import type { NameRole, Role, RowKind } from "../log-types.js";
+import type { Meaning } from "../meaning.js";
+
+export const Flag = { unreadable: 1, oversized: 2, failure: 4, start: 8, end: 16, fail: 32 } as const;
+export const NOT_EVENT = Flag.unreadable | Flag.oversized;
+
+/** So that a row's number, and the id of a name, fit 16 bits. */
+export const MAX_BLOCK_ROWS = 0xffff;
+/** An offset, a line, a time, three names and the flags. */
+export const ROW_BYTES = 4 + 4 + 8 + 3 * 2 + 1;
+/** A longer list of names stays packed, so that a field with a new value in every event costs only its bytes. */
+const MAX_UNPACKED_BYTES = 16 << 10;
+
+export interface BlockHeader {
+  /** The bytes of the file that it covers. */
+  start: number;
+  end: number;
+  lineBreaks: number;
+  count: number;
+  unreadable: number;
+  failures: number;
+  zoneless: boolean;
+  /** Events with no time. */
+  untimed: number;
+  first: number | null;
+  last: number | null;
+  /** How many events took each role from which field. */
+  sources: Record<Role, [path: string, count: number][]>;
+  nameBytes: Record<NameRole, number>;
+}
+
+/** A block as it goes between threads and to the cache. */
+export interface BlockData {
+  header: BlockHeader;
+  buffer: ArrayBuffer;
+}
+
+export interface Columns {
+  /** NaN: none. */
+  times: Float64Array;
+  /** From the block's start. A row runs up to the next one. */
+  offsets: Uint32Array;
+  /** Line breaks since the block's start. */
+  lines: Uint32Array;
+  /** Indexes into the block's names. */
+  agent: Uint16Array;
+  run: Uint16Array;
+  type: Uint16Array;
+  flags: Uint8Array;
+}
+
+export function columnsIn(buffer: ArrayBufferLike, rows: number, start = 0): Columns {
+  return {
+    times: new Float64Array(buffer, start, rows),
+    offsets: new Uint32Array(buffer, start + rows * 8, rows),
+    lines: new Uint32Array(buffer, start + rows * 12, rows),
+    agent: new Uint16Array(buffer, start + rows * 16, rows),
+    run: new Uint16Array(buffer, start + rows * 18, rows),
+    type: new Uint16Array(buffer, start + rows * 20, rows),
+    flags: new Uint8Array(buffer, start + rows * 22, rows),
+  };
+}
+
+export function flagsOf({ lifecycle, failure }: Meaning): number {
+  return (lifecycle ? Flag[lifecycle] : 0) | (failure ? Flag.failure : 0);
+}
+
+/**
+ * The index of a stretch of one file. It never changes and needs no other block, so blocks can be built on several
+ * threads, and what a query finds in one can be kept.
+ */
+export class Block {
+  readonly header: BlockHeader;
+  readonly buffer: ArrayBuffer;
+  readonly columns: Columns;
+  private readonly unpacked: Partial<Record<NameRole, string[]>> = {};
+
+  constructor(
+    data: BlockData,
+    readonly firstLine: number,
+  ) {
+    this.header = data.header;
+    this.buffer = data.buffer;
+    this.columns = columnsIn(data.buffer, data.header.count);
+  }
+
+  /** The names that this block's ids stand for. The first is empty, and means none. */
+  names(role: NameRole): string[] {
+    const known = this.unpacked[role];
+    if (known) return known;
+    const { count, nameBytes } = this.header;
+    const before = { agent: 0, run: nameBytes.agent, type: nameBytes.agent + nameBytes.run }[role];
+    const packed = Buffer.from(this.buffer, count * ROW_BYTES + before, nameBytes[role]);
+    const names = JSON.parse(packed.toString()) as string[];
+    if (packed.length <= MAX_UNPACKED_BYTES) this.unpacked[role] = names;
+    return names;
+  }
+
+  kindOf(row: number): RowKind {
+    const flags = this.columns.flags[row]!;
+    return flags & Flag.oversized ? "oversized" : flags & Flag.unreadable ? "unreadable" : "event";
+  }
+
+  /** The offset in the file of a row, or of the block's end for the row after the last. */
+  offsetOf(row: number): number {
+    return row < this.header.count ? this.header.start + this.columns.offsets[row]! : this.header.end;
+  }
+}

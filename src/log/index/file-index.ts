@@ -1,0 +1,168 @@
+import { statSync } from "node:fs";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { messageOf } from "../../base/refusal.js";
+import { orNothing } from "../cache-entries.js";
+import { detectRules, SAMPLE_BYTES, sampleRecords } from "../dialect/detect-dialect.js";
+import { Dialect } from "../dialect/dialect.js";
+import { changeSince, type FileMark, markOf, stampOf } from "../file-change.js";
+import type { FieldMapping, FileStatus } from "../log-types.js";
+import { type OpenedLog, openLog } from "../records/log-file.js";
+import { Block, type BlockData } from "./block.js";
+import { cachedBlocks, saveBlocks } from "./index-cache.js";
+import { scanFile } from "./scan-file.js";
+import { scanRange } from "./scan-range.js";
+
+/** A last block smaller than this is built again with what is appended, so that single appends make no tiny blocks. */
+const SMALL_BLOCK_BYTES = 256 << 10;
+const MIN_CACHED_BYTES = 1 << 20;
+
+export interface IndexOptions {
+  mapping: FieldMapping;
+  /** How long a half-written last line may wait for its rest before it is shown as unreadable. */
+  patienceMs: number;
+  /** Called as blocks are added. */
+  onProgress?: () => void;
+}
+
+/** The index of one file, which `open` and then `scan` bring up to date. */
+export class FileIndex implements Disposable {
+  log: OpenedLog | undefined;
+  mark: FileMark | undefined;
+  dialect = new Dialect();
+  /** Counts the times that the rows have started again. */
+  resets = 0;
+  private settledBlocks: Block[] = [];
+  /** A half-written last line that has waited too long. It is dropped if the rest comes after all. */
+  private stumpBlocks: Block[] = [];
+  private waiting = false;
+  private needsScan = false;
+  private cachedEnd = 0;
+  private seenStamp: string | undefined;
+  private problem: string | undefined;
+  private lastReset: FileStatus["lastReset"];
+  private disposed = false;
+
+  constructor(
+    readonly path: string,
+    private readonly options: IndexOptions,
+  ) {}
+
+  get blocks(): Block[] {
+    return this.stumpBlocks.length > 0 ? [...this.settledBlocks, ...this.stumpBlocks] : this.settledBlocks;
+  }
+
+  /** Where reading goes on. */
+  get end(): { offset: number; line: number } {
+    return endOf(this.settledBlocks);
+  }
+
+  get backlog(): number {
+    return this.needsScan ? (this.log?.file.size ?? 0) - this.end.offset : 0;
+  }
+
+  get status(): FileStatus {
+    const { path, log, problem, lastReset } = this;
+    const bytes = log?.file.size ?? 0;
+    const pendingBytes = this.waiting && this.stumpBlocks.length === 0 ? bytes - this.end.offset : 0;
+    const state = problem ? "refused" : log ? "present" : "absent";
+    return { path, state, problem, lastReset, decoded: log?.decoded ?? false, bytes, pendingBytes };
+  }
+
+  /** Looks at the file as it is now, and drops the rows that it no longer has. */
+  async open(): Promise<void> {
+    const stamp = orNothing(() => stampOf(statSync(this.path))) ?? "";
+    if (stamp === this.seenStamp) return;
+    this.seenStamp = stamp;
+    this.problem = undefined;
+    const log = await openLog(this.path).catch((error) => void (this.problem = messageOf(error)));
+    if (this.disposed) return log?.file[Symbol.dispose]();
+
+    const change = this.mark && (log ? changeSince(this.mark, log) : this.problem ? "replaced" : "deleted");
+    if (change === "truncated" || change === "replaced" || change === "deleted") this.lastReset = change;
+    if (change && change !== "none" && change !== "appended") this.clear();
+    if (log && (change !== "appended" || this.mark!.size < SAMPLE_BYTES)) this.detectDialect(log);
+    this.log?.file[Symbol.dispose]();
+    this.log = log;
+    this.mark = log && markOf(log);
+    this.needsScan = log !== undefined;
+  }
+
+  async scan(): Promise<void> {
+    const { log } = this;
+    if (!log || this.disposed) return;
+    if (this.needsScan) {
+      if (this.settledBlocks.length === 0 && log.file.size >= MIN_CACHED_BYTES) await this.loadCache(log);
+      await this.scanBacklog(log);
+      this.needsScan = false;
+    }
+    const hasWaited = Math.abs(Date.now() - log.stats.mtimeMs) >= this.options.patienceMs;
+    if (this.waiting && hasWaited && this.stumpBlocks.length === 0 && !this.disposed) {
+      const { blocks } = scanRange(log.file, this.dialect, { from: this.end.offset, until: Infinity, final: true });
+      for (const data of blocks) this.stumpBlocks.push(new Block(data, endOf(this.blocks).line));
+    }
+  }
+
+  /** An entry is written whole, so it is renewed only once the log has grown by a good part. */
+  saveCache(): void {
+    const grown = this.end.offset - this.cachedEnd;
+    if (!this.mark || this.needsScan || grown < Math.max(MIN_CACHED_BYTES, this.cachedEnd / 10)) return;
+    saveBlocks(this.path, this.mark, this.dialect.rules, this.settledBlocks);
+    this.cachedEnd = this.end.offset;
+  }
+
+  [Symbol.dispose](): void {
+    this.disposed = true;
+    this.log?.file[Symbol.dispose]();
+    this.log = undefined;
+    this.clear();
+  }
+
+  private detectDialect({ file }: OpenedLog): void {
+    const rules = detectRules(sampleRecords(file), this.options.mapping);
+    if (JSON.stringify(rules) === JSON.stringify(this.dialect.rules)) return;
+    this.dialect = new Dialect(rules);
+    this.clear();
+  }
+
+  private async loadCache(log: OpenedLog): Promise<void> {
+    for (const data of cachedBlocks(this.path, log, this.dialect.rules)) {
+      this.append(data);
+      if (this.settledBlocks.length % 32 > 0) continue;
+      this.options.onProgress?.();
+      await nextTurn();
+      if (this.disposed) return;
+    }
+    this.cachedEnd = this.end.offset;
+  }
+
+  private async scanBacklog({ file }: OpenedLog): Promise<void> {
+    if (this.disposed || this.end.offset === file.size) return;
+    const last = this.settledBlocks.at(-1)?.header;
+    const from = last && last.end - last.start < SMALL_BLOCK_BYTES ? last.start : this.end.offset;
+    for await (const { blocks, waiting } of scanFile(file, this.dialect, from)) {
+      if (this.disposed) return;
+      if (this.settledBlocks.at(-1)?.header.start === blocks[0]?.header.start) this.settledBlocks.pop();
+      this.stumpBlocks = [];
+      this.waiting = waiting;
+      for (const data of blocks) this.append(data);
+      this.options.onProgress?.();
+    }
+  }
+
+  private append(data: BlockData): void {
+    this.settledBlocks.push(new Block(data, this.end.line));
+  }
+
+  private clear(): void {
+    if (this.blocks.length > 0) this.resets++;
+    this.settledBlocks = [];
+    this.stumpBlocks = [];
+    this.waiting = false;
+    this.cachedEnd = 0;
+  }
+}
+
+function endOf(blocks: readonly Block[]): { offset: number; line: number } {
+  const last = blocks.at(-1);
+  return last ? { offset: last.header.end, line: last.firstLine + last.header.lineBreaks } : { offset: 0, line: 1 };
+}

@@ -1,0 +1,64 @@
+// An entry is the blocks' buffers, then a footer of JSON, then the footer's length.
+import { closeSync, fstatSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { packagePath } from "../../base/package-path.js";
+import { cacheEntry, createDraft, openEntry, orNothing, trimCache } from "../cache-entries.js";
+import type { DialectRules } from "../dialect/dialect.js";
+import { changeSince, type FileMark } from "../file-change.js";
+import { LogFile, type OpenedLog } from "../records/log-file.js";
+import type { BlockData, BlockHeader } from "./block.js";
+
+const FORMAT = 1;
+
+interface Footer {
+  mark: FileMark;
+  blocks: { header: BlockHeader; bytes: number }[];
+}
+
+/** Another release may read the same records differently, so each has its own entries. */
+function entryFor(path: string, rules: DialectRules): string {
+  const { version } = JSON.parse(readFileSync(packagePath("package.json"), "utf8")) as { version: string };
+  return cacheEntry([FORMAT, version, path, rules], "index");
+}
+
+/** The cached blocks, if the log has at most been appended to since. They may stop short if the entry is damaged. */
+export function* cachedBlocks(path: string, log: OpenedLog, rules: DialectRules): Generator<BlockData> {
+  const descriptor = openEntry(entryFor(path, rules));
+  if (descriptor === undefined) return;
+  using entry = new LogFile(descriptor, fstatSync(descriptor).size);
+  const footer = orNothing(() => readFooter(entry));
+  if (!footer || !["none", "appended"].includes(changeSince(footer.mark, log))) return;
+
+  let offset = 0;
+  for (const { header, bytes } of footer.blocks) {
+    const buffer = Buffer.allocUnsafeSlow(bytes);
+    if (entry.readInto(buffer, offset).length < bytes) return;
+    offset += bytes;
+    yield { header, buffer: buffer.buffer };
+  }
+}
+
+function readFooter(entry: LogFile): Footer | undefined {
+  const length = entry.read(entry.size - 4, 4).readUInt32LE();
+  const start = entry.size - 4 - length;
+  if (start < 0) return undefined;
+  const footer = JSON.parse(entry.read(start, length).toString()) as Footer;
+  return footer.blocks.reduce((sum, block) => sum + block.bytes, 0) === start ? footer : undefined;
+}
+
+export function saveBlocks(path: string, mark: FileMark, rules: DialectRules, blocks: readonly BlockData[]): void {
+  const entry = entryFor(path, rules);
+  const draft = createDraft(entry);
+  if (!draft) return;
+  const footer: Footer = { mark, blocks: blocks.map(({ header, buffer }) => ({ header, bytes: buffer.byteLength })) };
+  const text = Buffer.from(JSON.stringify(footer));
+  const length = Buffer.alloc(4);
+  length.writeUInt32LE(text.length);
+  orNothing(() => {
+    for (const { buffer } of blocks) writeFileSync(draft.descriptor, new Uint8Array(buffer));
+    writeFileSync(draft.descriptor, Buffer.concat([text, length]));
+    renameSync(draft.path, entry);
+  });
+  closeSync(draft.descriptor);
+  orNothing(() => rmSync(draft.path, { force: true }));
+  trimCache(entry);
+}

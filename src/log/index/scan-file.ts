@@ -1,0 +1,75 @@
+import { availableParallelism } from "node:os";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { Worker } from "node:worker_threads";
+import { packagePath } from "../../base/package-path.js";
+import type { Dialect } from "../dialect/dialect.js";
+import { NEWLINE } from "../records/ascii.js";
+import type { LogFile } from "../records/log-file.js";
+import { type Range, type RangeScan, scanRange } from "./scan-range.js";
+
+export const RANGE_BYTES = 4 << 20;
+/** Less than this is scanned before another thread has started. */
+const BYTES_PER_THREAD = 48 << 20;
+const MAX_EXTRA_THREADS = 3;
+const BOUNDARY_REACH = 64 << 10;
+
+/** Scans a file from `from` to its end, in order, on as many threads as pay off. Other work gets turns meanwhile. */
+export async function* scanFile(file: LogFile, dialect: Dialect, from: number): AsyncGenerator<RangeScan> {
+  const unassigned = rangesOf(file, from);
+  const ranges = [...unassigned];
+  const scans = new Map<number, RangeScan>();
+  const threads = Math.min(availableParallelism() - 1, MAX_EXTRA_THREADS, (file.size - from) / BYTES_PER_THREAD);
+  const workers = Array.from({ length: threads }, () => startWorker(file, dialect, unassigned, scans));
+  try {
+    let position = from;
+    for (const range of ranges) {
+      // A boundary is a guess. If the rows before it did not end there, what was scanned from it is of no use.
+      const isBoundaryRight = position === range.from;
+      while (isBoundaryRight && !scans.has(range.from) && unassigned.length > 0) {
+        const next = unassigned.shift()!;
+        scans.set(next.from, scanRange(file, dialect, next));
+        if (next !== range) await nextTurn();
+      }
+      if (unassigned[0] === range) unassigned.shift();
+      const ahead = isBoundaryRight ? scans.get(range.from) : undefined;
+      scans.delete(range.from);
+      if (position >= range.until) continue;
+
+      const scan = ahead ?? scanRange(file, dialect, { from: position, until: range.until });
+      position = scan.blocks.at(-1)!.header.end;
+      yield scan;
+      if (scan.waiting) return;
+      if (range !== ranges.at(-1)) await nextTurn();
+    }
+  } finally {
+    for (const worker of workers) void worker.terminate();
+  }
+}
+
+function rangesOf(file: LogFile, start: number): Range[] {
+  const ranges: Range[] = [];
+  for (let from = start; from < file.size; from = ranges.at(-1)!.until) {
+    ranges.push({ from, until: boundaryNear(file, from + RANGE_BYTES) });
+  }
+  return ranges;
+}
+
+function boundaryNear(file: LogFile, offset: number): number {
+  if (offset >= file.size) return file.size;
+  const recordStart = file.recordStartAfter(offset, BOUNDARY_REACH);
+  return recordStart ?? offset + file.read(offset, BOUNDARY_REACH).indexOf(NEWLINE) + 1;
+}
+
+/** Nothing waits for a worker: a range that it has not delivered when its turn comes is scanned here. */
+function startWorker(file: LogFile, dialect: Dialect, unassigned: Range[], scans: Map<number, RangeScan>): Worker {
+  const { descriptor, size, isArray } = file;
+  const workerData = { handle: { descriptor, size, isArray }, rules: dialect.rules };
+  const worker = new Worker(packagePath("dist", "log-scan.worker.js"), { workerData, execArgv: [] });
+  worker.on("error", () => void worker.terminate());
+  worker.on("message", ({ range, scan }: { range?: Range; scan?: RangeScan }) => {
+    if (range && scan) scans.set(range.from, scan);
+    // It holds spare ranges, so that it has work while this thread is too busy to answer.
+    for (const next of unassigned.splice(0, range ? 1 : 3)) worker.postMessage(next);
+  });
+  return worker;
+}

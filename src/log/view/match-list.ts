@@ -1,0 +1,66 @@
+import type { FileBlock } from "../index/log-set.js";
+import type { Rows } from "../index/read-rows.js";
+import type { RowRef } from "../log-types.js";
+
+export interface Selection extends FileBlock {
+  rows: Rows;
+}
+
+/** The matches in the order that they are shown. */
+export interface MatchOrder {
+  readonly length: number;
+  /** The matches from `from` up to `until`, as stretches that each lie in one block. */
+  slice(from: number, until: number): Iterable<Selection>;
+  positionOf(row: RowRef): number | undefined;
+}
+
+/** One log's matches, in the order of its files. */
+export class MatchList implements MatchOrder {
+  readonly length: number;
+  readonly selections: Selection[];
+  /** The position of each selection's first row. */
+  readonly starts: number[] = [];
+
+  constructor(selections: readonly Selection[]) {
+    this.selections = selections.filter(({ rows }) => rows.length > 0);
+    let length = 0;
+    for (const { rows } of this.selections) {
+      this.starts.push(length);
+      length += rows.length;
+    }
+    this.length = length;
+  }
+
+  *slice(from: number, until: number): Generator<Selection> {
+    for (let index = this.selectionAt(from); index < this.starts.length && this.starts[index]! < until; index++) {
+      const { file, block, rows } = this.selections[index]!;
+      const start = this.starts[index]!;
+      yield { file, block, rows: rows.subarray(Math.max(0, from - start), until - start) };
+    }
+  }
+
+  positionOf({ file, offset }: RowRef): number | undefined {
+    const index = this.selections.findIndex((each) => each.file.path === file && offset < each.block.header.end);
+    const selection = this.selections[index];
+    if (!selection) return undefined;
+    const { block, rows } = selection;
+    const found = countWhile(rows.length, (at) => block.offsetOf(rows[at]!) < offset);
+    return found < rows.length && block.offsetOf(rows[found]!) === offset ? this.starts[index]! + found : undefined;
+  }
+
+  /** The index of the selection that holds a position. */
+  selectionAt(position: number): number {
+    return Math.max(0, countWhile(this.starts.length, (index) => this.starts[index]! <= position) - 1);
+  }
+}
+
+/** By bisection, the number of leading indexes for which `holds` is true. */
+export function countWhile(length: number, holds: (index: number) => boolean): number {
+  let low = 0;
+  for (let high = length; low < high;) {
+    const middle = (low + high) >>> 1;
+    if (holds(middle)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
