@@ -1,19 +1,11 @@
 import type { Node } from "jsonc-parser";
-import {
-  isRecord,
-  type JsonPath,
-  keyNodeOf,
-  nearestNode,
-  parseJsonTree,
-  propertiesOf,
-  type TextProblem,
-  valueOf,
-} from "../base/json-tree.js";
+import { isRecord, type JsonPath, keyNodeOf, nearestNode, parseJsonTree, valueOf } from "../base/json-tree.js";
 import { lineIndex } from "../base/line-index.js";
 import { SPEC_VERSION, type Spec, specDefinition } from "./definition.js";
-import { error, type Problem, quote, type Rule, type RuleContext, type SpecFinding } from "./problem.js";
+import { error, type Problem, type Rule, type RuleContext, type SpecFinding } from "./problem.js";
 import { rules } from "./rules/rules.js";
 import { readShape } from "./shape.js";
+import { textProblems } from "./text-problems.js";
 
 export const MAX_SPEC_BYTES = 4_000_000;
 export const SPEC_TOO_LARGE = `A spec may hold ${MAX_SPEC_BYTES / 1e6} MB at most. Keep large values in state files.`;
@@ -68,7 +60,7 @@ export function parseSpec(text: string, file: string, extraRules: readonly Rule[
 
   const context: RuleContext = { written, incomplete: (path) => dropped.some((gap) => overlap(gap, path)) };
   const findings = [
-    ...duplicateKeys(root).map((duplicate) => place(error("duplicate-key", [], duplicate.message), duplicate)),
+    ...[...textProblems(root, text)].map(([problem, node]) => place(problem, node)),
     ...problems.map(locate),
     ...[...rules, ...extraRules].flatMap((rule) => [...rule(spec, context)]).map(locate),
   ];
@@ -91,15 +83,4 @@ function overlap(a: JsonPath, b: JsonPath): boolean {
 
 function firstOnEachLine(findings: SpecFinding[]): SpecFinding[] {
   return findings.filter((finding, index) => finding.line !== findings[index - 1]?.line).slice(0, MAX_SYNTAX_FINDINGS);
-}
-
-function duplicateKeys(node: Node): TextProblem[] {
-  if (node.type === "array") return (node.children ?? []).flatMap(duplicateKeys);
-  const seen = new Set<string>();
-  return propertiesOf(node).flatMap(({ name, key, value }) => {
-    const message = `${quote(name)} stands twice in this object, so the earlier one would be lost. Rename or remove one.`;
-    const own = seen.has(name) ? [{ message, offset: key.offset, length: key.length }] : [];
-    seen.add(name);
-    return [...own, ...duplicateKeys(value)];
-  });
 }

@@ -128,7 +128,7 @@ function unknownField(owner: JsonPath, key: string, written: unknown): Problem {
   const where = owner.length ? pathText(owner) : "the spec";
   const hint = likely ? `Did you mean ${quote(likely)}?` : `The fields here are: ${known.join(", ")}.`;
   const message = `${quote(key)} is not a field of ${where}, so it would have no effect. ${hint}`;
-  return { ...error("unknown-field", path, message, rename, removeFix(path)), atKey: true };
+  return { ...error("unknown-field", path, message, rename || removeFix(path)), atKey: true };
 }
 
 function fieldsAt(definition: z.core.$ZodType | undefined, path: JsonPath): string[] {

@@ -1,12 +1,16 @@
+import { isUtf8 } from "node:buffer";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { decodeText } from "../base/decode-text.js";
 import { type Finding, hasErrors } from "../base/finding.js";
+import { lineIndex } from "../base/line-index.js";
 import { codeOf, messageOf, Refusal } from "../base/refusal.js";
 import { MAX_SPEC_BYTES, type ParsedSpec, parseSpec, SPEC_TOO_LARGE } from "./parse.js";
+import { error } from "./problem.js";
 import { linksStayInRoot } from "./rules/symlinks.js";
 
 export const SPEC_FILE_NAME = "state-spec.json";
+const NOT_UTF_8 = "This character is not UTF-8, so it would be misread. Save the spec as UTF-8.";
 
 export interface LoadedSpec extends ParsedSpec {
   /** The spec's absolute path. */
@@ -31,10 +35,14 @@ export function findSpec(folder: string): string | undefined {
   return dirname(here) === here ? undefined : findSpec(dirname(here));
 }
 
-/** Reads and checks a spec. An editor passes `text`, so that what is not saved yet counts. */
-export function loadSpec(path: string, text: string = readSpecText(path)): LoadedSpec {
+/** Reads and checks a spec. An editor passes its text, so that what is not saved yet counts. */
+export function loadSpec(path: string, unsaved?: string): LoadedSpec {
   const file = resolve(path);
+  const bytes = unsaved === undefined ? readSpecBytes(file) : undefined;
+  const text = bytes ? decodeText(bytes) : (unsaved ?? "");
   const parsed = parseSpec(text, file, [linksStayInRoot(dirname(file))]);
+  const misread = bytes && !isUtf8(bytes) ? text.indexOf("\uFFFD") : -1;
+  if (misread >= 0) parsed.findings.unshift({ ...error("syntax", [], NOT_UTF_8), file, ...lineIndex(text)(misread) });
   return { ...parsed, file, root: resolve(dirname(file), parsed.spec.root), text };
 }
 
@@ -46,16 +54,15 @@ export function requireValid(loaded: LoadedSpec): LoadedSpec {
   throw new Refusal(["The spec has errors. Mend them first:", ...errors.map(line)].join("\n"));
 }
 
-function readSpecText(path: string): string {
+function readSpecBytes(path: string): Buffer {
   try {
     const stats = statSync(path);
     if (!stats.isFile()) throw new Error("It is not a file.");
     if (stats.size > MAX_SPEC_BYTES) throw new Error(SPEC_TOO_LARGE);
-    return decodeText(readFileSync(path));
-  } catch (error) {
-    throw new Refusal(
-      `Cannot read the spec ${path}. ${codeOf(error) === "ENOENT" ? "It does not exist." : messageOf(error)}`,
-    );
+    return readFileSync(path);
+  } catch (cause) {
+    const reason = codeOf(cause) === "ENOENT" ? "It does not exist." : messageOf(cause);
+    throw new Refusal(`Cannot read the spec ${path}. ${reason}`);
   }
 }
 

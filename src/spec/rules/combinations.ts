@@ -1,11 +1,12 @@
 import { EVERY_AGENT, type Piece, type Spec } from "../definition.js";
+import { resolved } from "../fields-of.js";
 import { error, type Problem, quote, removeFix, type RuleContext, setFix, valueAt, warning } from "../problem.js";
 import { filePerRunFix } from "./paths.js";
 
 /** Fields that are each valid, and cannot both hold. */
 export function* conflictingFields(spec: Spec, { written }: RuleContext): Iterable<Problem> {
   for (const [name, piece] of Object.entries(spec.state)) {
-    for (const [field, reason] of conflictsIn(piece)) {
+    for (const [field, reason] of conflictsIn(piece, spec)) {
       const path = ["state", name, field];
       const concurrency = piece.writers.length > 1 || piece.writers.includes(EVERY_AGENT) ? "locked" : "single-writer";
       const allow =
@@ -38,7 +39,7 @@ export function* conflictingFields(spec: Spec, { written }: RuleContext): Iterab
   }
 }
 
-function* conflictsIn(piece: Piece): Iterable<[field: keyof Piece, reason: string]> {
+function* conflictsIn(piece: Piece, { $defs }: Spec): Iterable<[field: keyof Piece, reason: string]> {
   const appendOnly = piece.concurrency === "append-only";
   if (piece.concurrency === "read-only" && piece.writers.length > 0) {
     yield ["writers", "is read-only, so its writers would get OwnershipError. Remove them, or change its concurrency."];
@@ -51,6 +52,13 @@ function* conflictsIn(piece: Piece): Iterable<[field: keyof Piece, reason: strin
   }
   if (appendOnly && piece.format !== "json") {
     yield ["format", 'is append-only, so its records are JSON, one a line. Remove "format".'];
+  }
+  const { type = "string" } = resolved(piece.schema, $defs);
+  if (piece.format === "text" && ![type].flat().includes("string")) {
+    yield [
+      "schema",
+      'is text, and its schema allows no string, so every write would be refused. Remove "schema" or "format".',
+    ];
   }
   if (piece.format === "binary" && piece.schema !== undefined) {
     yield ["schema", 'is binary, and bytes cannot be checked against a schema. Remove "schema".'];

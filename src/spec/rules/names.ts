@@ -1,7 +1,7 @@
 import { isRecord, type JsonPath } from "../../base/json-tree.js";
 import { visibleText } from "../../base/visible-text.js";
 import { EVERY_AGENT, type Spec } from "../definition.js";
-import { error, type Problem, quote, type RuleContext, valueAt } from "../problem.js";
+import { error, type Problem, quote, removeFix, type RuleContext, valueAt } from "../problem.js";
 
 export const MAX_NAME_LENGTH = 64;
 export const BUILT_IN_EVENT_TYPES = ["started", "completed", "failed", "state_read", "state_written", "state_appended"];
@@ -25,6 +25,13 @@ const SECTIONS: { path: JsonPath; reserved: readonly string[] }[] = [
   { path: ["events", "fields"], reserved: BUILT_IN_EVENT_FIELDS },
 ];
 
+/** Whether this is the place of something that the user names: an agent, a piece, a definition and so on. */
+export function isNamed(path: JsonPath): boolean {
+  return SECTIONS.some(
+    (section) => section.path.length === path.length - 1 && section.path.every((step, index) => step === path[index]),
+  );
+}
+
 /** Why `name` cannot be a key of the section at `path`, if it cannot. */
 export function nameFault(path: JsonPath, name: string): string | undefined {
   if (name.trim() === "") return "A name cannot be empty.";
@@ -36,11 +43,14 @@ export function nameFault(path: JsonPath, name: string): string | undefined {
 }
 
 export function* invalidName(_spec: Spec, { written }: RuleContext): Iterable<Problem> {
-  for (const { path } of SECTIONS) {
+  for (const { path, reserved } of SECTIONS) {
     const section = valueAt(written, path);
     for (const name of isRecord(section) ? Object.keys(section) : []) {
       const fault = nameFault(path, name);
-      if (fault) yield { ...error("invalid-name", [...path, name], fault), atKey: true };
+      if (!fault) continue;
+      const builtIn = path[0] === "events" && reserved.includes(name);
+      const fix = builtIn && removeFix([...path, name], `Remove ${quote(name)}, which needs no declaration`);
+      yield { ...error("invalid-name", [...path, name], fault, fix), atKey: true };
     }
   }
 }

@@ -1,87 +1,50 @@
 import type { Spec } from "../definition.js";
-import { error, type Problem, quote } from "../problem.js";
-import { segmentsOf } from "./paths.js";
-
-/** A path that something in the spec lays claim to. */
-interface Claim {
-  owner: string;
-  file: string;
-  /** The path as written, less `./` and doubled slashes. */
-  exact: string;
-  /** Folded, because macOS and Windows take `A.json` and `a.json` for one file. */
-  segments: Segment[];
-  key?: string;
-}
-
-/** One name in a path. With a placeholder in it, only the text before and after is fixed. */
-interface Segment {
-  prefix: string;
-  suffix: string;
-  open: boolean;
-}
+import { error, type Fix, type Problem, quote, setFix } from "../problem.js";
+import { addClaim, type Claim, claimOf, type ClaimTree, emptyClaims, rivalOf } from "./claims.js";
+import { pathFault, segmentsOf } from "./paths.js";
 
 export function* pathCollision(spec: Spec): Iterable<Problem> {
-  const log = claim("the event log", spec.events.file);
-  const earlier = log ? [log] : [];
+  const claims = emptyClaims();
+  const log = claimOf("the event log", spec.events.file);
+  if (log) addClaim(claims, log);
   const logFault = log && reservedFault(log);
   if (logFault) yield error("path-collision", ["events", "file"], logFault);
 
+  const losers: [name: string, own: Claim, rival: Claim | undefined, fault: string][] = [];
   for (const [name, piece] of Object.entries(spec.state)) {
-    const own = claim(quote(name), piece.file, piece.key);
+    const own = claimOf(quote(name), piece.file, piece.key);
     if (!own) continue;
-    const other = earlier.find((candidate) => collide(own, candidate));
-    const sameKey = other?.exact === own.exact && own.key !== undefined && own.key === other.key;
-    const fault = other ? describe(own, other) : reservedFault(own);
-    if (fault) yield error("path-collision", ["state", name, sameKey ? "key" : "file"], fault);
-    earlier.push(own);
+    const rival = rivalOf(claims, own);
+    const fault = rival ? describe(own, rival) : reservedFault(own);
+    if (fault) losers.push([name, own, rival, fault]);
+    else addClaim(claims, own);
+  }
+  // Only now is every claim known that a fix must keep clear of.
+  for (const [name, own, rival, fault] of losers) {
+    const field = rival?.exact === own.exact && own.key !== undefined && own.key === rival.key ? "key" : "file";
+    yield error("path-collision", ["state", name, field], fault, moveFix(name, field, own, claims));
   }
 
-  const folders = spec.generate.map(({ out }) => (segmentsOf(out)?.join("/") ?? out).toLowerCase());
-  for (const [index, folder] of folders.entries()) {
-    if (folders.indexOf(folder) === index) continue;
-    yield error("path-collision", ["generate", index, "out"], "Two targets have this folder. Give each its own.");
+  const folders = new Set<string>();
+  for (const [index, { out }] of spec.generate.entries()) {
+    const folder = (segmentsOf(out)?.join("/") ?? out).toLowerCase();
+    const message = "Two targets have this folder, so one would overwrite the other. Give each its own.";
+    const path = ["generate", index, "out"];
+    if (folders.has(folder))
+      yield error("path-collision", path, message, setFix(path, `${out.replace(/\/+$/, "")}_${index + 1}`));
+    folders.add(folder);
   }
 }
 
-function claim(owner: string, file: string, key?: string): Claim | undefined {
-  const names = segmentsOf(file);
-  if (!names?.length) return undefined;
-  const segments = names.map((name) => {
-    const parts = name
-      .normalize()
-      .toLowerCase()
-      .split(/\{run\}|\{name\}/);
-    return { prefix: parts[0] ?? "", suffix: parts.at(-1) ?? "", open: parts.length > 1 };
-  });
-  return { owner, file, exact: names.join("/"), segments, key };
-}
-
-function collide(a: Claim, b: Claim): boolean {
-  const [short, long] = a.segments.length <= b.segments.length ? [a.segments, b.segments] : [b.segments, a.segments];
-  if (short.length < long.length) {
-    // A collection may sit beside a folder; only a fixed file name stands in a folder's way.
-    const sameName = (segment: Segment, index: number): boolean =>
-      segment.prefix === long[index]?.prefix &&
-      segment.suffix === long[index].suffix &&
-      segment.open === long[index].open;
-    return short.every(sameName);
-  }
-  if (!short.every((segment, index) => long[index] && canMatch(segment, long[index]))) return false;
-  return a.exact !== b.exact || a.key === undefined || b.key === undefined || a.key === b.key;
-}
-
-function canMatch(a: Segment, b: Segment): boolean {
-  if (!a.open && !b.open) return a.prefix === b.prefix;
-  if (!a.open) return canMatch(b, a);
-  if (b.open) {
-    return (
-      (a.prefix.startsWith(b.prefix) || b.prefix.startsWith(a.prefix)) &&
-      (a.suffix.endsWith(b.suffix) || b.suffix.endsWith(a.suffix))
-    );
-  }
-  const name = b.prefix;
-  const fits = name.length > a.prefix.length + a.suffix.length && name.startsWith(a.prefix) && name.endsWith(a.suffix);
-  return fits && name[a.prefix.length] !== ".";
+/** Offers a free key or file that is named after the piece. */
+function moveFix(name: string, field: "key" | "file", own: Claim, claims: ClaimTree): Fix | undefined {
+  const stem = name.replace(/[^\p{L}\d_-]+/gu, "-");
+  const renamed = own.exact.replace(/[^/{}]+?(\.[^./{}]+)?$/, `${stem}$1`);
+  const files = [...(/\{[^/]*$/.test(own.exact) ? [] : [renamed]), `${stem}/${own.exact}`];
+  const candidates =
+    field === "key" ? [{ ...own, key: name }] : files.flatMap((file) => claimOf(own.owner, file, own.key) ?? []);
+  const free = candidates.find((each) => !rivalOf(claims, each) && !reservedFault(each) && !pathFault(each.file, true));
+  return free && setFix(["state", name, field], free[field]);
 }
 
 function describe(own: Claim, other: Claim): string {
@@ -98,7 +61,7 @@ function describe(own: Claim, other: Claim): string {
   return `${both} are both in ${quote(own.file)}, so one would overwrite the other. Move one; pieces share a file only when each has a "key".`;
 }
 
-function reservedFault({ file, exact }: Claim): string | undefined {
+export function reservedFault({ file, exact }: Claim): string | undefined {
   const path = exact.toLowerCase();
   if (/^\.fleet(\/|$)/.test(path)) return `${quote(file)} is in .fleet, where history is kept. Move it.`;
   if (/\.lock(\/|$)/.test(path)) return `${quote(file)} would be taken for a lock. Give it another ending.`;

@@ -1,3 +1,8 @@
+import { bodyInPayload } from "../advice/body-in-payload.js";
+import { mixedConcerns } from "../advice/mixed-concerns.js";
+import { needlessLock } from "../advice/needless-lock.js";
+import { overwrittenKnowledge } from "../advice/overwritten-knowledge.js";
+import { secretInHistory } from "../advice/secret-in-history.js";
 import type { Rule } from "../problem.js";
 import { multiWriterUnlocked, noReader, noWriter, unknownAgent, unusedAgent } from "./access.js";
 import { conflictingFields, unsafeReset } from "./combinations.js";
@@ -20,4 +25,10 @@ export const rules: readonly Rule[] = [
   noWriter,
   noReader,
   unusedAgent,
+
+  mixedConcerns,
+  bodyInPayload,
+  secretInHistory,
+  overwrittenKnowledge,
+  needlessLock,
 ];

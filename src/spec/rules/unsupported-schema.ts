@@ -64,7 +64,8 @@ function keywordFixes(path: JsonPath, written: unknown): Offer[] {
     return [{ title: 'Add "null" to "type"', edits }];
   }
   const likely = likelyName(keyword, SUBSET_KEYWORDS);
-  return [likely && valueAt(written, beside(likely)) === undefined && renameFix(path, likely), removeFix(path)];
+  const fits = likely && subsetProblems({ [likely]: valueAt(written, path) }, definitionsOf(written)).length === 0;
+  return [fits && valueAt(written, beside(likely)) === undefined && renameFix(path, likely), removeFix(path)];
 }
 
 /** pydantic and zod put `$defs` inside the schema, and its references already have the form that a spec uses. */
