@@ -1,4 +1,4 @@
-import { closest, distance } from "fastest-levenshtein";
+import { likelyName } from "../base/likely-name.js";
 import { definitionName } from "../runtime/typescript/json-schema.js";
 import { getOwn, isObject } from "../runtime/typescript/json-value.js";
 import { plainJsonProblem } from "../runtime/typescript/plain-json.js";
@@ -147,11 +147,8 @@ function unknownKeyword(keyword: string): string | undefined {
 }
 
 function suggestion(name: string, known: string[]): string {
-  if (known.length === 0) return "";
-  const likely = known.find((each) => each.toLowerCase() === name.toLowerCase());
-  const nearest = closest(name, known);
-  const near = distance(name, nearest) <= Math.max(2, name.length / 3) ? nearest : undefined;
-  return (likely ?? near) ? `Did you mean ${JSON.stringify(likely ?? near)}?` : "";
+  const likely = likelyName(name, known);
+  return likely === undefined ? "" : `Did you mean ${JSON.stringify(likely)}?`;
 }
 
 function typeFault(value: unknown): string | undefined {

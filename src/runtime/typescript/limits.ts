@@ -17,5 +17,5 @@ export const MAX_NAME_BYTES = 200;
 export const MAX_PROBLEMS = 20;
 
 export function limitText(bytes: number): string {
-  return `${bytes / MIB} MiB`;
+  return bytes < MIB ? `${bytes / 1024} KiB` : `${bytes / MIB} MiB`;
 }

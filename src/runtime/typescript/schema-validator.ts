@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { StateValidationError } from "./errors.js";
 import { definitionName, type JsonType, type Schema, type SchemaObject } from "./json-schema.js";
 import { canonicalJson, getOwn, sameJson } from "./json-value.js";
 import { MAX_PROBLEMS } from "./limits.js";
@@ -18,6 +19,13 @@ const LONGEST_ALTERNATIVE = 300;
 export function valueProblems(value: unknown, schema: unknown, defs: Definitions = {}): Problem[] {
   const problem = plainJsonProblem(value);
   return problem ? [problem] : [...compileSchema(schema, defs)(value)];
+}
+
+/** Throws `StateValidationError` unless the value is plain JSON within the limit, and fits. */
+export function requireValid(subject: string, value: unknown, validate: Validator, maxBytes: number): void {
+  const problem = plainJsonProblem(value, maxBytes);
+  const problems = problem ? [problem] : validate(value);
+  if (problems.length > 0) throw new StateValidationError(subject, problems);
 }
 
 /**

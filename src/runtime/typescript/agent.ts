@@ -1,0 +1,71 @@
+import type { Agent, EmitOptions, Invocation, StartedInvocation } from "./api.js";
+import type { EventTypes } from "./event-types.js";
+import { PieceCollection, pieceAt } from "./piece-collection.js";
+import type { PieceType } from "./piece-type.js";
+import type { Session } from "./session.js";
+import { letOthersRun, promised } from "./turns.js";
+
+type Pieces = Record<string, unknown>;
+type Payloads = Record<string, unknown>;
+
+export interface AgentParts {
+  types: readonly PieceType[];
+  events: EventTypes;
+  /** Logs `started`. */
+  openSession(mustEnd: boolean): Session;
+}
+
+export function agentOf(parts: AgentParts): Agent<Pieces, Payloads> {
+  return {
+    async run(work) {
+      const session = parts.openSession(true);
+      try {
+        const result = await untilAborted(session.signal, () => work(invocationOf(session, parts)));
+        session.complete();
+        return result;
+      } catch (error) {
+        try {
+          session.fail(error);
+        } catch {
+          // If the log cannot be written, the agent's own error still says more.
+        }
+        throw error;
+      }
+    },
+
+    start: () =>
+      promised((): StartedInvocation<Pieces, Payloads> => {
+        const session = parts.openSession(false);
+        session.requireOpen();
+        return {
+          ...invocationOf(session, parts),
+          complete: () => promised(() => session.complete()),
+          fail: (error) => promised(() => session.fail(error)),
+        };
+      }),
+  };
+}
+
+function invocationOf(session: Session, { types, events }: AgentParts): Invocation<Pieces, Payloads> {
+  const { agent, run, invocation } = session.author;
+  // With no prototype, a piece may be called `constructor`.
+  const state = Object.create(null) as Pieces;
+  for (const type of types) {
+    const address = { session, type, run, name: undefined };
+    state[type.spec.name] = type.isCollection ? new PieceCollection(address) : pieceAt(address);
+  }
+  async function emit(type: string, payload: unknown = {}, options: EmitOptions = {}): Promise<void> {
+    events.emit(session, type, payload, options);
+    await letOthersRun();
+  }
+  return { agent, runId: run, invocationId: invocation, signal: session.signal, state, events: { emit } };
+}
+
+/** Stops waiting for work that is cancelled. The work itself can only be asked to stop, through the signal. */
+async function untilAborted<T>(signal: AbortSignal, work: () => T | PromiseLike<T>): Promise<T> {
+  signal.throwIfAborted();
+  const aborted = new Promise<void>((resolve) => signal.addEventListener("abort", () => resolve()));
+  const result = await Promise.race([work(), aborted]);
+  signal.throwIfAborted();
+  return result as T;
+}

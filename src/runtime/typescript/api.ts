@@ -1,0 +1,170 @@
+import type { Status } from "./event.js";
+
+export interface ReadOptions {
+  /** Take the value even if it was written or marked as `partial`. */
+  allowPartial?: boolean | undefined;
+}
+
+export interface WriteOptions {
+  /** `partial` makes readers refuse the value unless they allow it. The default is `complete`. */
+  status?: Status | undefined;
+  /** Why, for readers and the log. */
+  note?: string | undefined;
+}
+
+export interface VersionOptions {
+  /** Refuse with `VersionConflictError` unless the piece is at this version: 0 if it was never written. */
+  ifVersion?: number | undefined;
+}
+
+export interface RetryOptions extends WriteOptions {
+  /** How many values to try. The default is 3. */
+  attempts?: number | undefined;
+}
+
+export interface WatchOptions extends ReadOptions {
+  /** Begin with the present value, if there is one. */
+  includeCurrent?: boolean | undefined;
+  /** Ends the iteration. */
+  signal?: AbortSignal | undefined;
+}
+
+export interface WaitOptions extends ReadOptions {
+  /** When to give up with `WaitTimeoutError`. Without it, the wait has no end. */
+  timeoutMs?: number | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+export interface Written {
+  /** The piece's version after the change. */
+  version: number;
+}
+
+export interface Versioned<T> extends Written {
+  value: T;
+}
+
+export interface Reading<T> extends Versioned<T> {
+  /** Null for an `initial` value, and after an edit from outside. */
+  status: Status | null;
+  note: string | undefined;
+}
+
+/** Makes a value, usually by asking a model. From the second attempt on, `feedback` says what was wrong with the last. */
+export type Producer = (feedback: string | undefined, attempt: number) => unknown;
+
+export interface Readable<T> {
+  read(options?: ReadOptions): Promise<T>;
+  /** The value with its version, status and note. */
+  readVersioned(options?: ReadOptions): Promise<Reading<T>>;
+  /** Whether a value has been written. An `initial` one does not count. */
+  exists(): Promise<boolean>;
+}
+
+export interface ReadablePiece<T> extends Readable<T> {
+  /** Each new value from now on. A slow consumer gets the latest, and skips those in between. */
+  watch(options?: WatchOptions): AsyncIterableIterator<T>;
+  /** The first value that fits, starting with the present one. */
+  waitFor(predicate?: (value: T) => unknown, options?: WaitOptions): Promise<T>;
+  /** The piece as another run left it. */
+  inRun(id: string): Readable<T>;
+}
+
+export interface Revisable {
+  /** Removes the value, as a revision like any other. */
+  delete(options?: VersionOptions): Promise<Written>;
+  /** Changes the status and leaves the value. */
+  mark(status: Status, note?: string, options?: VersionOptions): Promise<Written>;
+  /** Commits the value and status that the piece had at a revision of its file. */
+  rollback(rev: number, options?: VersionOptions): Promise<Written>;
+}
+
+/** `Current` includes `undefined` for a piece with no `initial`, whose first value `update` alone can give. */
+export interface LockedPiece<T, Current = T> extends ReadablePiece<T>, Revisable {
+  /** Changes the value under the file's lock. `change` is synchronous, and may run again. */
+  update(change: (current: Current) => T, options?: ReadOptions & WriteOptions & VersionOptions): Promise<Versioned<T>>;
+}
+
+export interface SingleWriterPiece<T> extends LockedPiece<T> {
+  write(value: T, options?: WriteOptions & VersionOptions): Promise<Written>;
+  /** Writes what `produce` gives, and asks it again, with feedback, while the value breaks the schema. */
+  writeWithRetry(produce: Producer, options?: RetryOptions & VersionOptions): Promise<Versioned<T>>;
+}
+
+export interface VersionedPiece<T> extends ReadablePiece<T>, Revisable {
+  write(value: T, options: WriteOptions & { ifVersion: number }): Promise<Written>;
+  /** Writes what `produce` gives, and asks it again, with feedback, while the value breaks the schema. */
+  writeWithRetry(produce: Producer, options: RetryOptions & { ifVersion: number }): Promise<Versioned<T>>;
+}
+
+export interface AppendOnlyPiece<Item> extends ReadablePiece<Item[]> {
+  append(record: Item): Promise<void>;
+}
+
+export interface Collection<Member> {
+  /** The members' names, sorted. */
+  list(): Promise<string[]>;
+  at(name: string): Member;
+  /** Another run's members, if the path has `{run}`. */
+  inRun(id: string): {
+    list(): Promise<string[]>;
+    at(name: string): Member extends { inRun(id: string): infer Past } ? Past : never;
+  };
+}
+
+export interface EmitOptions {
+  /** Bodies, such as prompts, to keep as blobs beside the event. */
+  attach?: Record<string, string | Uint8Array> | undefined;
+}
+
+export interface Events<Payloads> {
+  emit<Type extends keyof Payloads & string>(type: Type, payload: Payloads[Type], options?: EmitOptions): Promise<void>;
+}
+
+/** One execution of an agent. */
+export interface Invocation<State, Payloads> {
+  readonly agent: string;
+  readonly runId: string;
+  readonly invocationId: string;
+  /** Aborted when the invocation ends or is cancelled. */
+  readonly signal: AbortSignal;
+  readonly state: State;
+  readonly events: Events<Payloads>;
+}
+
+export interface StartedInvocation<State, Payloads> extends Invocation<State, Payloads> {
+  complete(): Promise<void>;
+  fail(error: unknown): Promise<void>;
+}
+
+export interface AgentOptions<Fields> {
+  /** Values for the spec's `events.fields`, which go on each of the agent's events. */
+  fields?: Fields | undefined;
+  /** Cancels the invocation: `failed` is logged at once, and its further calls are refused. */
+  signal?: AbortSignal | undefined;
+}
+
+export interface Agent<State, Payloads> {
+  /** Logs `started`, then `completed` or `failed`, and gives what `work` returns. */
+  run<Result>(work: (me: Invocation<State, Payloads>) => Result | PromiseLike<Result>): Promise<Result>;
+  /** Logs `started`. End the invocation with `complete` or `fail`. */
+  start(): Promise<StartedInvocation<State, Payloads>>;
+}
+
+export interface FleetOptions {
+  /** The state folder. The default is `FLEET_ROOT`, else the spec's. */
+  root?: string | undefined;
+  /** The default is `FLEET_RUN_ID`, else the current run, else `default`. */
+  runId?: string | undefined;
+}
+
+/** `States` gives each agent's view of the pieces. */
+export interface FleetHandle<States, Payloads, Fields> {
+  readonly root: string;
+  readonly runId: string;
+  /** The variables that put a child process in this root and run. */
+  readonly env: { FLEET_ROOT: string; FLEET_RUN_ID: string };
+  /** Makes a new run current, resets the pieces that last one run, and gives its id. */
+  startRun(options?: { id?: string | undefined }): Promise<string>;
+  agent<Name extends keyof States & string>(name: Name, options?: AgentOptions<Fields>): Agent<States[Name], Payloads>;
+}
