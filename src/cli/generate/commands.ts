@@ -1,3 +1,15 @@
-import type { CommandDefinition } from "../command.js";
+import type { Command } from "commander";
+import type { CommandDefinition, GlobalOptions } from "../command.js";
 
-export const generateCommands: CommandDefinition[] = [];
+const generate: CommandDefinition = (program) => {
+  program
+    .command("generate")
+    .description("write the typed accessors that the spec asks for")
+    .option("--check", "write nothing, and fail if they are out of date")
+    .action(async (_options, command: Command) => {
+      const { generate } = await import("./generate.js");
+      await generate(command.optsWithGlobals<GlobalOptions & { check?: boolean }>());
+    });
+};
+
+export const generateCommands: CommandDefinition[] = [generate];

@@ -1,0 +1,83 @@
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { realPath } from "../base/real-path.js";
+import { Refusal } from "../base/refusal.js";
+import { type Origin, RECORD_FILE } from "../runtime/typescript/manifest.js";
+import type { Target } from "../spec/definition.js";
+import { type LoadedSpec, requireValid } from "../spec/spec-file.js";
+import { applyPlan, type FolderPlan, planFolder } from "./folder-plan.js";
+import { languages } from "./languages.js";
+import { buildManifest } from "./manifest.js";
+import { recordText } from "./record.js";
+
+/** What became of one entry of the spec's `generate`. */
+export interface TargetResult {
+  language: Target["language"];
+  /** An absolute path. */
+  out: string;
+  /** `outdated` comes only from a check. `unsupported` is a language that this release cannot generate. */
+  status: "written" | "current" | "outdated" | "unsupported";
+  /** The files that were written, or would be, relative to `out`. */
+  changed: string[];
+  /** The stale files that were removed, or would be. */
+  removed: string[];
+}
+
+/**
+ * Brings the accessors of every target up to date or, with `check`, only says whether they are. It throws `Refusal`,
+ * having written nothing, if the spec has errors or any target would overwrite a file that is not the generator's.
+ */
+export async function generateAccessors(loaded: LoadedSpec, { check = false } = {}): Promise<TargetResult[]> {
+  const { spec, file } = requireValid(loaded);
+  if (spec.generate.length === 0) {
+    const example = '"generate": [{ "language": "typescript", "out": "generated/fleet" }]';
+    throw new Refusal(`${file} does not say what to generate. Add: ${example}`);
+  }
+  const plans = await Promise.all(spec.generate.map((target) => planTarget(loaded, target)));
+  const possible = plans.filter((plan) => plan !== undefined);
+
+  const shared = possible.filter((plan, index) => possible.findIndex(({ out }) => out === plan.out) < index);
+  const refusals = new Set([
+    ...shared.map(({ out }) => `${out} is the "out" of two targets.`),
+    ...possible.flatMap((plan) => plan.refusals),
+  ]);
+  if (refusals.size > 0) {
+    throw new Refusal(
+      [...refusals, 'Nothing was written. Move what is in the way, or choose another "out".'].join("\n"),
+    );
+  }
+  if (!check) possible.forEach(applyPlan);
+
+  return spec.generate.map(({ language, out }, index) => {
+    const plan = plans[index];
+    const [changed, removed] = [[...(plan?.write.keys() ?? [])], plan?.remove ?? []];
+    const difference = check ? "outdated" : "written";
+    const status = !plan ? "unsupported" : changed.length + removed.length === 0 ? "current" : difference;
+    return { language, out: outFolder(file, out), status, changed, removed };
+  });
+}
+
+async function planTarget({ spec, file }: LoadedSpec, target: Target): Promise<FolderPlan | undefined> {
+  const language = languages.find(({ name }) => name === target.language);
+  if (!language) return undefined;
+  // A module sees its own real path, so the way back to the spec is worked out between real paths.
+  const out = realPath(outFolder(file, target.out));
+  const origin = originOf(join(realPath(dirname(file)), basename(file)), out);
+  const manifest = buildManifest(spec);
+  const files = await language.files({ spec, manifest, target, origin });
+  files.set(RECORD_FILE, recordText({ language: language.name, origin, files: [...files.keys()].sort(), manifest }));
+  return planFolder(out, files, file);
+}
+
+function outFolder(specFile: string, out: string): string {
+  return resolve(dirname(specFile), out.replaceAll("\\", "/"));
+}
+
+function originOf(specFile: string, out: string): Origin {
+  const steps = (from: string, to: string): string[] => relative(from, to).split(sep);
+  return {
+    spec: steps(out, specFile).join("/"),
+    out: steps(dirname(specFile), out)
+      .filter((step) => step !== "..")
+      .join("/"),
+  };
+}

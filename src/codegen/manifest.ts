@@ -1,0 +1,53 @@
+import { contentHash } from "../runtime/typescript/content-hash.js";
+import { canonicalJson } from "../runtime/typescript/json-value.js";
+import { type Manifest, MANIFEST_FORMAT, type PieceManifest } from "../runtime/typescript/manifest.js";
+import { normalizeTemplate } from "../runtime/typescript/path-template.js";
+import { readersOf, writersOf } from "../spec/access.js";
+import type { Piece, Spec } from "../spec/definition.js";
+
+const FINGERPRINT_LENGTH = 16;
+
+/** What the runtimes are told of a valid spec. `openManifest(buildManifest(spec), { root })` opens its fleet. */
+export function buildManifest(spec: Spec): Manifest {
+  const pieces = Object.entries(spec.state).map(([name, piece]) => ({
+    ...piece,
+    name,
+    file: normalizeTemplate(piece.file),
+  }));
+  const hashesOnly = new Set(pieces.filter((piece) => piece.history === "hashes").map((piece) => piece.file));
+  const definitionsHash = contentHash(canonicalJson(spec.$defs));
+  const { backoffMs, deadlineMs, leaseMs, sync, foreign } = spec.locks;
+  const types = Object.entries(spec.events.types).map(
+    ([name, { version, schema }]) => [name, { version, ...(schema !== undefined && { schema }) }] as const,
+  );
+
+  function pieceManifest(piece: Piece & { name: string }): PieceManifest {
+    const { name, file, key, format, concurrency, schema, initial } = piece;
+    const meaning = canonicalJson([format, key ?? null, schema ?? true, definitionsHash]);
+    return {
+      name,
+      file,
+      ...(key !== undefined && { key }),
+      format,
+      concurrency,
+      lifetime: file.includes("{run}") ? "run" : piece.lifetime,
+      history: hashesOnly.has(file) ? "hashes" : "full",
+      writers: concurrency === "read-only" ? [] : writersOf(spec, piece),
+      readers: readersOf(spec, piece),
+      ...(schema !== undefined && { schema }),
+      ...(initial !== undefined && { initial }),
+      fingerprint: contentHash(meaning).slice(0, FINGERPRINT_LENGTH),
+    };
+  }
+
+  return {
+    format: MANIFEST_FORMAT,
+    name: spec.name,
+    root: spec.root.replaceAll("\\", "/"),
+    agents: Object.keys(spec.agents),
+    pieces: pieces.map(pieceManifest),
+    events: { file: normalizeTemplate(spec.events.file), fields: spec.events.fields, types: Object.fromEntries(types) },
+    locks: { backoffMs, deadlineMs, leaseMs, sync, ...(foreign && { foreign }) },
+    $defs: spec.$defs,
+  };
+}

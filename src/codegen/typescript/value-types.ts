@@ -1,0 +1,47 @@
+import type { JsonSchema, Piece, Spec } from "../../spec/definition.js";
+import type { TypeNames } from "../type-names.js";
+import { declareType } from "./schema-types.js";
+import { docComment } from "./source-text.js";
+
+/** The source of `types.ts`, and the name that each schema of the spec has in it. */
+export interface ValueTypes {
+  source: string;
+  pieces: Map<string, string>;
+  payloads: Map<string, string>;
+  fields: Map<string, string>;
+}
+
+export async function valueTypes(spec: Spec, names: TypeNames): Promise<ValueTypes> {
+  const definitions = new Map(Object.keys(spec.$defs).map((name) => [name, names.claim(name)]));
+  const declarations: string[] = [];
+
+  async function declare(name: string, schema: JsonSchema | undefined, description?: string): Promise<string> {
+    const own = typeof schema === "object" ? (schema.description as string | undefined) : undefined;
+    const comment = docComment([description, own === description ? undefined : own]);
+    declarations.push(comment + (await declareType(name, schema ?? true, definitions)));
+    return name;
+  }
+
+  async function declarePiece(name: string, piece: Piece): Promise<string> {
+    const typeName = names.claim(name, piece.concurrency === "append-only" ? "Record" : "");
+    if (piece.format === "json") return declare(typeName, piece.schema, piece.description);
+    const type = piece.format === "text" ? "string" : "Uint8Array";
+    declarations.push(`${docComment([piece.description])}export type ${typeName} = ${type};\n`);
+    return typeName;
+  }
+
+  const types = {
+    pieces: new Map<string, string>(),
+    payloads: new Map<string, string>(),
+    fields: new Map<string, string>(),
+  };
+  for (const [name, typeName] of definitions) await declare(typeName, spec.$defs[name]);
+  for (const [name, piece] of Object.entries(spec.state)) types.pieces.set(name, await declarePiece(name, piece));
+  for (const [name, { schema, description }] of Object.entries(spec.events.types)) {
+    types.payloads.set(name, await declare(names.claim(name, "Payload"), schema, description));
+  }
+  for (const [name, schema] of Object.entries(spec.events.fields)) {
+    types.fields.set(name, await declare(names.claim(name, "Field"), schema));
+  }
+  return { ...types, source: declarations.join("\n") || "export {};\n" };
+}
