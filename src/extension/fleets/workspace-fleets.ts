@@ -1,37 +1,55 @@
+import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import { isInside } from "../../base/real-path.js";
-import { discoverFleets } from "../../fleet/discover.js";
+import { searchForFleets } from "../../fleet/discover.js";
 import type { Fleet } from "../../fleet/fleet.js";
+import { inertText } from "../notify.js";
+import { watchForFleets } from "./fleet-arrivals.js";
+
+const GATHER_MS = 100;
+/** However busy the workspace, searching it again takes a tenth of the time at most. */
+const REST_FACTOR = 9;
 
 /** The fleets of this window, kept up to date. */
 export class WorkspaceFleets implements vscode.Disposable {
   all: readonly Fleet[] = [];
+  /** Says which limit cut the last search short, if one did. */
+  limit?: string;
   /** Settles when the first search has ended. */
   readonly ready: Promise<void>;
   private readonly changed = new vscode.EventEmitter<void>();
-  /** Fires when a fleet comes or goes, or its spec is saved. */
+  /** Fires after the first search, and when a fleet comes or goes, or its spec is saved. */
   readonly onDidChange = this.changed.event;
   private readonly extraFolders = new Set<string>();
   private readonly owned: vscode.Disposable;
+  private searches = Promise.resolve();
+  private lastFound: unknown;
+  private restUntil = 0;
+  private due?: NodeJS.Timeout;
 
   constructor() {
-    const watcher = vscode.workspace.createFileSystemWatcher("**/*state-spec.json");
+    const specs = vscode.workspace.createFileSystemWatcher("**/*state-spec.json", true, false, true);
     const refresh = (): void => void this.refresh();
+    const search = (): void => {
+      this.due ??= setTimeout(refresh, Math.max(GATHER_MS, this.restUntil - performance.now()));
+    };
     this.owned = vscode.Disposable.from(
       this.changed,
-      watcher,
-      watcher.onDidCreate(refresh),
-      watcher.onDidChange(refresh),
-      watcher.onDidDelete(refresh),
+      specs,
+      specs.onDidChange(refresh),
+      watchForFleets({ fleets: () => this.all, isDue: () => this.due !== undefined, search }),
       vscode.workspace.onDidChangeWorkspaceFolders(refresh),
     );
     this.ready = this.refresh();
   }
 
-  async refresh(): Promise<void> {
-    const folders = (vscode.workspace.workspaceFolders ?? []).map((folder) => folder.uri.fsPath);
-    this.all = await discoverFleets([...folders, ...this.extraFolders]);
-    this.changed.fire();
+  /** Searches again. Searches run one after another, so that an older one never overwrites a newer. */
+  refresh(): Promise<void> {
+    clearTimeout(this.due);
+    this.due = undefined;
+    const search = (): Promise<void> => this.search();
+    this.searches = this.searches.then(search, search);
+    return this.searches;
   }
 
   /** Also shows the fleets of a folder outside the workspace. */
@@ -60,14 +78,29 @@ export class WorkspaceFleets implements vscode.Disposable {
     const candidates = this.all.filter(fits);
     if (candidates.length < 2) return candidates[0];
     const items = candidates.map((fleet) => ({
-      label: fleet.name,
-      description: vscode.workspace.asRelativePath(fleet.id),
+      label: inertText(fleet.name),
+      description: inertText(vscode.workspace.asRelativePath(fleet.id)),
       fleet,
     }));
     return (await vscode.window.showQuickPick(items, { placeHolder: "Which fleet?" }))?.fleet;
   }
 
   dispose(): void {
+    clearTimeout(this.due);
     this.owned.dispose();
+  }
+
+  private async search(): Promise<void> {
+    const began = performance.now();
+    const folders = (vscode.workspace.workspaceFolders ?? []).map((folder) => folder.uri.fsPath);
+    const { fleets, limit } = await searchForFleets([...folders, ...this.extraFolders]);
+    this.restUntil = performance.now() + (performance.now() - began) * REST_FACTOR;
+
+    const found = [limit, fleets.map(({ id, logFile, loaded }) => [id, logFile, loaded?.text, loaded?.findings])];
+    if (isDeepStrictEqual(found, this.lastFound)) return;
+    this.lastFound = found;
+    this.all = fleets;
+    this.limit = limit;
+    this.changed.fire();
   }
 }

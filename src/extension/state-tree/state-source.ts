@@ -1,0 +1,17 @@
+import type * as vscode from "vscode";
+import type { Address, Row } from "../../fleet/rows/row.js";
+
+/** Where the tree gets its rows. The live one reads the disk; another can serve a snapshot of the past. */
+export interface StateSource {
+  /** The rows under each parent. Under no parent stands the fleet's own row. */
+  rows: (fleetId: string, parents: (Address | undefined)[]) => Promise<Row[][]>;
+  /** Fires with the id of a fleet whose rows may have changed. */
+  onDidChange: vscode.Event<string>;
+}
+
+/** Lets a feature add a mark, a fact or a tooltip line to the rows that it knows more about. */
+export interface RowDecorator {
+  decorate: (fleetId: string, row: Row) => Row;
+  /** Fires with the id of a fleet whose decorations have changed. */
+  onDidChange?: vscode.Event<string>;
+}

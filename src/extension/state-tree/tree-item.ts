@@ -1,0 +1,63 @@
+import { posix } from "node:path";
+import * as vscode from "vscode";
+import { visibleText } from "../../base/visible-text.js";
+import type { Fleet } from "../../fleet/fleet.js";
+import type { Place, Row } from "../../fleet/rows/row.js";
+import { isSpecFile } from "../../spec/spec-file.js";
+import { colourOf, meaningOf, rowUri } from "./row-marks.js";
+import type { RowNode } from "./tree-provider.js";
+
+const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
+
+export function treeItemOf(node: RowNode, fleet: Fleet | undefined, all: readonly Fleet[]): vscode.TreeItem {
+  const { row } = node;
+  const { address, mark } = row;
+  const hasNamesake = !node.parent && all.some((other) => other !== fleet && other.name === fleet?.name);
+  const facts = hasNamesake ? [vscode.workspace.asRelativePath(node.fleetId), ...row.facts] : row.facts;
+  const label = visibleText(row.label);
+  const description = visibleText(facts.join(" · "));
+  const spokenMark = mark && !description.includes(meaningOf(mark)) ? meaningOf(mark) : "";
+  return {
+    id: node.id,
+    label,
+    description,
+    // A plain string is never read as Markdown.
+    tooltip: row.details.map(visibleText).join("\n"),
+    iconPath: iconOf(row),
+    resourceUri: rowUri(row.icon === undefined && "path" in address ? posix.basename(address.path) : "row", mark),
+    collapsibleState: row.children === undefined ? None : row.children === "shown" ? Expanded : Collapsed,
+    command: row.place ? openCommand(row.place) : row.query === undefined ? undefined : eventsCommand(node),
+    contextValue: contextOf(row, fleet),
+    accessibilityInformation: { label: [label, description, spokenMark].filter(Boolean).join(", ") },
+  };
+}
+
+function iconOf({ icon, mark }: Row): vscode.ThemeIcon {
+  if (icon === undefined) return vscode.ThemeIcon.File;
+  const isColoured = mark === "error" || mark === "warning" || mark === "absent";
+  return new vscode.ThemeIcon(icon, isColoured ? colourOf(mark) : undefined);
+}
+
+/** Words for the `when` clauses of menus. */
+function contextOf({ address, query, place, mark }: Row, fleet: Fleet | undefined): string {
+  if (address.page) return "group";
+  const words = [address.kind, fleet?.loaded ? "spec" : "specless"];
+  if (query !== undefined) words.push("events");
+  if (address.kind === "file" && place && mark !== "absent") words.push("written");
+  if (address.kind === "value" && mark !== "absent") words.push("json");
+  return words.join(" ");
+}
+
+/** VS Code's own commands carry their arguments with them, so a click works even as its row is being redrawn. */
+function openCommand({ file, line, column = 1, length = 0 }: Place): vscode.Command {
+  const uri = vscode.Uri.file(file);
+  const selection =
+    line === undefined ? undefined : new vscode.Range(line - 1, column - 1, line - 1, column - 1 + length);
+  return isSpecFile(file)
+    ? { title: "Open", command: "vscode.openWith", arguments: [uri, "default", { selection }] }
+    : { title: "Open", command: "vscode.open", arguments: [uri, { selection }] };
+}
+
+function eventsCommand({ fleetId, query }: RowNode): vscode.Command {
+  return { title: "Show Events", command: "fleetState.showEvents", arguments: [{ fleetId, query }] };
+}

@@ -1,0 +1,60 @@
+import type { Lock } from "../locks/lock.js";
+import type { FleetOutline } from "../state/outline.js";
+import type { FleetSnapshot, ValuePath } from "../state/snapshot.js";
+
+/** What a row stands for. It stays the same from one snapshot to the next, and so makes the row's id. */
+export type Address = (
+  | { kind: "fleet" | "locks" | "agents" }
+  | { kind: "folder" | "file" | "log" | "lock"; path: string }
+  | { kind: "value"; path: string; keys: ValuePath }
+  | { kind: "invocation" | "notice"; name: string }
+) & {
+  /** Set on a group that holds one stretch of a long list of children. */
+  page?: Page;
+};
+
+export interface Page {
+  start: number;
+  size: number;
+}
+
+export type Mark = "added" | "changed" | "partial" | "absent" | "warning" | "error";
+
+/** One line of the tree, as plain text. */
+export interface Row {
+  address: Address;
+  label: string;
+  /** Shown beside the label, most telling first. */
+  facts: string[];
+  /** The lines of its tooltip. */
+  details: string[];
+  /** A codicon. A file has none, and gets its icon from the icon theme. */
+  icon?: string;
+  mark?: Mark;
+  /** How it starts out, if it has children. */
+  children?: "shown" | "folded";
+  /** What a click opens. */
+  place?: Place;
+  /** The piece that it is, or is part of. */
+  piece?: string;
+  /** Finds its events in the log. */
+  query?: string;
+  lock?: Lock;
+}
+
+/** An absolute path. Lines and columns count from 1. */
+export interface Place {
+  file: string;
+  line?: number;
+  column?: number;
+  length?: number;
+}
+
+/** All that rows are drawn from. */
+export interface View {
+  outline: FleetOutline;
+  snapshot: FleetSnapshot;
+  now: number;
+  /** How long a change stays marked. */
+  markMs: number;
+}

@@ -1,0 +1,68 @@
+import { relative, sep } from "node:path";
+import { normalizeTemplate } from "../../runtime/typescript/path-template.js";
+import { locksDefinition, type Piece, type Spec } from "../../spec/definition.js";
+import type { LoadedSpec } from "../../spec/spec-file.js";
+import type { Fleet } from "../fleet.js";
+
+/** What the tree needs to know of a fleet, as plain data that can be sent to a worker. */
+export interface FleetOutline {
+  id: string;
+  name: string;
+  root: string;
+  logFile: string;
+  leaseMs: number;
+  pieces: PieceOutline[];
+  spec?: {
+    file: string;
+    eventMap: Spec["events"]["map"];
+    errors: { message: string; line: number; column: number }[];
+  };
+}
+
+export interface PieceOutline extends Pick<Piece, "description" | "key" | "format" | "concurrency" | "writers"> {
+  name: string;
+  /** Normalised, with its placeholders. */
+  template: string;
+  /** As JSON text. */
+  initial?: string;
+  /** Where the spec declares it. */
+  line: number;
+  column: number;
+  /** Its path leads out of the root, so it is never read. */
+  escapes: boolean;
+}
+
+export function outlineOf({ id, name, root, logFile, loaded }: Fleet): FleetOutline {
+  if (!loaded) return { id, name, root, logFile, leaseMs: locksDefinition.parse({}).leaseMs, pieces: [] };
+  const { spec, file, findings } = loaded;
+  const errors = findings
+    .filter(({ severity }) => severity === "error")
+    .map(({ message, line, column = 1 }) => ({ message, line, column }));
+  const pieces = Object.entries(spec.state).map(([piece, definition]) => pieceOutline(loaded, piece, definition));
+  return {
+    id,
+    name,
+    root,
+    logFile,
+    leaseMs: spec.locks.leaseMs,
+    pieces,
+    spec: { file, errors, eventMap: spec.events.map },
+  };
+}
+
+/** An absolute path as a snapshot writes it. */
+export function pathInRoot(root: string, path: string): string {
+  return relative(root, path).split(sep).join("/");
+}
+
+function pieceOutline({ findings, locate }: LoadedSpec, name: string, piece: Piece): PieceOutline {
+  const { description, key, format, concurrency, writers } = piece;
+  const template = normalizeTemplate(piece.file);
+  const { line, column = 1 } = locate({ rule: "", severity: "warning", message: "", path: ["state", name] });
+  // A spec with a syntax error has no other findings, so the path's own shape is checked too.
+  const escapes =
+    /^(\.\.(\/|$)|\/|[a-z]:)/i.test(template) ||
+    findings.some(({ rule, path }) => rule === "path-escapes-root" && path[0] === "state" && path[1] === name);
+  const initial = piece.initial === undefined ? undefined : JSON.stringify(piece.initial);
+  return { name, description, key, format, concurrency, writers, template, initial, line, column, escapes };
+}
