@@ -96,9 +96,18 @@ export abstract class PieceReader implements ReadablePiece<unknown> {
   }
 
   protected logRead({ version, status, note, stamp }: Stored): void {
-    const { session, type } = this.address;
+    const { session, type, run } = this.address;
+    const otherRun = run === session.author.run ? undefined : run;
     const bytes = typeof stamp === "number" ? stamp : undefined;
-    session.logRead({ piece: type.spec.name, file: this.file.path, rev: version, status, note, bytes });
+    session.logRead({
+      piece: type.spec.name,
+      file: this.file.path,
+      rev: version,
+      status,
+      note,
+      bytes,
+      in_run: otherRun,
+    });
   }
 
   private source(options: ReadOptions): Source {

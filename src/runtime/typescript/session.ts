@@ -91,7 +91,7 @@ export class Session {
 
   /** Versions only grow, so remembering the last is enough to log each once. */
   logRead(read: { piece: string; file: string; rev: number } & Record<string, unknown>): void {
-    const key = JSON.stringify([read.piece, read.file]);
+    const key = JSON.stringify([read.piece, read.file, read["in_run"]]);
     if (this.loggedReads.get(key) === read.rev) return;
     this.log("state_read", read);
     this.loggedReads.set(key, read.rev);
