@@ -1,0 +1,35 @@
+import { countOf } from "../../base/quantities.js";
+import { type FileStatus, type LogStatus, ROLES } from "../../log/log-types.js";
+import type { Notice, Overview } from "../../webview/log/protocol.js";
+
+const MAX_FILE_NOTICES = 3;
+
+/** The status as the view needs it. It is sent with every frame, so it does not grow with the number of files. */
+export function overviewOf({ files, fields, notes, ...counts }: LogStatus, nameOf: (file: string) => string): Overview {
+  const aboutFiles = files.flatMap((file) => noticeOf(file, nameOf, files.length > 1) ?? []);
+  const notices = aboutFiles.slice(0, MAX_FILE_NOTICES);
+  if (aboutFiles.length > notices.length) {
+    notices.push({
+      severity: "warning",
+      text: `The like holds for ${countOf(aboutFiles.length - notices.length, "more file")}.`,
+    });
+  }
+  notices.push(...notes.map((text): Notice => ({ severity: "information", text })));
+
+  const taken = ROLES.map((role) => [role, { taken: fields[role].taken, mapped: fields[role].mapped }]);
+  return {
+    ...counts,
+    fields: Object.fromEntries(taken) as Overview["fields"],
+    absent: files.every(({ state }) => state === "absent"),
+    notices,
+  };
+}
+
+function noticeOf(file: FileStatus, nameOf: (file: string) => string, oneOfMany: boolean): Notice | undefined {
+  const { path, state, problem, lastReset } = file;
+  if (state === "refused")
+    return { severity: oneOfMany ? "warning" : "error", text: problem ?? `${path} cannot be read.` };
+  if (!lastReset) return undefined;
+  const now = state === "absent" ? "Its events will appear if it is written again." : "This is what it holds now.";
+  return { severity: "information", text: `${nameOf(path)} was ${lastReset}. ${now}` };
+}

@@ -1,0 +1,62 @@
+import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
+import { onKeys } from "./controls/keys.js";
+import { useSize } from "./controls/use-size.js";
+import { Detail } from "./detail/detail.js";
+import { Sash } from "./detail/sash.js";
+import type { LogModel } from "./log-model.js";
+import { Notices } from "./notices.js";
+import { useObserved } from "./observable.js";
+import { focusQuery } from "./query/query-bar.js";
+import { RowList } from "./rows/row-list.js";
+import { Facets } from "./summary/facets.js";
+import { HistogramStrip } from "./summary/histogram-strip.js";
+import { TimelineTab } from "./timeline/timeline-tab.js";
+import { Toolbar } from "./toolbar.js";
+
+export function App({ model }: { model: LogModel }): JSX.Element {
+  const { feed, preferences, tab } = useObserved(model);
+  const [root, { width, height }] = useSize();
+  const facets = preferences.facets ?? (width >= 900 && height >= 400);
+  const stacked = width < 1.2 * height;
+  useShortcuts(model);
+
+  return (
+    <div class={height >= 400 ? "log tall" : "log"} ref={root}>
+      <Toolbar model={model} facets={facets} />
+      <div class="events" hidden={tab !== "events"}>
+        {facets && tab === "events" && <Facets model={model} />}
+        <div class={stacked ? "split stacked" : "split"}>
+          <div class="matches">
+            {preferences.histogram && tab === "events" && <HistogramStrip model={model} />}
+            <RowList model={model} />
+          </div>
+          {feed.selectedRow && (
+            <>
+              <Sash model={model} stacked={stacked} />
+              <Detail model={model} row={feed.selectedRow} />
+            </>
+          )}
+        </div>
+      </div>
+      <TimelineTab model={model} />
+      <Notices model={model} />
+    </div>
+  );
+}
+
+/** They listen on the document, so that they also work while no control has the focus. */
+function useShortcuts(model: LogModel): void {
+  useEffect(() => {
+    const listener = onKeys({
+      F8: () => model.goToFailure("next"),
+      "Shift+F8": () => model.goToFailure("previous"),
+      "Mod+f": () => {
+        model.showTab("events");
+        requestAnimationFrame(focusQuery);
+      },
+    });
+    document.addEventListener("keydown", listener);
+    return () => document.removeEventListener("keydown", listener);
+  }, []);
+}

@@ -1,0 +1,167 @@
+import type { JSX } from "preact";
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { countOf } from "../../../base/quantities.js";
+import { visibleText } from "../../../base/visible-text.js";
+import type { RowDetail } from "../../../log/log-types.js";
+import { Icon } from "../../kit/icon.js";
+import { HoverAction } from "../controls/hover-action.js";
+import { listKeys, onKeys } from "../controls/keys.js";
+import { useMenu } from "../controls/menu.js";
+import { below } from "../controls/popover.js";
+import type { LogModel } from "../log-model.js";
+import type { PathKind } from "../protocol.js";
+import { CHILDREN_AT_ONCE, type RecordNode, type TreeLine, treeLines, valueText } from "./record-tree.js";
+import { linkOf, MAX_SHOWN_LENGTH, type ValueAction, valueActions } from "./value-actions.js";
+
+const MAX_PATH_LENGTH = 1024;
+
+export function ValueTree({ model, detail }: { model: LogModel; detail: RowDetail }): JSX.Element {
+  const { text } = detail;
+  const [shown, setShown] = useState<ReadonlyMap<number, number>>(new Map());
+  const lines = useMemo(() => payloadFirst(treeLines(text, shown)), [text, shown]);
+  const paths = usePathKinds(model, text, lines);
+  const [active, setActive] = useState(0);
+  const [menu, openMenu] = useMenu();
+  useEffect(
+    () => void (active > 0 && document.getElementById(`value-${active}`)?.scrollIntoView({ block: "nearest" })),
+    [active],
+  );
+
+  const link = ({ node, more }: TreeLine): ValueAction | undefined =>
+    more ? undefined : linkOf(model, text, node, paths.get(node.start));
+  const toggle = ({ node, expanded, more }: TreeLine): void => {
+    const count = more ? 2 * (shown.get(node.start) ?? CHILDREN_AT_ONCE) : expanded ? 0 : CHILDREN_AT_ONCE;
+    if (more || expanded !== undefined) setShown(new Map(shown).set(node.start, count));
+  };
+  const showMenu = (event: MouseEvent, index: number): void => {
+    const line = lines[index];
+    if (!line || line.more) return;
+    setActive(index);
+    const groups = [[link(line) ?? []].flat(), valueActions(model, detail, line.node)];
+    openMenu(event, groups, below(document.getElementById(`value-${index}`)));
+  };
+
+  const current = lines[active];
+  const parent = lines.findLastIndex(({ depth }, index) => index < active && depth < (current?.depth ?? 0));
+  const onKeyDown = onKeys({
+    ...listKeys(active, lines.length, setActive),
+    ArrowRight: current?.expanded === false && (() => toggle(current)),
+    ArrowLeft: current?.expanded ? () => toggle(current) : parent >= 0 && (() => setActive(parent)),
+    Enter: current && (link(current)?.run ?? (() => toggle(current))),
+    "Mod+c": current && getSelection()?.isCollapsed && (() => model.host.copy(valueText(text, current.node))),
+  });
+
+  return (
+    <>
+      <div
+        role="tree"
+        class="detail-body mono"
+        tabIndex={0}
+        aria-label="Fields of the event"
+        aria-activedescendant={current && `value-${active}`}
+        onKeyDown={onKeyDown}
+        onContextMenu={(event) => showMenu(event, active)}
+      >
+        {lines.map((line, index) => (
+          <div
+            id={`value-${index}`}
+            role="treeitem"
+            class="value-line"
+            style={{ paddingLeft: 4 + 12 * line.depth }}
+            aria-level={line.depth + 1}
+            aria-expanded={line.expanded}
+            data-active={index === active}
+            onClick={() => {
+              setActive(index);
+              toggle(line);
+            }}
+            onContextMenu={(event) => showMenu(event, index)}
+          >
+            <Icon name={line.expanded === undefined ? "blank" : line.expanded ? "chevron-down" : "chevron-right"} />
+            {line.more ? (
+              <span class="value-link">Show more…</span>
+            ) : (
+              <>
+                <span class="pair">
+                  <span class="key">{visibleText(String(line.node.key))}:</span>{" "}
+                  <Value text={text} line={line} link={link(line)} outside={paths.get(line.node.start) === "outside"} />
+                </span>
+                <span class="hover-actions">
+                  {valueActions(model, detail, line.node).map((action) => (
+                    <HoverAction {...action} />
+                  ))}
+                </span>
+              </>
+            )}
+          </div>
+        ))}
+      </div>
+      {menu}
+    </>
+  );
+}
+
+interface ValueProps {
+  text: string;
+  line: TreeLine;
+  link: ValueAction | undefined;
+  outside: boolean;
+}
+
+function Value({ text, line: { node, expanded }, link, outside }: ValueProps): JSX.Element | null {
+  const open = (event: MouseEvent): void => {
+    event.stopPropagation();
+    link?.run();
+  };
+  if (link) {
+    return (
+      <span class={outside ? "string" : "value-link"} title={link.label} onClick={open}>
+        {node.kind === "string" ? visibleText(valueText(text, node)) : link.label}
+        {outside && <Icon name="circle-slash" class="muted" label="Outside the fleet's root, so it does not open" />}
+      </span>
+    );
+  }
+  if (node.kind === "object" || node.kind === "array") {
+    const preview = text.slice(node.start, Math.min(node.end, node.start + 60));
+    return expanded ? null : (
+      <span class="muted">{visibleText(preview) + (node.end - node.start > 60 ? "…" : "")}</span>
+    );
+  }
+  const value = valueText(text, node);
+  const rest = value.length - MAX_SHOWN_LENGTH;
+  const shown = value.slice(0, MAX_SHOWN_LENGTH).split(/\r?\n/).map(visibleText).join("\n");
+  return (
+    <>
+      <span class={tokenClass(node, value)}>{node.kind === "string" ? `"${shown}"` : shown}</span>
+      {rest > 0 && <span class="muted"> … {countOf(rest, "more character")}</span>}
+    </>
+  );
+}
+
+function tokenClass({ kind }: RecordNode, value: string): string {
+  if (kind === "string") return "string";
+  return /^(true|false|null)$/.test(value) ? "keyword" : "number";
+}
+
+/** The row already shows the envelope, and a low panel has room for only a few lines. */
+function payloadFirst(lines: TreeLine[]): TreeLine[] {
+  const start = lines.findIndex(({ node, depth }) => depth === 0 && node.key === "payload");
+  if (start < 0) return lines;
+  const next = lines.findIndex(({ depth }, index) => index > start && depth === 0);
+  const end = next < 0 ? lines.length : next;
+  return [...lines.slice(start, end), ...lines.slice(0, start), ...lines.slice(end)];
+}
+
+/** Which strings name files, by their start in the text. */
+function usePathKinds(model: LogModel, text: string, lines: TreeLine[]): ReadonlyMap<number, PathKind> {
+  const [kinds, setKinds] = useState<ReadonlyMap<number, PathKind>>(new Map());
+  useEffect(() => {
+    const strings = lines
+      .map(({ node }) => node)
+      .filter(({ kind, start, end }) => kind === "string" && end - start < MAX_PATH_LENGTH);
+    void model.host
+      .classifyPaths(strings.map((node) => valueText(text, node)))
+      .then((found) => setKinds(new Map(strings.map(({ start }, index) => [start, found[index] ?? null]))));
+  }, [lines]);
+  return kinds;
+}

@@ -1,0 +1,43 @@
+import type { JSX } from "preact";
+import { countOf } from "../../base/quantities.js";
+import type { Host, LogModel } from "./log-model.js";
+
+export function NoLog({ host }: { host: Host }): JSX.Element {
+  return (
+    <div class="log empty">
+      <p>No fleet was found in this workspace. Any .jsonl or .jsonl.gz file can be shown here, with no set-up.</p>
+      <button type="button" class="primary" onClick={() => void host.chooseLog()}>
+        Choose a Log
+      </button>
+    </div>
+  );
+}
+
+export function NoRows({ model }: { model: LogModel }): JSX.Element | null {
+  const { overview } = model.feed;
+  const name = model.opening.log?.description;
+  if (!overview || overview.notices.some(({ severity }) => severity === "error")) return null;
+  if (overview.indexing !== null) return <div class="empty">Reading {name}…</div>;
+  if (overview.searching !== null) return <div class="empty">Searching…</div>;
+  if (overview.rows > 0) {
+    return (
+      <div class="empty">
+        <p>The query matches none of {countOf(overview.rows, "event")}.</p>
+        <button type="button" onClick={() => void model.setQuery("")}>
+          Clear the Query
+        </button>
+      </div>
+    );
+  }
+  return (
+    <div class="empty">
+      <p>
+        {name} {overview.absent ? "does not exist yet" : "has no events yet"}. Run your agents, and their events appear
+        here as they are written.
+      </p>
+      <button type="button" onClick={() => void model.host.chooseLog()}>
+        Choose Another Log
+      </button>
+    </div>
+  );
+}

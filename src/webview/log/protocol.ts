@@ -1,0 +1,102 @@
+// All traffic between the log view and the extension. The view holds only the rows near those that it shows.
+import type { ExportFormat, LogApi, LogStatus, Page, Role, RowRef } from "../../log/log-types.js";
+
+export type TimeMode = "local" | "utc" | "ago" | "selected";
+
+/** How a person likes every log to be shown. */
+export interface Preferences {
+  time: TimeMode;
+  /** Unset, it depends on the room. */
+  facets?: boolean;
+  histogram: boolean;
+  /** The part of the view that the detail takes, from 0 to 1. */
+  detailShare: number;
+}
+
+/** What the view is told when it loads. */
+export interface Opening {
+  /** Absent if the workspace has no log to show. */
+  log?: {
+    label: string;
+    description: string;
+    /** Files are named from here. */
+    folder: string;
+    /** The view saves these paths, so that its tab can be filled again when the window is reloaded. */
+    chosen: string[];
+    merged: boolean;
+  };
+  place: "panel" | "editor";
+  query: string;
+  pinned: string[];
+  preferences: Preferences;
+}
+
+/** The rows that the view wants. `end` is the last `count`, however many there come to be. */
+export interface RowWindow {
+  from: number | "end";
+  count: number;
+  pinned: string[];
+}
+
+export interface Notice {
+  severity: "error" | "warning" | "information";
+  text: string;
+}
+
+export interface Overview extends Omit<LogStatus, "files" | "fields" | "notes"> {
+  fields: Record<Role, { taken: string[]; mapped: boolean }>;
+  /** None of the log's files exists. */
+  absent: boolean;
+  notices: Notice[];
+}
+
+/** All that one paint needs, so that an appended event reaches the screen in one message. */
+export interface Frame {
+  overview: Overview;
+  /** Absent if the last one still holds. */
+  page?: Page;
+  /** The page was read from the log's end before the index got there, so its positions are a guess. */
+  provisional: boolean;
+}
+
+/** What a text in a payload turns out to name. */
+export type PathKind = "file" | "outside" | null;
+
+/** What `Show Events` asks of a view. */
+export interface Destination {
+  query?: string;
+  place?: { file: string; line: number };
+}
+
+type ReaderCall = "setQuery" | "complete" | "detail" | "positionOf" | "findFailure" | "facets" | "histogram";
+
+export interface LogHost extends Pick<LogApi, ReaderCall | "runs" | "timeline"> {
+  open(): Opening;
+  setWindow(window: RowWindow): void;
+  /** Waits for the log or the window to change. The view asks again once it has painted, so nothing piles up. */
+  nextFrame(): Promise<Frame>;
+  /** A frame from after the query has been through all that the log holds now. */
+  settledFrame(): Promise<Frame>;
+  /** The match that holds this line, if one does. */
+  rowAtLine(file: string, line: number): Promise<RowRef | null>;
+
+  setPinned(fields: string[]): void;
+  setPreferences(preferences: Preferences): void;
+  chooseField(role: Role): Promise<void>;
+  chooseLog(): Promise<void>;
+  openInEditor(): Promise<void>;
+
+  classifyPaths(texts: string[]): Promise<PathKind[]>;
+  openPath(text: string): Promise<void>;
+  openBlob(hash: string, name: string): Promise<void>;
+  openText(text: string, name: string): Promise<void>;
+  openLine(row: RowRef): Promise<void>;
+  copy(text: string): Promise<void>;
+  copyMatches(): Promise<void>;
+  exportMatches(format: ExportFormat): Promise<void>;
+  showError(message: string): void;
+}
+
+export interface LogView {
+  goTo(destination: Destination): void;
+}

@@ -1,0 +1,58 @@
+import type { JSX } from "preact";
+import type { Role } from "../../../log/log-types.js";
+import { IconButton } from "../../kit/icon.js";
+import type { LogModel } from "../log-model.js";
+import { type Column, keyOf, pinnedLabel } from "./columns.js";
+
+export const ROLE_TITLES: Record<Role, string> = { time: "Time", agent: "Agent", run: "Run", type: "Type" };
+const PLAIN_TITLES = { line: "Line", file: "File", summary: "Summary" };
+
+export function Headings({ model, columns }: { model: LogModel; columns: Column[] }): JSX.Element {
+  return (
+    <div role="row" class="headings" aria-rowindex={1}>
+      <span role="columnheader">
+        <span class="screen-reader-only">Status</span>
+      </span>
+      {columns.map((column) => (
+        <span role="columnheader" key={keyOf(column)} class={`heading ${column.kind}`}>
+          {column.kind === "time" ? (
+            <RoleHeading model={model} role="time" />
+          ) : column.kind === "name" ? (
+            <RoleHeading model={model} role={column.field} />
+          ) : column.kind === "pinned" ? (
+            <>
+              <span class="clipped" title={column.field}>
+                {pinnedLabel(column.field)}
+              </span>
+              <IconButton icon="close" label={`Unpin ${column.field}`} onClick={() => model.togglePin(column.field)} />
+            </>
+          ) : (
+            PLAIN_TITLES[column.kind]
+          )}
+        </span>
+      ))}
+    </div>
+  );
+}
+
+/** Names the field that the column was taken from, and is the way to correct it. */
+function RoleHeading({ model, role }: { model: LogModel; role: Role }): JSX.Element {
+  const { taken = [], mapped = false } = model.feed.overview?.fields[role] ?? {};
+  const origin = taken.length > 0 ? `is taken from ${taken.join(", ")}` : "is not taken from any field";
+  const title = role === "time" && model.preferences.time === "utc" ? "UTC" : ROLE_TITLES[role];
+  return (
+    <button
+      type="button"
+      class="role-heading"
+      data-role={role}
+      title={`${ROLE_TITLES[role]} ${origin}${mapped ? ", as chosen" : ""}. Click to choose another field.`}
+      onClick={() => void model.host.chooseField(role)}
+    >
+      {title}
+      <span class="field clipped">
+        {taken[0] ?? "none"}
+        {taken.length > 1 && ` +${taken.length - 1}`}
+      </span>
+    </button>
+  );
+}

@@ -1,0 +1,128 @@
+import type { JSX } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import { countOf } from "../../../base/quantities.js";
+import type { Histogram } from "../../../log/log-types.js";
+import { withTimeRange } from "../../../log/query/edit-query.js";
+import { IconButton } from "../../kit/icon.js";
+import { drag } from "../controls/drag.js";
+import { onKeys } from "../controls/keys.js";
+import { useLive } from "../controls/use-live.js";
+import { useSize } from "../controls/use-size.js";
+import type { LogModel } from "../log-model.js";
+import { clamp } from "../rows/viewport.js";
+import { roughTime } from "../time-text.js";
+
+const BAR_PIXELS = 7;
+
+/** Buckets from `anchor` to `head`, either way round. It keeps its histogram, so that live bars do not move under it. */
+interface Brush {
+  anchor: number;
+  head: number;
+  of: Histogram;
+}
+
+export function HistogramStrip({ model }: { model: LogModel }): JSX.Element {
+  const [strip, { width }] = useSize();
+  const buckets = clamp(Math.round(width / BAR_PIXELS / 20) * 20, 20, 200);
+  const live = useLive(() => model.host.histogram(buckets), buckets, model.feed.overview);
+  const [brush, setBrush] = useState<Brush>();
+  const histogram = brush?.of ?? live;
+  const unbounded = withTimeRange(model.query, null, null);
+  const bounded = unbounded !== model.query.trim();
+  const bars = useMemo(() => histogram && <Bars histogram={histogram} />, [histogram]);
+  if (!histogram?.counts.length) return <div ref={strip} class={histogram ? "" : "histogram"} />;
+
+  const { start, bucketMs, counts, failures } = histogram;
+  const timeOf = (bucket: number): string => roughTime(start + bucket * bucketMs, model.preferences.time, bucketMs);
+  const [low, high] = brush ? ordered(brush) : [0, counts.length];
+  const sum = (values: number[]): number => values.slice(low, high).reduce((total, value) => total + value, 0);
+  const reading = `${countOf(sum(counts), "event")}, ${countOf(sum(failures), "failure")}`;
+
+  const narrow = (chosen: Brush): void => {
+    const [from, to] = ordered(chosen);
+    setBrush(undefined);
+    void model.setQuery(withTimeRange(model.query, start + from * bucketMs, start + to * bucketMs));
+  };
+  const bucketAt = ({ clientX, currentTarget }: PointerEvent): number => {
+    const box = (currentTarget as Element).getBoundingClientRect();
+    return clamp(Math.floor(((clientX - box.left) / box.width) * counts.length), 0, counts.length - 1);
+  };
+  const onPointerDown = (press: PointerEvent): void => {
+    const anchor = bucketAt(press);
+    const brushTo = (event: PointerEvent): Brush => ({ anchor, head: bucketAt(event), of: histogram });
+    drag(
+      press,
+      (event) => setBrush(brushTo(event)),
+      (event) => narrow(brushTo(event)),
+    );
+  };
+  const onHover = (event: PointerEvent): void => {
+    if (event.buttons === 0) setBrush({ anchor: bucketAt(event), head: bucketAt(event), of: histogram });
+  };
+  const step = (by: number, extend: boolean) => () => {
+    const head = clamp((brush?.head ?? (by > 0 ? -1 : counts.length)) + by, 0, counts.length - 1);
+    setBrush({ anchor: extend ? (brush?.anchor ?? head) : head, head, of: histogram });
+  };
+
+  return (
+    <div class="histogram" ref={strip}>
+      <span class="edge">{timeOf(low)}</span>
+      <div
+        class="plot"
+        role="slider"
+        tabIndex={0}
+        aria-label="Events over time. Choose a range with the arrow keys and Shift, and narrow to it with Enter."
+        aria-valuemin={0}
+        aria-valuemax={counts.length - 1}
+        aria-valuenow={brush?.head ?? 0}
+        aria-valuetext={`${timeOf(low)} to ${timeOf(high)}: ${reading}`}
+        onPointerDown={onPointerDown}
+        onPointerMove={onHover}
+        onPointerLeave={() => setBrush(undefined)}
+        onBlur={() => setBrush(undefined)}
+        onKeyDown={onKeys({
+          ArrowLeft: step(-1, false),
+          ArrowRight: step(1, false),
+          "Shift+ArrowLeft": step(-1, true),
+          "Shift+ArrowRight": step(1, true),
+          Enter: brush && (() => narrow(brush)),
+          Backspace: () => model.setQuery(unbounded),
+        })}
+      >
+        {bars}
+        {brush && (
+          <div
+            class="brush"
+            style={{ left: `${(100 * low) / counts.length}%`, width: `${(100 * (high - low)) / counts.length}%` }}
+          >
+            <span class={low > counts.length / 2 ? "reading leftward" : "reading"}>{reading}. Drag to narrow.</span>
+          </div>
+        )}
+      </div>
+      <span class="edge">{timeOf(high)}</span>
+      {bounded && <IconButton icon="zoom-out" label="Show All Times" onClick={() => void model.setQuery(unbounded)} />}
+    </div>
+  );
+}
+
+function ordered({ anchor, head }: Brush): [low: number, high: number] {
+  return [Math.min(anchor, head), Math.max(anchor, head) + 1];
+}
+
+function Bars({ histogram: { counts, failures } }: { histogram: Histogram }): JSX.Element {
+  const most = Math.max(...counts);
+  return (
+    <>
+      {counts.map((count, bucket) => (
+        <div class={failures[bucket] ? "bucket failed" : "bucket"}>
+          {count > 0 && (
+            <div
+              class="bar"
+              style={{ height: `${(100 * count) / most}%`, "--failed": `${(100 * (failures[bucket] ?? 0)) / count}%` }}
+            />
+          )}
+        </div>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,171 @@
+import type { JSX } from "preact";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { Timeline } from "../../../log/log-types.js";
+import { agentColour } from "../../kit/agent-colour.js";
+import { IconButton } from "../../kit/icon.js";
+import { drag } from "../controls/drag.js";
+import { onKeys } from "../controls/keys.js";
+import { useSize } from "../controls/use-size.js";
+import type { LogModel } from "../log-model.js";
+import { focusRows } from "../rows/row-list.js";
+import { clamp } from "../rows/viewport.js";
+import { fullTime } from "../time-text.js";
+import { Drawing } from "./drawing.js";
+import { agentName, layOut, nearestShape, type Shape } from "./shapes.js";
+import { offsetText, panned, type Span, ticksOf, wholeSpan, zoomed } from "./time-scale.js";
+
+const LEFT_MARGIN = 12;
+/** Room for what is written after a bar that ends with the run. */
+const RIGHT_MARGIN = 76;
+const TICK_PIXELS = 110;
+const DRAG_THRESHOLD = 4;
+
+export function Chart({ model, timeline }: { model: LogModel; timeline: Timeline }): JSX.Element {
+  const [plot, { width }] = useSize();
+  const layout = useMemo(() => layOut(timeline), [timeline]);
+  const whole = wholeSpan(timeline);
+  /** Unset, the chart keeps showing the whole run as it grows. */
+  const [zoom, setZoom] = useState<Span>();
+  const [activeId, setActiveId] = useState<string>();
+  const dragged = useRef(false);
+  const span = zoom ?? whole;
+  const pixels = Math.max(1, width - LEFT_MARGIN - RIGHT_MARGIN);
+  const fractionOf = (time: number): number => (time - span.start) / (span.end - span.start);
+  const xOf = (time: number): number => LEFT_MARGIN + pixels * fractionOf(time);
+  const shapeById = (id: string | undefined): Shape | undefined => layout.lanes.flat().find((shape) => shape.id === id);
+  const active = useMemo(() => shapeById(activeId), [layout, activeId]);
+  useEffect(() => document.getElementById(activeId ?? "")?.scrollIntoView({ block: "nearest" }), [activeId]);
+
+  const show = (next: Span): void => setZoom(next.end - next.start < whole.end - whole.start ? next : undefined);
+  const zoomBy = (factor: number) => () =>
+    show(zoomed(span, whole, factor, active ? clamp(fractionOf(active.start), 0, 1) : 0.5));
+  const activate = (shape: Shape | undefined): void => {
+    if (!shape) return;
+    setActiveId(shape.id);
+    const fraction = fractionOf(shape.start);
+    if (fraction < 0 || fraction > 1) show(panned(span, whole, fraction - 0.5));
+  };
+  const open = (shape: Shape | undefined): void => {
+    if (!shape) return;
+    setActiveId(shape.id);
+    void model.reveal(() => shape.row).then(() => requestAnimationFrame(focusRows));
+  };
+  const along = (by: number) => () => {
+    const lane = layout.lanes[active?.lane ?? 0] ?? [];
+    activate(active ? lane[lane.indexOf(active) + by] : layout.lanes.flat()[0]);
+  };
+  const across = (by: number) => () => {
+    const lanes = layout.lanes.filter((lane) => lane.length > 0);
+    const next = lanes[active ? lanes.indexOf(layout.lanes[active.lane]!) + by : 0];
+    activate(nearestShape(next ?? [], active?.start ?? span.start));
+  };
+
+  const onWheel = (event: WheelEvent): void => {
+    const sideways = event.shiftKey ? event.deltaX || event.deltaY : event.deltaX;
+    const scroller = plot.current!.closest(".lanes")!;
+    const zooms = event.ctrlKey || event.metaKey || scroller.scrollHeight <= scroller.clientHeight;
+    if (event.shiftKey || Math.abs(sideways) > Math.abs(event.deltaY)) {
+      show(panned(span, whole, sideways / pixels));
+    } else if (zooms) {
+      const anchor = (event.clientX - plot.current!.getBoundingClientRect().left - LEFT_MARGIN) / pixels;
+      show(zoomed(span, whole, Math.exp(-event.deltaY / 300), clamp(anchor, 0, 1)));
+    } else return;
+    event.preventDefault();
+  };
+  const onPointerDown = (press: PointerEvent): void => {
+    const pressed = shapeById((press.target as Element).closest(".shape")?.id);
+    dragged.current = false;
+    const pan = ({ clientX }: PointerEvent): void => {
+      dragged.current ||= Math.abs(clientX - press.clientX) > DRAG_THRESHOLD;
+      if (dragged.current) show(panned(span, whole, (press.clientX - clientX) / pixels));
+    };
+    drag(press, pan, () => open(dragged.current ? undefined : pressed));
+  };
+
+  const ticks = ticksOf(span, whole.start, pixels / TICK_PIXELS, timeline.axis);
+  const height = layout.laneTops.at(-1) ?? 0;
+  const drawing = useMemo(
+    () => <Drawing {...{ timeline, layout, span, width, xOf, activeId }} />,
+    [layout, span.start, span.end, width, activeId],
+  );
+
+  return (
+    <div class="chart">
+      <div class="axis">
+        <div class="group">
+          <IconButton icon="zoom-in" label="Zoom In (+)" onClick={zoomBy(2)} />
+          <IconButton icon="zoom-out" label="Zoom Out (-)" disabled={!zoom} onClick={zoomBy(0.5)} />
+          <IconButton
+            icon="screen-full"
+            label="Show the Whole Run (0)"
+            disabled={!zoom}
+            onClick={() => setZoom(undefined)}
+          />
+        </div>
+        <div class="ticks">
+          {ticks.map((offset) => (
+            <span
+              style={{ left: xOf(whole.start + offset) }}
+              title={timeline.axis === "time" ? fullTime(whole.start + offset, model.preferences.time) : undefined}
+            >
+              {timeline.axis === "time" ? offsetText(offset) : `#${whole.start + offset}`}
+            </span>
+          ))}
+        </div>
+      </div>
+      <div class="lanes">
+        <div class="lane-names">
+          {timeline.lanes.map((lane, index) => (
+            <div style={{ height: layout.laneTops[index + 1]! - layout.laneTops[index]! }} title={agentName(lane)}>
+              {lane.agent !== null && <span class="swatch" style={{ background: agentColour(lane.agent) }} />}
+              <span class="clipped">{agentName(lane)}</span>
+            </div>
+          ))}
+        </div>
+        <div
+          ref={plot}
+          role="listbox"
+          class="lane-plot"
+          tabIndex={0}
+          aria-label="Timeline. The arrow keys move among its bars and marks, and Enter goes to the event."
+          aria-activedescendant={active?.id}
+          onWheel={onWheel}
+          onPointerDown={onPointerDown}
+          onKeyDown={onKeys({
+            ArrowLeft: along(-1),
+            ArrowRight: along(1),
+            ArrowUp: across(-1),
+            ArrowDown: across(1),
+            Enter: () => open(active),
+            "+": zoomBy(2),
+            "=": zoomBy(2),
+            "-": zoomBy(0.5),
+            "0": () => setZoom(undefined),
+          })}
+        >
+          <svg width={width} height={height} role="group">
+            <path
+              class="rule"
+              d={ticks.map((offset) => `M${Math.round(xOf(whole.start + offset)) + 0.5} 0V${height}`).join("")}
+            />
+            <path
+              class="rule"
+              d={layout.laneTops
+                .slice(1)
+                .map((top) => `M0 ${top - 0.5}H${width}`)
+                .join("")}
+            />
+            {drawing}
+          </svg>
+        </div>
+      </div>
+      <div class="legend muted">
+        <span class="clipped">
+          {active?.description ?? "Click a bar or a mark to go to its event. Ctrl+wheel zooms."}
+        </span>
+        {timeline.truncated && <span class="warning">Only the start of this long run is drawn.</span>}
+        <span class="symbols">◆ write ○ read ✕ failure</span>
+      </div>
+    </div>
+  );
+}

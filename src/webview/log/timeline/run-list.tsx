@@ -1,0 +1,69 @@
+import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
+import { countOf, formatDuration } from "../../../base/quantities.js";
+import { visibleText } from "../../../base/visible-text.js";
+import type { Outcome, RunList as Runs, RunSummary } from "../../../log/log-types.js";
+import { Icon } from "../../kit/icon.js";
+import { listKeys, onKeys } from "../controls/keys.js";
+import type { TimeMode } from "../protocol.js";
+import { fullTime, roughTime } from "../time-text.js";
+import { OUTCOME_WORDS } from "./shapes.js";
+
+const ICONS: Record<Outcome, string> = {
+  completed: "pass",
+  failed: "error",
+  unfinished: "circle-large",
+  unknown: "dash",
+};
+
+interface RunListProps {
+  runs: Runs;
+  selected: string | null;
+  time: TimeMode;
+  onSelect: (run: string | null) => void;
+}
+
+export function runName(run: string | null): string {
+  return run === null ? "(no run)" : visibleText(run);
+}
+
+export function RunList({ runs: { runs, truncated }, selected, time, onSelect }: RunListProps): JSX.Element {
+  const index = runs.findIndex(({ run }) => run === selected);
+  useEffect(() => document.getElementById(`run-${index}`)?.scrollIntoView({ block: "nearest" }), [selected]);
+  return (
+    <div class="runs">
+      <div
+        role="listbox"
+        tabIndex={0}
+        aria-label="Runs"
+        aria-activedescendant={index >= 0 ? `run-${index}` : undefined}
+        onKeyDown={onKeys(listKeys(index, runs.length, (next) => onSelect(runs[next]?.run ?? null)))}
+      >
+        {runs.map((summary, nth) => (
+          <div
+            id={`run-${nth}`}
+            role="option"
+            aria-selected={nth === index}
+            title={describe(summary, time)}
+            onClick={() => onSelect(summary.run)}
+          >
+            <Icon name={ICONS[summary.outcome]} class={summary.outcome} label={OUTCOME_WORDS[summary.outcome]} />
+            <span class="clipped label">{runName(summary.run)}</span>
+            <span class="started">{summary.start !== null && roughTime(summary.start, time, 60_000)}</span>
+            <span class="took">{summary.durationMs !== null && formatDuration(summary.durationMs)}</span>
+          </div>
+        ))}
+      </div>
+      {truncated && (
+        <p class="muted">
+          These are the latest {runs.length}. For an older run, choose Show Run in Timeline on one of its events.
+        </p>
+      )}
+    </div>
+  );
+}
+
+function describe({ run, outcome, start, events, failures }: RunSummary, time: TimeMode): string {
+  const started = start === null ? "" : `\nStarted ${fullTime(start, time)}`;
+  return `${runName(run)}: ${OUTCOME_WORDS[outcome]}\n${countOf(events, "event")}, ${countOf(failures, "failure")}${started}`;
+}

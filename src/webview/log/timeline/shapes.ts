@@ -1,0 +1,95 @@
+import { formatDuration } from "../../../base/quantities.js";
+import { visibleText } from "../../../base/visible-text.js";
+import type { Outcome, RowRef, Timeline, TimelineBar, TimelineLane, TimelineMark } from "../../../log/log-types.js";
+import type { Span } from "./time-scale.js";
+
+export const TRACK_HEIGHT = 22;
+const LANE_PADDING = 3;
+
+export const OUTCOME_WORDS: Record<Outcome, string> = {
+  completed: "completed",
+  failed: "failed",
+  unfinished: "not finished",
+  unknown: "outcome not logged",
+};
+
+/** Something in a lane that leads to an event. A mark is a shape that takes no time. */
+export interface Shape extends Span {
+  id: string;
+  lane: number;
+  y: number;
+  description: string;
+  row: RowRef;
+  bar?: TimelineBar;
+  mark?: TimelineMark;
+}
+
+export interface Layout {
+  /** Where each lane begins, and then where the last one ends. */
+  laneTops: number[];
+  /** By lane, in the order of time. */
+  lanes: Shape[][];
+}
+
+export function agentName({ agent }: TimelineLane): string {
+  return agent === null ? "(no agent)" : visibleText(agent);
+}
+
+export function trackCentre(laneTop: number, track: number): number {
+  return laneTop + LANE_PADDING + (track + 0.5) * TRACK_HEIGHT;
+}
+
+export function layOut({ lanes, axis }: Timeline): Layout {
+  const laneTops = [0];
+  const shapes = lanes.map((lane, index): Shape[] => {
+    const top = laneTops[index]!;
+    laneTops.push(top + Math.max(1, lane.tracks) * TRACK_HEIGHT + 2 * LANE_PADDING);
+    const bars = lane.bars.map((bar, nth) => ({
+      id: `bar-${index}-${nth}`,
+      lane: index,
+      y: trackCentre(top, bar.track),
+      start: bar.start,
+      end: bar.end,
+      description: describeBar(lane, bar, axis),
+      // Why it failed is what a person clicks on a failed bar to learn.
+      row: bar.outcome === "failed" ? (bar.endRow ?? bar.startRow) : bar.startRow,
+      bar,
+    }));
+    const marks = lane.marks.map((mark, nth) => ({
+      id: `mark-${index}-${nth}`,
+      lane: index,
+      y: trackCentre(top, mark.track),
+      start: mark.time,
+      end: mark.time,
+      description: describeMark(lane, mark),
+      row: mark.row,
+      mark,
+    }));
+    return [...bars, ...marks].sort((a, b) => a.start - b.start);
+  });
+  return { laneTops, lanes: shapes };
+}
+
+/** Keeps one of the items that would be drawn on the same spot, which bounds the drawing by the pixels. */
+export function onePerSpot<Item>(items: Item[], spotOf: (item: Item) => string): Item[] {
+  return [...new Map(items.map((item) => [spotOf(item), item])).values()];
+}
+
+/** The shape of a lane that begins nearest to a time. */
+export function nearestShape(lane: Shape[], time: number): Shape | undefined {
+  const distance = (shape: Shape): number => Math.abs(shape.start - time);
+  return lane.reduce<Shape | undefined>(
+    (best, shape) => (best && distance(best) <= distance(shape) ? best : shape),
+    undefined,
+  );
+}
+
+function describeBar(lane: TimelineLane, { label, outcome, start, end }: TimelineBar, axis: Timeline["axis"]): string {
+  const name = label && label !== lane.agent ? `${agentName(lane)}, ${visibleText(label)}` : agentName(lane);
+  return `${name}: ${OUTCOME_WORDS[outcome]}${axis === "time" ? `, ${formatDuration(end - start)}` : ""}`;
+}
+
+function describeMark(lane: TimelineLane, { kind, label, status }: TimelineMark): string {
+  const verb = { read: "read", write: "wrote", failure: "failed:" }[kind];
+  return visibleText(`${agentName(lane)} ${verb} ${label}${status ? ` (${status})` : ""}`);
+}
