@@ -2,7 +2,7 @@ import type { Agent, EmitOptions, Invocation, StartedInvocation } from "./api.js
 import type { EventTypes } from "./event-types.js";
 import { PieceCollection, pieceAt } from "./piece-collection.js";
 import type { PieceType } from "./piece-type.js";
-import type { Session } from "./session.js";
+import type { LiveInvocation } from "./live-invocation.js";
 import { letOthersRun, promised } from "./turns.js";
 
 type Pieces = Record<string, unknown>;
@@ -12,20 +12,20 @@ export interface AgentParts {
   types: readonly PieceType[];
   events: EventTypes;
   /** Logs `started`. */
-  openSession(mustEnd: boolean): Session;
+  begin(mustEnd: boolean): LiveInvocation;
 }
 
 export function agentOf(parts: AgentParts): Agent<Pieces, Payloads> {
   return {
     async run(work) {
-      const session = parts.openSession(true);
+      const invocation = parts.begin(true);
       try {
-        const result = await untilAborted(session.signal, () => work(invocationOf(session, parts)));
-        session.complete();
+        const result = await untilAborted(invocation.signal, () => work(invocationOf(invocation, parts)));
+        invocation.complete();
         return result;
       } catch (error) {
         try {
-          session.fail(error);
+          invocation.fail(error);
         } catch {
           // If the log cannot be written, the agent's own error still says more.
         }
@@ -35,30 +35,30 @@ export function agentOf(parts: AgentParts): Agent<Pieces, Payloads> {
 
     start: () =>
       promised((): StartedInvocation<Pieces, Payloads> => {
-        const session = parts.openSession(false);
-        session.requireOpen();
+        const invocation = parts.begin(false);
+        invocation.requireOpen();
         return {
-          ...invocationOf(session, parts),
-          complete: () => promised(() => session.complete()),
-          fail: (error) => promised(() => session.fail(error)),
+          ...invocationOf(invocation, parts),
+          complete: () => promised(() => invocation.complete()),
+          fail: (error) => promised(() => invocation.fail(error)),
         };
       }),
   };
 }
 
-function invocationOf(session: Session, { types, events }: AgentParts): Invocation<Pieces, Payloads> {
-  const { agent, run, invocation } = session.author;
+function invocationOf(invocation: LiveInvocation, { types, events }: AgentParts): Invocation<Pieces, Payloads> {
+  const { agent, run, invocation: invocationId } = invocation.author;
   // With no prototype, a piece may be called `constructor`.
   const state = Object.create(null) as Pieces;
   for (const type of types) {
-    const address = { session, type, run, name: undefined };
+    const address = { invocation, type, run, name: undefined };
     state[type.spec.name] = type.isCollection ? new PieceCollection(address) : pieceAt(address);
   }
   async function emit(type: string, payload: unknown = {}, options: EmitOptions = {}): Promise<void> {
-    events.emit(session, type, payload, options);
+    events.emit(invocation, type, payload, options);
     await letOthersRun();
   }
-  return { agent, runId: run, invocationId: invocation, signal: session.signal, state, events: { emit } };
+  return { agent, runId: run, invocationId, signal: invocation.signal, state, events: { emit } };
 }
 
 /** Stops waiting for work that is cancelled. The work itself can only be asked to stop, through the signal. */

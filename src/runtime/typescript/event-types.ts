@@ -6,7 +6,7 @@ import { MAX_LINE_BYTES } from "./limits.js";
 import type { Manifest } from "./manifest.js";
 import { bytesProblem, textProblem } from "./piece-format.js";
 import { compileSchema, requireValid, type Validator } from "./schema-validator.js";
-import type { Session } from "./session.js";
+import type { LiveInvocation } from "./live-invocation.js";
 
 /** Fields go on every event, and this leaves room in the line for the rest. */
 const MAX_FIELD_BYTES = MAX_LINE_BYTES / 16;
@@ -30,17 +30,17 @@ export class EventTypes {
     return cloneJson(fields);
   }
 
-  emit(session: Session, type: string, payload: unknown, { attach }: EmitOptions): void {
-    session.requireOpen();
+  emit(invocation: LiveInvocation, type: string, payload: unknown, { attach }: EmitOptions): void {
+    invocation.requireOpen();
     const declared = this.declaration(type);
     requireValid(`event ${type}`, payload, this.validatorOf(declared?.schema ?? true), MAX_LINE_BYTES);
 
     const bodies = Object.entries(attach ?? {}).map(([name, body]) => [name, bytesOf(name, body)] as const);
     const blobs = bodies.map(
-      ([name, bytes]) => [name, { blob: session.store.putBlob(bytes), bytes: bytes.length }] as const,
+      ([name, bytes]) => [name, { blob: invocation.store.putBlob(bytes), bytes: bytes.length }] as const,
     );
     const attachments = blobs.length > 0 ? Object.fromEntries(blobs) : undefined;
-    session.log(type, payload, { event_version: declared?.version, attachments });
+    invocation.log(type, payload, { event_version: declared?.version, attachments });
   }
 
   /** A spec that declares no types allows any. */

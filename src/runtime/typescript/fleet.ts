@@ -9,7 +9,7 @@ import { type Manifest, MANIFEST_FORMAT } from "./manifest.js";
 import { PieceType, requireSegment } from "./piece-type.js";
 import { DEFAULT_RUN, newRunId } from "./run-file.js";
 import { beginRun } from "./run-reset.js";
-import { Session } from "./session.js";
+import { LiveInvocation } from "./live-invocation.js";
 import type { Store } from "./store.js";
 
 /** Every call of every kind of piece. Those that do not apply to one are refused when they are made. */
@@ -73,8 +73,16 @@ export class UntypedFleet {
   private actAs(agent: string, { fields, signal }: api.AgentOptions<object>): UntypedAgent {
     const { store, types, events } = this;
     const { leaseMs } = this.manifest.locks;
-    const openSession = (mustEnd: boolean) =>
-      new Session({ store, agent, run: this.run, leaseMs, fields: events.checkedFields(fields), signal, mustEnd });
-    return agentOf({ types, events, openSession }) as UntypedAgent;
+    const begin = (mustEnd: boolean) =>
+      new LiveInvocation({
+        store,
+        agent,
+        run: this.run,
+        leaseMs,
+        fields: events.checkedFields(fields),
+        signal,
+        mustEnd,
+      });
+    return agentOf({ types, events, begin }) as UntypedAgent;
   }
 }

@@ -23,8 +23,8 @@ export class PieceCollection {
 
   async list(): Promise<string[]> {
     requireRight(this.address, "read");
-    const { session, type, run } = this.address;
-    const { store } = session;
+    const { invocation, type, run } = this.address;
+    const { store } = invocation;
     const members: string[] = [];
     for (const name of type.namesIn(store, run)) {
       if (store.sizeOf(type.fileOf(run, name).path) === undefined) continue;
@@ -49,8 +49,8 @@ export class PieceCollection {
   }
 
   private isFromAnotherRun(name: string): boolean {
-    const { session, type, run } = this.address;
-    const { head } = session.store.peek(type.fileOf(run, name));
+    const { invocation, type, run } = this.address;
+    const { head } = invocation.store.peek(type.fileOf(run, name));
     return head !== undefined && isLeftOver(type, head, run);
   }
 }

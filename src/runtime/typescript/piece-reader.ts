@@ -4,12 +4,12 @@ import { MissingStateError, OwnershipError, PartialStateError } from "./errors.j
 import { OPERATOR_AGENT, type Status } from "./event.js";
 import { cloneJson } from "./json-value.js";
 import type { PieceType } from "./piece-type.js";
-import type { Session } from "./session.js";
+import type { LiveInvocation } from "./live-invocation.js";
 import type { StateFile } from "./store.js";
 
 /** One piece as one invocation sees it: in a run, and under a name if it is a member of a collection. */
 export interface Address {
-  session: Session;
+  invocation: LiveInvocation;
   type: PieceType;
   run: string;
   name: string | undefined;
@@ -27,9 +27,12 @@ export interface Stored {
   stamp?: string | number | null;
 }
 
-export function requireRight({ session, type }: Pick<Address, "session" | "type">, right: "read" | "write"): void {
-  session.requireOpen();
-  const { agent } = session.author;
+export function requireRight(
+  { invocation, type }: Pick<Address, "invocation" | "type">,
+  right: "read" | "write",
+): void {
+  invocation.requireOpen();
+  const { agent } = invocation.author;
   const allowed = right === "read" ? type.spec.readers : type.spec.writers;
   if (agent === OPERATOR_AGENT || allowed.includes(agent)) return;
   const others = allowed.length > 0 ? `Only ${allowed.join(", ")} may` : "No agent may";
@@ -96,10 +99,10 @@ export abstract class PieceReader implements ReadablePiece<unknown> {
   }
 
   protected logRead({ version, status, note, stamp }: Stored): void {
-    const { session, type, run } = this.address;
-    const otherRun = run === session.author.run ? undefined : run;
+    const { invocation, type, run } = this.address;
+    const otherRun = run === invocation.author.run ? undefined : run;
     const bytes = typeof stamp === "number" ? stamp : undefined;
-    session.logRead({
+    invocation.logRead({
       piece: type.spec.name,
       file: this.file.path,
       rev: version,
@@ -111,11 +114,11 @@ export abstract class PieceReader implements ReadablePiece<unknown> {
   }
 
   private source(options: ReadOptions): Source {
-    const { session } = this.address;
+    const { invocation } = this.address;
     return {
       subject: this.subject,
-      ended: session.signal,
-      subscribe: (onChange) => session.store.watch(this.file.path, onChange),
+      ended: invocation.signal,
+      subscribe: (onChange) => invocation.store.watch(this.file.path, onChange),
       load: () => this.load(),
       valueOf: (stored) =>
         stored.status === "partial" && !options.allowPartial ? undefined : this.usableValue(stored, options),

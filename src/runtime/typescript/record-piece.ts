@@ -20,7 +20,7 @@ class RecordReader extends PieceReader {
   exists(): Promise<boolean> {
     return promised(() => {
       requireRight(this.address, "read");
-      return this.address.session.store.sizeOf(this.file.path) !== undefined;
+      return this.address.invocation.store.sizeOf(this.file.path) !== undefined;
     });
   }
 
@@ -34,7 +34,7 @@ class RecordReader extends PieceReader {
   }
 
   protected async load(): Promise<Stored> {
-    const content = await this.address.session.store.readAppended(this.file.path);
+    const content = await this.address.invocation.store.readAppended(this.file.path);
     const records = content ? this.recordsIn(content) : [];
     const useInitial = content === null && Array.isArray(this.address.type.spec.initial);
     return {
@@ -46,7 +46,7 @@ class RecordReader extends PieceReader {
   }
 
   protected baseline(): (stored: Stored) => boolean {
-    const size = this.address.session.store.sizeOf(this.file.path) ?? 0;
+    const size = this.address.invocation.store.sizeOf(this.file.path) ?? 0;
     return (stored) => stored.stamp !== size;
   }
 
@@ -87,15 +87,15 @@ class RecordReader extends PieceReader {
 export class RecordPiece extends RecordReader implements Pick<AppendOnlyPiece<unknown>, "append"> {
   async append(record: unknown): Promise<void> {
     requireRight(this.address, "write");
-    const { session, type } = this.address;
+    const { invocation, type } = this.address;
     const piece = type.spec.name;
     requireValid(piece, record, type.validate, MAX_LINE_BYTES);
     const line = jsonText(record);
     const bytes = Buffer.byteLength(line);
     if (bytes > MAX_LINE_BYTES) throw new StateValidationError(piece, [tooLarge(MAX_LINE_BYTES)]);
 
-    const offset = session.store.append(this.file.path, line);
-    session.log("state_appended", { piece, file: this.file.path, offset, bytes, hash: contentHash(line) });
+    const offset = invocation.store.append(this.file.path, line);
+    invocation.log("state_appended", { piece, file: this.file.path, offset, bytes, hash: contentHash(line) });
     await letOthersRun();
   }
 

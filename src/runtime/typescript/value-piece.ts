@@ -110,7 +110,7 @@ export class ValuePiece extends ValueReader implements api.SingleWriterPiece<unk
     requireRight(this.address, "write");
     requireWholeNumber("The revision", rev, 0);
     // Reading first finishes a dead writer's commit, so that the log is whole up to the head.
-    const { head } = await this.address.session.store.read(this.file, this.address.run);
+    const { head } = await this.address.invocation.store.read(this.file, this.address.run);
     if (rev > head.rev)
       throw new HistoryUnavailableError(`${this.file.path} has no revision ${rev}. Its last is ${head.rev}.`);
     const past = await this.revision(rev);
@@ -133,21 +133,21 @@ export class ValuePiece extends ValueReader implements api.SingleWriterPiece<unk
     edit: (current: Snapshot) => Edit | undefined,
     expectedContent?: Buffer,
   ): Promise<api.Written> {
-    const { session, type, run } = this.address;
+    const { invocation, type, run } = this.address;
     if (ifVersion !== undefined) requireWholeNumber("ifVersion", ifVersion, 0);
     for (;;) {
       let resetFirst = false;
       const plan = (current: Snapshot): Change | undefined => {
-        session.requireNotCancelled();
+        invocation.requireNotCancelled();
         resetFirst = this.awaitsReset(current);
         if (resetFirst) return undefined;
         if (ifVersion !== undefined) this.requireVersion(current, ifVersion);
         const change = edit(current);
         return change && { piece: type.spec.name, ...change };
       };
-      const head = await session.store.commit(this.file, session.author, plan, expectedContent);
+      const head = await invocation.store.commit(this.file, invocation.author, plan, expectedContent);
       if (!resetFirst) return { version: this.recordIn({ content: null, head })?.version ?? 0 };
-      await resetPiece(session.store, type, this.file, run);
+      await resetPiece(invocation.store, type, this.file, run);
     }
   }
 
@@ -190,7 +190,7 @@ export class ValuePiece extends ValueReader implements api.SingleWriterPiece<unk
   private requireMode(call: string, ...modes: Concurrency[]): void {
     requireRight(this.address, "write");
     const { concurrency } = this.address.type.spec;
-    if (modes.includes(concurrency) || (modes.length > 0 && this.address.session.author.agent === OPERATOR_AGENT))
+    if (modes.includes(concurrency) || (modes.length > 0 && this.address.invocation.author.agent === OPERATOR_AGENT))
       return;
     throw new UsageError(
       `This ${call}() does not work on ${this.subject}, which is ${concurrency}. ${HOW_TO_WRITE[concurrency] ?? ""}`.trim(),

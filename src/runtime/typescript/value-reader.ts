@@ -22,16 +22,16 @@ export class ValueReader extends PieceReader {
   }
 
   protected async load(): Promise<Stored> {
-    const { session, type, run } = this.address;
+    const { invocation, type, run } = this.address;
     for (;;) {
-      const snapshot = await session.store.read(this.file, run);
+      const snapshot = await invocation.store.read(this.file, run);
       if (!this.awaitsReset(snapshot)) return this.storedIn(snapshot, this.slotIn(snapshot));
-      await resetPiece(session.store, type, this.file, run);
+      await resetPiece(invocation.store, type, this.file, run);
     }
   }
 
   protected baseline(): (stored: Stored) => boolean {
-    const { hash, head } = this.address.session.store.peek(this.file);
+    const { hash, head } = this.address.invocation.store.peek(this.file);
     if (!head) return (stored) => stored.stamp !== hash;
     const version = getOwn(head.pieces, this.address.type.spec.name)?.version ?? 0;
     return (stored) => stored.version !== version;
@@ -39,8 +39,8 @@ export class ValueReader extends PieceReader {
 
   /** Comes after the snapshot is read, so that one which a later run has touched is never taken for this run's. */
   protected awaitsReset(snapshot: Snapshot): boolean {
-    const { session, type, run } = this.address;
-    const current = type.isReset ? session.store.currentRun() : undefined;
+    const { invocation, type, run } = this.address;
+    const current = type.isReset ? invocation.store.currentRun() : undefined;
     if (current === undefined) return false;
     if (current !== run) throw new RunSupersededError(this.subject, run, current);
     return isLeftOver(type, snapshot.head, run);
@@ -74,8 +74,8 @@ export class ValueReader extends PieceReader {
   }
 
   protected async revision(rev: number): Promise<PastRevision & { slot: Slot }> {
-    const { session, type } = this.address;
-    const past = await revisionAt(session.store, this.file, type.spec.name, rev);
+    const { invocation, type } = this.address;
+    const past = await revisionAt(invocation.store, this.file, type.spec.name, rev);
     return { ...past, slot: openSlot(type.spec, `${this.file.path} at revision ${rev}`, past.content, false) };
   }
 }
@@ -83,9 +83,9 @@ export class ValueReader extends PieceReader {
 /** Reads what a run last wrote to a file that all runs share, which only history still has. */
 class PastValueReader extends ValueReader {
   protected override async load(): Promise<Stored> {
-    const { session, type, run } = this.address;
-    if (type.isReset && session.store.currentRun() === run) return super.load();
-    const rev = await lastRevisionIn(session.store, this.file, type.spec.name, run);
+    const { invocation, type, run } = this.address;
+    if (type.isReset && invocation.store.currentRun() === run) return super.load();
+    const rev = await lastRevisionIn(invocation.store, this.file, type.spec.name, run);
     // A persistent piece did not begin that run at its initial value, so that is no answer.
     if (rev === 0 && !type.isReset) throw this.missing(0);
     const { slot, version, status, note, agent: writer } = await this.revision(rev);
@@ -94,8 +94,8 @@ class PastValueReader extends ValueReader {
 
   override async exists(): Promise<boolean> {
     requireRight(this.address, "read");
-    const { session, type, run } = this.address;
-    if (!type.isReset && (await lastRevisionIn(session.store, this.file, type.spec.name, run)) === 0) return false;
+    const { invocation, type, run } = this.address;
+    if (!type.isReset && (await lastRevisionIn(invocation.store, this.file, type.spec.name, run)) === 0) return false;
     return super.exists();
   }
 }

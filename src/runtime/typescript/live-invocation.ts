@@ -9,7 +9,7 @@ import type { Presence, Store } from "./store.js";
 
 const MAX_ERROR_LENGTH = 8192;
 
-export interface SessionOptions {
+export interface InvocationOptions {
   store: Store;
   agent: string;
   run: string;
@@ -21,7 +21,7 @@ export interface SessionOptions {
 }
 
 /** The life of one invocation in the log: its start, its heartbeat, its events, and one end. */
-export class Session {
+export class LiveInvocation {
   readonly store: Store;
   readonly author: Author & { invocation: string };
   private readonly ending = new AbortController();
@@ -33,7 +33,7 @@ export class Session {
   private lastBeat = this.began;
   private cancelled = false;
 
-  constructor({ store, agent, run, leaseMs, fields, signal, mustEnd }: SessionOptions) {
+  constructor({ store, agent, run, leaseMs, fields, signal, mustEnd }: InvocationOptions) {
     const [pid, host] = [process.pid, hostname()];
     this.store = store;
     this.author = { agent, run, invocation: randomUUID(), ...(fields && { fields }) };
