@@ -15,10 +15,13 @@ const node: BuildOptions = {
   target: "node20",
   // Error classes are told apart by name, and stack traces stay readable.
   minify: false,
-  // jsonc-parser's `main` is a UMD build whose inner requires a bundler cannot follow.
-  mainFields: ["module", "main"],
-  // json-schema-to-typescript loads prettier even when asked not to format, and prettier cannot be bundled.
-  alias: { prettier: packagePath("scripts", "no-prettier.ts") },
+  alias: {
+    // Its `main` is a UMD build whose inner requires a bundler cannot follow. Preferring `module` for every package
+    // would break @jsdevtools/ono, which json-schema-to-typescript loads.
+    "jsonc-parser": "jsonc-parser/lib/esm/main.js",
+    // json-schema-to-typescript loads prettier even when asked not to format, and prettier cannot be bundled.
+    prettier: packagePath("scripts", "no-prettier.ts"),
+  },
 };
 
 /** `src/**\/NAME.worker.ts` becomes `dist/NAME.worker.js`. */

@@ -3,7 +3,6 @@ import { join } from "node:path";
 import * as vscode from "vscode";
 import { messageOf, Refusal } from "../../base/refusal.js";
 import { visibleText } from "../../base/visible-text.js";
-import { generateAccessors } from "../../codegen/generate.js";
 import { copyDemo, DEMO_NAME, isDemo, runDemo } from "../../demo/demo-fleet.js";
 import type { Fleet } from "../../fleet/fleet.js";
 import { SPEC_FILE_NAME } from "../../spec/spec-file.js";
@@ -51,6 +50,7 @@ async function demoSpec({ context, fleets }: Host): Promise<string | undefined> 
 
 async function watchRun(specFile: string, output: vscode.OutputChannel, running: AbortController): Promise<void> {
   const loaded = await savedSpec(specFile);
+  const { generateAccessors } = await import("../../codegen/generate.js");
   await generateAccessors(loaded);
   const subject = { fleetId: specFile };
   await vscode.commands.executeCommand("fleetState.showState", subject);

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import * as vscode from "vscode";
 import { countOf } from "../../base/quantities.js";
-import { generateAccessors, type TargetResult } from "../../codegen/generate.js";
+import type { TargetResult } from "../../codegen/generate.js";
 import { isSpecFile } from "../../spec/spec-file.js";
 import { command, type Feature, requireTrust } from "../feature.js";
 import type { WorkspaceFleets } from "../fleets/workspace-fleets.js";
@@ -25,6 +25,8 @@ export const generate: Feature = ({ fleets }) => [
       );
       return undefined;
     }
+    // Loading the generator would slow every activation.
+    const { generateAccessors } = await import("../../codegen/generate.js");
     const results = await generateAccessors(loaded);
     void offerOutput(results);
     return results;
