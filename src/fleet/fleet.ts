@@ -1,4 +1,5 @@
 import { basename, join } from "node:path";
+import { locksDefinition, type Spec } from "../spec/definition.js";
 import type { LoadedSpec } from "../spec/spec-file.js";
 
 /** A folder of shared state, and its spec if it has one. All paths are absolute. */
@@ -26,4 +27,9 @@ export function fleetOfSpec(loaded: LoadedSpec): Fleet {
 
 export function fleetOfFolder(root: string, logFile: string = join(root, "events.jsonl")): Fleet {
   return { id: root, name: basename(root), root, logFile };
+}
+
+/** The spec's lock settings, or the defaults for a fleet with no spec. */
+export function lockSettingsOf({ loaded }: Fleet): Spec["locks"] {
+  return loaded?.spec.locks ?? locksDefinition.parse({});
 }

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { command, type Feature } from "../feature.js";
+import { breakLockCommand } from "./break-lock-command.js";
 import { LiveSource } from "./live-source.js";
 import { rowCommands } from "./row-commands.js";
 import { showRowMarks } from "./row-marks.js";
@@ -55,6 +56,7 @@ export const stateTree: Feature = ({ fleets }) => {
       followFleets();
       await live.refresh();
     }),
+    breakLockCommand(fleets, live),
     ...rowCommands(fleets, live),
   ];
 };

@@ -3,6 +3,7 @@ import { type BirpcReturn, createBirpc } from "birpc";
 import * as vscode from "vscode";
 import { packagePath } from "../../base/package-path.js";
 import type { Fleet } from "../../fleet/fleet.js";
+import type { Lock } from "../../fleet/locks/lock.js";
 import type { Address, Row } from "../../fleet/rows/row.js";
 import { type FleetOutline, outlineOf } from "../../fleet/state/outline.js";
 import type { ValuePath } from "../../fleet/state/snapshot.js";
@@ -35,6 +36,10 @@ export class LiveSource implements StateSource, vscode.Disposable {
   async rows(fleetId: string, parents: (Address | undefined)[]): Promise<Row[][]> {
     const markSeconds = vscode.workspace.getConfiguration("fleetState.tree").get<number>("markSeconds", 0);
     return (await this.connection?.calls.rows(fleetId, parents, markSeconds * 1000)) ?? [];
+  }
+
+  async locks(fleetId: string): Promise<Lock[]> {
+    return (await this.connection?.calls.locks(fleetId)) ?? [];
   }
 
   async valueText(fleetId: string, path: string, keys: ValuePath): Promise<string | undefined> {

@@ -29,6 +29,7 @@ export class StateTreeProvider implements vscode.TreeDataProvider<RowNode>, vsco
   private readonly outdated = new Set<string>();
   private updating?: Promise<void>;
   private isVisible = false;
+  private rebirths = 0;
 
   constructor(
     private readonly fleets: WorkspaceFleets,
@@ -145,12 +146,15 @@ export class StateTreeProvider implements vscode.TreeDataProvider<RowNode>, vsco
   }
 
   private nodesOf(fleetId: string, rows: Row[], known: RowNode[], changed: RowNode[], parent?: RowNode): RowNode[] {
-    const byId = new Map(known.map((node) => [node.id, node]));
+    const byAddress = new Map(known.map((node) => [JSON.stringify(node.row.address), node]));
     return rows.map((plain) => {
       const row = [...this.decorators].reduce((decorated, { decorate }) => decorate(fleetId, decorated), plain);
-      // VS Code refuses an id that it still has elsewhere, as it would when a row moves from one group to the next.
-      const id = JSON.stringify([fleetId, row.address, groupsAbove(parent)]);
-      const node = byId.get(id) ?? { id, fleetId, row, parent };
+      const last = byAddress.get(JSON.stringify(row.address));
+      // VS Code expands only a row that is new to it, so a leaf that gains children to show needs a new id.
+      const isReborn = last !== undefined && last.row.children === undefined && row.children === "shown";
+      // It also refuses an id that it still has elsewhere, as it would when a row moves from one group to the next.
+      const id = JSON.stringify([fleetId, row.address, groupsAbove(parent), isReborn ? ++this.rebirths : 0]);
+      const node = last && !isReborn ? last : { id, fleetId, row, parent };
       if (!isDeepStrictEqual(node.row, row)) changed.push(node);
       return Object.assign(node, { row, query: row.query });
     });

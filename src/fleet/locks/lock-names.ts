@@ -17,9 +17,13 @@ export function isLockPath(path: string): boolean {
   return isLockFolder(posix.dirname(path)) && !name.startsWith(".") && !/^readme\b/i.test(name);
 }
 
-/** `results/a.json.lock` and `results/.a.json.lock` → `results/a.json`. A lock that is called `.lock` guards its folder. */
-export function guardedPath(lock: string): string {
-  const name = posix.basename(lock).replace(LOCK_ENDING, "").replace(/^\./, "");
-  const folder = posix.dirname(lock);
-  return isLockFolder(folder) ? name : posix.join(folder, name);
+/**
+ * The paths that a lock may guard: the first that exists is meant, or else the last. `.a.json.lock` guards `a.json`
+ * unless there is an `.a.json`, `state.lock` may guard `state.json`, and a lock that is called `.lock` guards its folder.
+ */
+export function guardedPaths(lock: string): [string, ...string[]] {
+  const name = posix.basename(lock).replace(LOCK_ENDING, "");
+  const folder = isLockFolder(posix.dirname(lock)) ? "" : posix.dirname(lock);
+  const named = posix.join(folder, name);
+  return name.startsWith(".") ? [named, posix.join(folder, name.slice(1))] : [named, `${named}.json`, named];
 }

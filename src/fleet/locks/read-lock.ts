@@ -8,7 +8,7 @@ import { type LockToken, parseToken, staleness } from "../../runtime/typescript/
 import { type HolderRecord, parseHolderRecord } from "./holder-record.js";
 import { kernelHolder } from "./kernel-locks.js";
 import type { Lock } from "./lock.js";
-import { guardedPath } from "./lock-names.js";
+import { guardedPaths } from "./lock-names.js";
 
 /** A lock holds a line or two. Whatever holds more is data, and must not be offered for breaking. */
 const MAX_LOCK_BYTES = 4096;
@@ -21,12 +21,14 @@ export function readLock(root: string, lock: string, leaseMs: number, now: numbe
   const path = join(root, lock);
   const stats = lstatSync(path, { throwIfNoEntry: false });
   if (!stats) return undefined;
-  const file = guardedPath(lock);
+  const guarded = guardedPaths(lock);
+  const existing = guarded.find((file) => existsSync(join(root, file)));
+  const file = existing ?? guarded.at(-1) ?? guarded[0];
   try {
     const facts = stats.isDirectory() ? directoryFacts(path, stats, leaseMs, now) : fileFacts(path, stats);
     if (!facts) return undefined;
     const saysNothing = ["json", "text"].includes(facts.form) && facts.pid === undefined && facts.agent === undefined;
-    return saysNothing && !existsSync(join(root, file)) ? undefined : { lock, file, ...facts };
+    return saysNothing && existing === undefined ? undefined : { lock, file, ...facts };
   } catch (error) {
     if (codeOf(error) !== "EACCES" && codeOf(error) !== "EPERM") return undefined;
     return { lock, file, ...factsOf({ form: stats.isDirectory() ? "directory" : "text" }, stats) };

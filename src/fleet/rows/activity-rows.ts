@@ -23,14 +23,13 @@ export function activityFacts(invocations: readonly Invocation[]): string[] {
 }
 
 export function agentsRow({ snapshot: { invocations } }: View): Row {
-  const isIdle = invocations.length === 0;
   return {
     address: { kind: "agents" },
     label: "Agents",
-    facts: isIdle ? ["none running"] : activityFacts(invocations),
+    facts: invocations.length === 0 ? ["none running"] : activityFacts(invocations),
     details: ["The agents that are running, and those that failed in the current run."],
     icon: "organization",
-    children: isIdle ? undefined : "shown",
+    children: "shown",
   };
 }
 
@@ -67,7 +66,7 @@ export function locksRow({ snapshot: { locks } }: View): Row {
     details: ["The locks in the fleet's folder. A healthy commit holds one for about a millisecond."],
     icon: locks.length === 0 ? "unlock" : "lock",
     mark: stale > 0 ? "warning" : undefined,
-    children: locks.length === 0 ? undefined : "shown",
+    children: "shown",
   };
 }
 

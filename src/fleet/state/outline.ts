@@ -1,8 +1,8 @@
 import { relative, sep } from "node:path";
 import { normalizeTemplate } from "../../runtime/typescript/path-template.js";
-import { locksDefinition, type Piece, type Spec } from "../../spec/definition.js";
+import type { Piece, Spec } from "../../spec/definition.js";
 import type { LoadedSpec } from "../../spec/spec-file.js";
-import type { Fleet } from "../fleet.js";
+import { type Fleet, lockSettingsOf } from "../fleet.js";
 
 /** What the tree needs to know of a fleet, as plain data that can be sent to a worker. */
 export interface FleetOutline {
@@ -32,22 +32,16 @@ export interface PieceOutline extends Pick<Piece, "description" | "key" | "forma
   escapes: boolean;
 }
 
-export function outlineOf({ id, name, root, logFile, loaded }: Fleet): FleetOutline {
-  if (!loaded) return { id, name, root, logFile, leaseMs: locksDefinition.parse({}).leaseMs, pieces: [] };
+export function outlineOf(fleet: Fleet): FleetOutline {
+  const { id, name, root, logFile, loaded } = fleet;
+  const basics = { id, name, root, logFile, leaseMs: lockSettingsOf(fleet).leaseMs };
+  if (!loaded) return { ...basics, pieces: [] };
   const { spec, file, findings } = loaded;
   const errors = findings
     .filter(({ severity }) => severity === "error")
     .map(({ message, line, column = 1 }) => ({ message, line, column }));
   const pieces = Object.entries(spec.state).map(([piece, definition]) => pieceOutline(loaded, piece, definition));
-  return {
-    id,
-    name,
-    root,
-    logFile,
-    leaseMs: spec.locks.leaseMs,
-    pieces,
-    spec: { file, errors, eventMap: spec.events.map },
-  };
+  return { ...basics, pieces, spec: { file, errors, eventMap: spec.events.map } };
 }
 
 /** An absolute path as a snapshot writes it. */

@@ -36,6 +36,10 @@ const calls: WorkerCalls = {
     });
   },
 
+  locks(fleetId) {
+    return fleets.get(fleetId)?.snapshot.locks ?? [];
+  },
+
   valueText(fleetId, path, keys) {
     const live = fleets.get(fleetId);
     const index = live && indexOf(fileOf(live, path)?.content);

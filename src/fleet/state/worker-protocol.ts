@@ -1,3 +1,4 @@
+import type { Lock } from "../locks/lock.js";
 import type { Address, Row } from "../rows/row.js";
 import type { FleetOutline } from "./outline.js";
 import type { ValuePath } from "./snapshot.js";
@@ -10,6 +11,7 @@ export interface WorkerCalls {
   refresh: () => void;
   /** The rows under each parent. Under no parent stands the fleet's own row. */
   rows: (fleetId: string, parents: (Address | undefined)[], markMs: number) => Row[][];
+  locks: (fleetId: string) => Lock[];
   valueText: (fleetId: string, path: string, keys: ValuePath) => string | undefined;
 }
 
