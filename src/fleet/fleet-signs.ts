@@ -9,8 +9,9 @@ const SAMPLE_BYTES = 16_384;
 const LOGS_SAMPLED = 3;
 const USUAL_LOG = /^events\.(jsonl|ndjson)(\.gz)?$/i;
 const LOG_WORD = /(^|[^a-z])(events?|logs?|traces?|audit|activity|history|journal|timeline|ledger|agents?)([^a-z]|$)/i;
-const AGENT_KEY = /"[\w-]*(agent|actor|worker|sender)[\w-]*"\s*:/i;
-const WORK_KEY = /"[\w-]*(agent|worker|task|pending|completed|progress|phase|handoff|run_?id)[\w-]*"\s*:/i;
+const AGENT_KEY = /"[\w-]*((?<!user[_-]?)agent|(?<![a-z])actor|worker|sender)[\w-]*"\s*:/i;
+const WORK_KEY =
+  /"[\w-]*((?<!user[_-]?)agent|worker|task|pending|completed|progress|phase|handoff|run_?id)[\w-]*"\s*:/i;
 
 /** What one folder shows of being a fleet's root. */
 export interface Signs {

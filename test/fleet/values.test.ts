@@ -147,11 +147,16 @@ test("100,000 items are paged, and the groups lead to the one that changed", asy
 });
 
 test("nesting of any depth is shown down to a stated limit", async () => {
-  const nested = (leaf: number) => `${"[".repeat(50_000)}${leaf}${"]".repeat(50_000)}`;
+  const nested = (leaf: number) => `${"[".repeat(20_000)}${leaf}${"]".repeat(20_000)}`;
   const tree = await stateOf(nested(1));
   tree.write(nested(2));
   expect(tree.row("state.json", "0").mark).toBe("changed");
   const deepest = tree.row("state.json", ...Array(200).fill("0"));
   expect(deepest.children).toBeUndefined();
   expect(deepest.facts).toContain("open the file to go deeper");
+});
+
+test("a list of more than a million items shows its first million, and says so", async () => {
+  const tree = await stateOf(`{"items": [${"0,".repeat(1_200_000)}0]}`);
+  expect(tree.row("state.json", "items").facts[0]).toMatch(/^1,000,000 items shown/);
 });

@@ -2,7 +2,15 @@ import { join } from "node:path";
 import { MAX_JSON_DEPTH } from "../../base/json-tree.js";
 import { countOf } from "../../base/quantities.js";
 import { indexOf, type JsonIndex } from "../state/json-index.js";
-import { isContainer, kindOf, type Member, previewOf, type Span, type ValueKind } from "../state/json-members.js";
+import {
+  isContainer,
+  kindOf,
+  MAX_MEMBERS,
+  type Member,
+  previewOf,
+  type Span,
+  type ValueKind,
+} from "../state/json-members.js";
 import { type Change, changeKey, type FileState, type ValuePath } from "../state/snapshot.js";
 import { pagedRows } from "./paging.js";
 import type { Address, Row, View } from "./row.js";
@@ -87,7 +95,7 @@ function valueText(index: JsonIndex, span: Span, isShown: boolean): string {
   const preview = previewOf(index.text, span, LINE_LENGTH);
   const kind = kindOf(index.text, span);
   const count = index.members(span).length;
-  const size = countOf(count, kind === "array" ? "item" : "key");
+  const size = countOf(count, kind === "array" ? "item" : "key") + (count === MAX_MEMBERS ? " shown" : "");
   if (count === 0) return preview;
   if (isShown) return size;
   return preview.endsWith("…") ? `${size} ${preview}` : preview;

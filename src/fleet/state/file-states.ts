@@ -89,7 +89,7 @@ export class FileStates {
     const pieces = scope.piecesOf(path, run);
     const piece = this.outline.pieces.find(({ name }) => name === pieces[0]?.piece);
     const isJson = piece ? piece.format === "json" && piece.concurrency !== "append-only" : /\.json$/i.test(path);
-    const isNew = !last && this.firstPass !== undefined && stats.ctimeMs >= this.firstPass - 1000;
+    const isNew = !last && this.firstPass !== undefined && stats.ctimeMs > this.firstPass + 1;
     const isChanged = last !== undefined && (last.state.modified !== stats.mtimeMs || last.state.size !== stats.size);
     const change = isNew || isChanged ? { at: now, added: isNew } : last?.state.change;
     return { path, size: stats.size, modified: stats.mtimeMs, change, pieces, isJson };

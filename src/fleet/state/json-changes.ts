@@ -1,15 +1,32 @@
-import { isContainer, kindOf, type Member, membersOf, previewOf, rootSpan, type Span } from "./json-members.js";
+import {
+  isContainer,
+  kindOf,
+  MAX_MEMBERS,
+  type Member,
+  membersOf,
+  previewOf,
+  rootSpan,
+  type Span,
+} from "./json-members.js";
 import { type Change, changeKey, type ValuePath } from "./snapshot.js";
 
 /** Past these, a change is marked on the enclosing value alone. */
 const MAX_CHANGES = 2000;
 const MAX_DEPTH = 32;
+const MAX_WALKED_CHARACTERS = 200_000_000;
 const MAX_REMOVED = 5;
 const PREVIEW_LENGTH = 60;
 
-/** The values that differ between two JSON texts, and their ancestors. Layout and spelling make no difference. */
-export function changesBetween(oldText: string, newText: string, at: number): Map<string, Change> {
-  const changes = new Map<string, Change>();
+type Changes = Map<string, Change>;
+
+/**
+ * The values that differ between two JSON texts, and their ancestors, on top of the earlier changes that still hold.
+ * Layout and spelling make no difference.
+ */
+export function changesBetween(oldText: string, newText: string, at: number, earlier: Changes): Changes {
+  const changes: Changes = new Map();
+  const shiftedLists: string[] = [];
+  let walked = 0;
   const sameText = (old: Span, now: Span): boolean =>
     oldText.slice(old.start, old.end) === newText.slice(now.start, now.end);
   const oldPreview = (old: Span): string => previewOf(oldText, old, PREVIEW_LENGTH);
@@ -28,10 +45,17 @@ export function changesBetween(oldText: string, newText: string, at: number): Ma
       const same = sameScalar(oldText.slice(old.start, old.end), newText.slice(now.start, now.end));
       return same ? undefined : { at, before: oldPreview(old) };
     }
-    if (keys.length >= MAX_DEPTH) return { at };
+    walked += now.end - now.start;
+    if (keys.length >= MAX_DEPTH || walked > MAX_WALKED_CHARACTERS) return { at };
+    const [oldMembers, members] = [membersOf(oldText, old), membersOf(newText, now)];
+    if (Math.max(oldMembers.length, members.length) >= MAX_MEMBERS) return { at };
 
     const pair = kind === "array" ? pairItems : pairProperties;
-    const { pairs, removed } = pair(membersOf(oldText, old), membersOf(newText, now), sameText);
+    const { pairs, removed } = pair(oldMembers, members, sameText);
+    const isAppend = removed.length === 0 && pairs.at(-1)?.[1] === members.at(-1);
+    if (kind === "array" && members.length !== oldMembers.length && !isAppend) {
+      shiftedLists.push(changeKey([...keys, 0]).slice(0, -"0]".length));
+    }
     let differs = removed.length > 0;
     for (const [oldMember, member] of pairs) {
       if (differs && changes.size >= MAX_CHANGES) break;
@@ -43,13 +67,9 @@ export function changesBetween(oldText: string, newText: string, at: number): Ma
   };
 
   compare(rootSpan(oldText), rootSpan(newText), []);
-  return changes;
-}
-
-/** The changes of one write on top of the earlier ones, of which the oldest give way. */
-export function mergeChanges(earlier: Map<string, Change>, latest: Map<string, Change>): Map<string, Change> {
-  const kept = [...earlier].filter(([key]) => !latest.has(key));
-  return new Map([...kept.slice(-MAX_CHANGES), ...latest]);
+  // An index in a list that has shifted now stands for another item.
+  const kept = [...earlier].filter(([key]) => !changes.has(key) && !shiftedLists.some((list) => key.startsWith(list)));
+  return new Map([...kept.slice(-MAX_CHANGES), ...changes]);
 }
 
 interface Pairing {

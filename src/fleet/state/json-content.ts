@@ -6,7 +6,7 @@ import { lineIndex } from "../../base/line-index.js";
 import { messageOf } from "../../base/refusal.js";
 import { endOfString } from "../../log/records/parse-json.js";
 import { limitText, MAX_FILE_BYTES } from "../../runtime/typescript/limits.js";
-import { changesBetween, mergeChanges } from "./json-changes.js";
+import { changesBetween } from "./json-changes.js";
 import type { Change, Fault, JsonContent } from "./snapshot.js";
 
 /** Up to this length a syntax tree is affordable, and it gives a better message. */
@@ -28,7 +28,7 @@ export function readJsonContent(path: string, size: number, last: JsonContent | 
   const fault = faultOf(text);
   if (fault?.kind === "corrupt") return { text: last?.text, changes, fault };
   if (last?.text === undefined) return { text, changes, fault };
-  return { text, changes: mergeChanges(changes, changesBetween(last.text, text, now)), fault };
+  return { text, changes: changesBetween(last.text, text, now, changes), fault };
 }
 
 function faultOf(text: string): Fault | undefined {

@@ -25,6 +25,8 @@ const KINDS: Record<string, ValueKind> = {
   f: "boolean",
   n: "null",
 };
+/** The members of one object or array past this many are not walked. */
+export const MAX_MEMBERS = 1_000_000;
 const SIGNIFICANT = /[^\s,:]/g;
 const STRUCTURAL = /["[\]{}]/g;
 const AFTER_WORD = /[\s,\]}]/g;
@@ -46,7 +48,7 @@ export function membersOf(text: string, container: Span): Member[] {
   const kind = kindOf(text, container);
   if (!isContainer(kind)) return [];
   const members: Member[] = [];
-  for (let at = next(SIGNIFICANT, text, container.start + 1); at < container.end - 1;) {
+  for (let at = next(SIGNIFICANT, text, container.start + 1); at < container.end - 1 && members.length < MAX_MEMBERS;) {
     const label = { start: at, end: kind === "object" ? endOfString(text, at) : at };
     const key = kind === "object" ? (JSON.parse(text.slice(label.start, label.end)) as string) : members.length;
     const start = next(SIGNIFICANT, text, label.end);

@@ -31,6 +31,7 @@ export interface Listing {
 export function listFleet(root: string, scope: Scope): Listing {
   const listing: Listing = { folders: [""], files: [], locks: [], gaps: [] };
   const realRoot = realPath(root);
+  const linkedFolders = new Set<string>();
   let unlisted = 0;
 
   /** Where a link leads, relative to the root, unless that is outside it or in a circle. */
@@ -54,6 +55,8 @@ export function listFleet(root: string, scope: Scope): Listing {
     if (isFull && interest !== "named") return void unlisted++;
     const target = isLink ? follow(path) : path;
     if (target === undefined) return;
+    // Links that lead to each other would otherwise be followed round and round.
+    if (isFolder && isLink && linkedFolders.size === linkedFolders.add(target).size && interest !== "named") return;
     if (isFolder) return void listing.folders.push(path);
     listing.files.push({ path, target, hasHead: isLink || siblings.has(`.${entry.name}.head`) });
     if (isLink) listing.locks.push(`${target}.lock`);

@@ -13,6 +13,8 @@ const SHORTEST_POLL_MS = 2000;
 const REST_FACTOR = 3;
 const POLL_FACTOR = 50;
 const RECHECK_FACTOR = 20;
+/** Asks for a snapshot in which no known file is read again. */
+const NO_FILE = "";
 
 /** Keeps a fleet's snapshot up to date: at once when the system reports a change, and by a slow poll in any case. */
 export class LiveState {
@@ -34,7 +36,7 @@ export class LiveState {
     readonly outline: FleetOutline,
     private readonly onSnapshot: (snapshot: FleetSnapshot) => void,
   ) {
-    this.log = new LogDigest(outline, () => this.touch(LIVE_FOLDER));
+    this.log = new LogDigest(outline, () => this.touch(NO_FILE));
     this.reader = new SnapshotReader(outline, this.log);
     this.watcher = new FolderWatcher(outline.root, (path) => this.touch(path));
     this.snapshot = this.read(undefined);
@@ -89,10 +91,11 @@ export class LiveState {
     }
     // What was written in a folder before its watch began raised no report.
     if (this.watcher.cover([FLEET_FOLDER, LIVE_FOLDER, ...this.reader.folders])) this.touch();
-    // Agents die and leases run out with no change on disk, which the poll of a large fleet would be slow to see.
+    // Agents die, leases run out and faults persist with no change on disk. A large fleet's poll is too slow for that.
     clearTimeout(this.recheck);
-    if (snapshot.locks.length + snapshot.invocations.length > 0) {
-      this.recheck = setTimeout(() => this.touch(LIVE_FOLDER), Math.max(SHORTEST_POLL_MS, cost * RECHECK_FACTOR));
+    const hasFault = snapshot.files.some(({ content }) => content?.fault?.kind === "corrupt");
+    if (hasFault || snapshot.locks.length + snapshot.invocations.length > 0) {
+      this.recheck = setTimeout(() => this.touch(NO_FILE), Math.max(SHORTEST_POLL_MS, cost * RECHECK_FACTOR));
     }
     return snapshot;
   }

@@ -17,6 +17,8 @@ interface Open {
   /** What it has begun and not ended. A log of phases nests several in one agent. */
   subjects: string[];
   lastHeard: number;
+  /** The failures of its role from before it began, which it may be a retry of. */
+  retries: string[];
   /** The accessors wrote it, so its heartbeat file says whether it runs. */
   hasHeartbeat: boolean;
 }
@@ -42,21 +44,26 @@ export class LoggedInvocations {
 
     if (lifecycle === "start" && event.agent !== undefined) {
       const invocation: Invocation = { id, agent, run, time, status: "running" };
-      const open = this.open.get(id) ?? { invocation, subjects: [], lastHeard: 0, hasHeartbeat };
+      const open = this.open.get(id) ?? {
+        invocation,
+        subjects: [],
+        lastHeard: 0,
+        retries: this.failuresOf(agent),
+        hasHeartbeat,
+      };
       open.subjects = [...new Set([...open.subjects, subjectOf(event.type)])];
       keep(this.open, id, open);
-    } else if (lifecycle) {
-      this.end(id, subjectOf(event.type));
     }
     const open = this.open.get(id);
     if (open) open.lastHeard = time || heard;
+    if (lifecycle === "end" || lifecycle === "fail") this.end(id, subjectOf(event.type));
 
     if (lifecycle === "fail" || (event.failure && !hasHeartbeat)) {
       const error = errorOf(event) ?? this.failed.get(id)?.error;
       keep(this.failed, id, { id: `failed ${id}`, agent, run, time, status: "failed", error });
-    } else if (lifecycle === "end" && (run === undefined || run === DEFAULT_RUN)) {
+    } else if (open && !this.open.has(id) && (run === undefined || run === DEFAULT_RUN)) {
       // Where there are no runs, nothing but a later success puts a failure in the past.
-      for (const [key, failure] of this.failed) if (failure.agent === agent) this.failed.delete(key);
+      for (const key of open.retries) this.failed.delete(key);
     }
   }
 
@@ -72,6 +79,10 @@ export class LoggedInvocations {
     const isCurrent = ({ status, run }: Invocation): boolean =>
       status === "running" || run === undefined || run === currentRun || run === (this.latestRun ?? currentRun ?? run);
     return [...this.failed.values(), ...live.filter(({ id }) => !this.failed.has(id)), ...logged].filter(isCurrent);
+  }
+
+  private failuresOf(agent: string): string[] {
+    return [...this.failed].filter(([, failure]) => failure.agent === agent).map(([key]) => key);
   }
 
   /** The end of a step leaves an agent at work if it logged a start of its own, or has other steps under way. */

@@ -75,8 +75,10 @@ export class LoggedWrites {
   }
 }
 
-function describes({ time = 0, read }: LoggedWrite, { write, change, modified }: FileState): boolean {
-  if (write) return write.agent === EXTERNAL_AGENT && Math.abs(time - modified) < SAME_WRITE_MS;
+function describes({ write: logged, time = 0, read }: LoggedWrite, { write, change, modified }: FileState): boolean {
+  // The head knows every commit. It does not know who wrote around it, as an agent that has no accessors yet does.
+  const isOutside = write?.agent === EXTERNAL_AGENT && logged.revision === undefined;
+  if (write) return isOutside && Math.abs(time - modified) < SAME_WRITE_MS;
   // An mtime alone proves nothing, since copying a folder sets it. A change that was seen does.
   return change === undefined || modified < read + SAME_WRITE_MS;
 }
