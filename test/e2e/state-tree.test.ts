@@ -1,9 +1,12 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { appendFileSync, readFileSync, rmSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { StateTree } from "../../scripts/vscode/state-tree.js";
+import { FileStore } from "../../src/runtime/typescript/file-store.js";
+import { HeldLock } from "../../src/runtime/typescript/held-lock.js";
+import { locksDefinition } from "../../src/spec/definition.js";
 import { writeFiles } from "../support/workspace.js";
 import { useVsCode } from "./support/vscode.js";
 
@@ -22,7 +25,7 @@ const vscode = useVsCode(
       event("researcher", "wrote", { file: "results/research.json", status: "partial", note: "rate limited" }) +
       event("writer", "started"),
   },
-  { settings: { "fleetState.tree.markSeconds": 600, "files.autoSave": "off" } },
+  { settings: { "fleetState.tree.markSeconds": 600, "window.dialogStyle": "custom" } },
 );
 
 let tree: StateTree;
@@ -117,6 +120,29 @@ test("a lock shows its holder, and that the holder has died", async () => {
     await once(holder, "exit");
   }
   await expect.poll(text).toContain(`state.json, dead · writer (pid ${holder.pid})`);
+});
+
+test("Break Lock asks first, and fences the holder", async () => {
+  const root = join(vscode.folder, ".agents");
+  rmSync(join(root, "state.json.lock"));
+  const site = new FileStore(root, "events.jsonl", locksDefinition.parse({})).siteOf("state.json");
+  const held = HeldLock.tryAcquire(site, "editor")!;
+  held.stageContent(Buffer.from("{}"), undefined);
+  await expect.poll(text).toContain(`state.json, alive, lease expired · editor (pid ${process.pid})`);
+
+  const dialog = vscode.workbench.page.getByRole("dialog").filter({ hasText: "Break the lock state.json.lock?" });
+  await tree.act("Break Lock", "Locks", "state.json");
+  await expect.poll(() => dialog.innerText()).toMatch(/Held by editor.*The holder is fenced/s);
+  await vscode.screenshot("tree-break-lock");
+  await dialog.getByRole("button", { name: "Cancel" }).click();
+  expect(existsSync(site.lock)).toBe(true);
+
+  await vscode.workbench.run("Fleet State: Break Lock");
+  await vscode.workbench.pick("state.json.lock");
+  await dialog.getByRole("button", { name: "Break Lock" }).click();
+  await expect.poll(text).toContain("Locks, none");
+  expect(() => held.commit("replace")).toThrow(/ENOENT/);
+  expect(readFileSync(site.file, "utf8")).toBe(stateText(21));
 });
 
 test("fleets come and go while the window is open, and with none the view says what to do", async () => {

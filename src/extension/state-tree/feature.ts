@@ -1,10 +1,13 @@
 import * as vscode from "vscode";
-import { command, type Feature } from "../feature.js";
+import { isDemo } from "../../demo/demo-fleet.js";
+import { command, type Feature, type Host } from "../feature.js";
 import { breakLockCommand } from "./break-lock-command.js";
 import { LiveSource } from "./live-source.js";
+import { namesakes } from "./namesakes.js";
 import { rowCommands } from "./row-commands.js";
 import { showRowMarks } from "./row-marks.js";
 import { StateProblems } from "./state-problems.js";
+import type { ExtensibleTree } from "./state-source.js";
 import { createStatusItem, updateStatusItem } from "./status-item.js";
 import { StateTreeProvider } from "./tree-provider.js";
 
@@ -12,10 +15,20 @@ const VIEW = "fleetState.state";
 /** Ages grow and marks fade with no change on disk. */
 const TICK_MS = 1000;
 
+const providers = new WeakMap<Host["fleets"], StateTreeProvider>();
+
+/** The window's tree, for any feature that is listed after `stateTree`. */
+export function treeOf({ fleets }: Host): ExtensibleTree {
+  const provider = providers.get(fleets);
+  if (!provider) throw new Error("A feature that uses the state tree must be listed after it.");
+  return provider;
+}
+
 /** The tree of each fleet's state, the status-bar item, and corrupt state files in Problems. */
 export const stateTree: Feature = ({ fleets }) => {
   const live = new LiveSource();
   const provider = new StateTreeProvider(fleets, live);
+  providers.set(fleets, provider);
   const view = vscode.window.createTreeView(VIEW, { treeDataProvider: provider, showCollapseAll: true });
   const status = createStatusItem();
   const problems = new StateProblems();
@@ -35,8 +48,15 @@ export const stateTree: Feature = ({ fleets }) => {
     live.follow(fleets.all);
     view.message = fleets.limit && `${fleets.limit} Add Folder, in the … menu, shows others.`;
     void vscode.commands.executeCommand("setContext", "fleetState.fleets", fleets.all.length > 0 ? "some" : "none");
+    const hasDemo = fleets.all.some(({ loaded }) => loaded && isDemo(loaded));
+    void vscode.commands.executeCommand("setContext", "fleetState.hasDemo", hasDemo);
     keepTime();
     showChange();
+  };
+  const showState = async (subject?: { fleetId?: string }): Promise<void> => {
+    await vscode.commands.executeCommand(`${VIEW}.focus`);
+    const root = subject?.fleetId === undefined ? undefined : await provider.rootOf(subject.fleetId);
+    if (root) await view.reveal(root, { select: false, expand: true });
   };
 
   return [
@@ -46,11 +66,12 @@ export const stateTree: Feature = ({ fleets }) => {
     status,
     problems,
     showRowMarks(),
+    provider.addDecorator(namesakes(fleets)),
     new vscode.Disposable(() => clearInterval(tick)),
     fleets.onDidChange(followFleets),
     live.onDidChange(showChange),
     view.onDidChangeVisibility(keepTime),
-    command("fleetState.showState", () => vscode.commands.executeCommand(`${VIEW}.focus`)),
+    command("fleetState.showState", showState),
     command("fleetState.refresh", async () => {
       await fleets.refresh();
       followFleets();

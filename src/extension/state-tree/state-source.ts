@@ -15,3 +15,10 @@ export interface RowDecorator {
   /** Fires with the id of a fleet whose decorations have changed. */
   onDidChange?: vscode.Event<string>;
 }
+
+/** What other features may do to the tree, each until the result is disposed of. */
+export interface ExtensibleTree {
+  /** Shows another source's rows for a fleet. */
+  substitute: (fleetId: string, source: StateSource) => vscode.Disposable;
+  addDecorator: (decorator: RowDecorator) => vscode.Disposable;
+}

@@ -9,13 +9,11 @@ import type { RowNode } from "./tree-provider.js";
 
 const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
 
-export function treeItemOf(node: RowNode, fleet: Fleet | undefined, all: readonly Fleet[]): vscode.TreeItem {
+export function treeItemOf(node: RowNode, fleet: Fleet | undefined): vscode.TreeItem {
   const { row } = node;
   const { address, mark } = row;
-  const hasNamesake = !node.parent && all.some((other) => other !== fleet && other.name === fleet?.name);
-  const facts = hasNamesake ? [vscode.workspace.asRelativePath(node.fleetId), ...row.facts] : row.facts;
   const label = visibleText(row.label);
-  const description = visibleText(facts.join(" · "));
+  const description = visibleText(row.facts.join(" · "));
   const spokenMark = mark && !description.includes(meaningOf(mark)) ? meaningOf(mark) : "";
   return {
     id: node.id,

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import type { Row } from "../../fleet/rows/row.js";
 import type { WorkspaceFleets } from "../fleets/workspace-fleets.js";
-import type { RowDecorator, StateSource } from "./state-source.js";
+import type { ExtensibleTree, RowDecorator, StateSource } from "./state-source.js";
 import { treeItemOf } from "./tree-item.js";
 
 /** With more fleets than this, each starts out folded. */
@@ -20,7 +20,7 @@ export interface RowNode {
 }
 
 /** Keeps the rows that have been shown, and tells VS Code of just those that change. */
-export class StateTreeProvider implements vscode.TreeDataProvider<RowNode>, vscode.Disposable {
+export class StateTreeProvider implements vscode.TreeDataProvider<RowNode>, ExtensibleTree, vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<RowNode[] | undefined>();
   readonly onDidChangeTreeData = this.changed.event;
   private roots: RowNode[] = [];
@@ -49,25 +49,28 @@ export class StateTreeProvider implements vscode.TreeDataProvider<RowNode>, vsco
     return node.children;
   }
 
+  async rootOf(fleetId: string): Promise<RowNode | undefined> {
+    await this.update(fleetId);
+    return this.roots.find((root) => root.fleetId === fleetId);
+  }
+
   getParent(node: RowNode): RowNode | undefined {
     return node.parent;
   }
 
   getTreeItem(node: RowNode): vscode.TreeItem {
     const fleet = this.fleets.all.find(({ id }) => id === node.fleetId);
-    const item = treeItemOf(node, fleet, this.fleets.all);
+    const item = treeItemOf(node, fleet);
     const isCrowded = !node.parent && this.roots.length > SHOWN_FLEETS;
     if (isCrowded) item.collapsibleState = vscode.TreeItemCollapsibleState.Collapsed;
     return item;
   }
 
-  /** Shows another source's rows for a fleet, until the result is disposed of. */
   substitute(fleetId: string, source: StateSource): vscode.Disposable {
     this.substitutes.set(fleetId, source);
     return this.listen(source.onDidChange, () => this.substitutes.delete(fleetId));
   }
 
-  /** Passes every row through a decorator, until the result is disposed of. */
   addDecorator(decorator: RowDecorator): vscode.Disposable {
     this.decorators.add(decorator);
     return this.listen(decorator.onDidChange, () => this.decorators.delete(decorator));
