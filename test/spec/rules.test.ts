@@ -88,6 +88,9 @@ const CASES: Record<string, string> = {
     "g": { "file": "out/x.json", ${OWN} }, // ← path-collision
     "h": { "file": "out/x.md", ${OWN} },
     "i": { "file": "out/deep/x.json", ${OWN} },
+    "p": { "file": "res/{run}/p.json", ${OWN} },
+    "q": { "file": "res/images/{name}", ${OWN} },
+    "r": { "file": "res/latest/p.json", ${OWN} }, // ← path-collision
     "j": { "file": "out", ${OWN} }, // ← path-collision
     "k": { "file": "state.json/k", ${OWN} }, // ← path-collision
     "l": { "file": "events.jsonl", ${APPENDED} }, // ← path-collision

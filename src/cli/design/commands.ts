@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { CommandDefinition } from "../command.js";
+import type { CommandDefinition, GlobalOptions } from "../command.js";
 
 const init: CommandDefinition = (program) =>
   program
@@ -11,4 +11,13 @@ const init: CommandDefinition = (program) =>
       (await import("./init.js")).init(folder, command);
     });
 
-export const designCommands: CommandDefinition[] = [init];
+const infer: CommandDefinition = (program) =>
+  program
+    .command("infer")
+    .description("print a spec drafted from the files and log of an existing fleet")
+    .argument("[dir]", "the fleet's folder (default: the current one)")
+    .action(async (folder: string | undefined, _options: object, command: Command) => {
+      await (await import("./infer.js")).infer(folder, command.optsWithGlobals<GlobalOptions>());
+    });
+
+export const designCommands: CommandDefinition[] = [init, infer];

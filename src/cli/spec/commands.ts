@@ -13,4 +13,12 @@ const validate: CommandDefinition = (program) =>
       reportFindings(findings, options.json, `${shortPath(file)} is valid.`);
     });
 
-export const specCommands: CommandDefinition[] = [validate];
+const drift: CommandDefinition = (program) =>
+  program
+    .command("drift")
+    .description("compare the spec with the one last generated, and with the state and log on disk")
+    .action(async (_options: object, command: Command) => {
+      await (await import("./drift.js")).drift(command.optsWithGlobals<GlobalOptions>());
+    });
+
+export const specCommands: CommandDefinition[] = [validate, drift];

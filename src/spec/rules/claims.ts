@@ -1,3 +1,4 @@
+import { matchTemplate } from "../../runtime/typescript/path-template.js";
 import { segmentsOf } from "./paths.js";
 
 /** A path that something in the spec lays claim to. */
@@ -65,6 +66,7 @@ function sameFile(tree: ClaimTree, claim: Claim, depth: number): Claim | undefin
   const segment = claim.segments[depth];
   if (!segment) {
     const [first] = tree.ends.values();
+    if (first && (sitsBesideRuns(first, claim) || sitsBesideRuns(claim, first))) return undefined;
     const shareable = first?.exact === claim.exact && first.key !== undefined && claim.key !== undefined;
     return shareable ? tree.ends.get(claim.key) : first;
   }
@@ -74,6 +76,12 @@ function sameFile(tree: ClaimTree, claim: Claim, depth: number): Claim | undefin
     if (rival) return rival;
   }
   return undefined;
+}
+
+/** `results/images/{name}` beside `results/{run}/report.md`: they would meet only in a run that is called "images". */
+function sitsBesideRuns(own: Claim, runs: Claim): boolean {
+  const folder = runs.exact.split("/").slice(0, -1).indexOf("{run}");
+  return own.segments[folder]?.open === false && !matchTemplate(runs.exact, own.exact);
 }
 
 /** A collection may sit beside a folder; only a file of the very same name stands in a folder's way. */
