@@ -1,0 +1,39 @@
+import { visibleText } from "../../base/visible-text.js";
+import { EVERY_AGENT, type Spec } from "../definition.js";
+import { agentLabel, filesOf, SHARING, type Sharing } from "./diagram.js";
+
+const BRACKETS: Record<Sharing, [open: string, close: string]> = {
+  committed: ["[", "]"],
+  "read-only": ["[/", "/]"],
+  private: ["{{", "}}"],
+  memory: ["[(", ")]"],
+};
+
+/** The spec as a Mermaid flowchart. Nodes have numbered ids, so a user's name is never more than a label. */
+export function mermaidOf(spec: Spec): string {
+  const files = filesOf(spec);
+  const holders = files.flatMap((file) => file.holders);
+  const namesEveryone = holders.some(({ writers, readers }) => [...writers, ...readers].includes(EVERY_AGENT));
+  const agents = [...Object.keys(spec.agents), ...(namesEveryone ? [EVERY_AGENT] : [])];
+  const agentIds = new Map(agents.map((agent, index) => [agent, `agent${index}`]));
+
+  const nodes = agents.map((agent) => `${agentIds.get(agent)}([${label(agentLabel(agent))}])`);
+  const arrows: string[] = [];
+  for (const [fileIndex, { file = "memory", holders, contended }] of files.entries()) {
+    nodes.push(`subgraph file${fileIndex}[${label(contended ? `${file} (contended)` : file)}]`);
+    for (const [index, { name, sharing, writers, readers }] of holders.entries()) {
+      const id = `piece${fileIndex}_${index}`;
+      const [open, close] = BRACKETS[sharing];
+      nodes.push(`  ${id}${open}${label(`${name} (${SHARING[sharing].label})`)}${close}`);
+      arrows.push(...writers.map((agent) => `${agentIds.get(agent)} --> ${id}`));
+      arrows.push(...readers.map((agent) => `${id} -.-> ${agentIds.get(agent)}`));
+    }
+    nodes.push("end", ...(contended ? [`style file${fileIndex} stroke:#d18616,stroke-width:3px`] : []));
+  }
+  return ["flowchart LR", ...[...nodes, ...arrows].map((line) => `  ${line}`)].join("\n");
+}
+
+/** Mermaid reads HTML, Markdown and its own directives inside a label, so all but plain characters become entities. */
+function label(text: string): string {
+  return `"${visibleText(text).replace(/[^\p{L}\p{N} ./(){},-]/gu, (character) => `#${character.codePointAt(0)};`)}"`;
+}
