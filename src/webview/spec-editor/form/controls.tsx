@@ -1,0 +1,118 @@
+import type { JSX } from "preact";
+import { useId } from "preact/hooks";
+import type { JsonPath } from "../../../base/json-tree.js";
+import type { Guarded } from "../../../spec/access.js";
+import { EVERY_AGENT } from "../../../spec/definition.js";
+import { grantEdits, namesIn } from "../../../spec/design/grants.js";
+import { keywordsOf } from "../../../spec/design/schema-kind.js";
+import { quote, valueAt } from "../../../spec/problem.js";
+import { useEditor } from "../editor.js";
+import { AgentDot, Editable, Prose } from "./parts.js";
+import { isRequired, type Shape } from "./shape.js";
+
+export interface ControlProps {
+  path: JsonPath;
+  shape: Shape;
+  id?: string;
+  describedBy?: string;
+}
+
+/** A choice, with what the chosen value means. */
+export function Choice({ path, shape, id, describedBy }: ControlProps): JSX.Element {
+  const { written, store, blocked } = useEditor();
+  const choices: unknown[] = shape.enum ?? [];
+  const value = valueAt(written, path) ?? shape.default;
+  const index = choices.indexOf(value);
+  const mayBeUnset = shape.default === undefined && !isRequired(path);
+  return (
+    <>
+      <select
+        id={id}
+        aria-describedby={describedBy}
+        disabled={blocked}
+        value={index >= 0 ? String(value) : value === undefined ? "" : "?"}
+        onChange={({ currentTarget }) => store.set(path, currentTarget.value || undefined)}
+      >
+        {(mayBeUnset || value === undefined) && <option value="">not set</option>}
+        {index < 0 && value !== undefined && (
+          <option value="?" disabled>
+            {quote(value)}
+          </option>
+        )}
+        {shape.enum?.map((choice) => (
+          <option value={choice}>{choice}</option>
+        ))}
+      </select>
+      <div class="meaning">
+        <Prose text={shape.enumDescriptions?.[index]} />
+      </div>
+    </>
+  );
+}
+
+export function Switch({ path, shape, id, describedBy }: ControlProps): JSX.Element {
+  const { written, store, blocked } = useEditor();
+  const unset = shape.default ?? false;
+  return (
+    <input
+      type="checkbox"
+      id={id}
+      aria-describedby={describedBy}
+      disabled={blocked}
+      checked={(valueAt(written, path) ?? unset) === true}
+      onChange={({ currentTarget: { checked } }) => store.set(path, checked === unset ? undefined : checked)}
+    />
+  );
+}
+
+/** A list of writers or of readers. A name that is no agent's is shown too, so that it can be taken out. */
+export function AgentPicker({ path }: ControlProps): JSX.Element {
+  const { spec, written, store } = useEditor();
+  const owner = path.slice(0, -1);
+  const list = path.at(-1) as keyof Guarded;
+  const names = namesIn(written, owner, list);
+  const agents = new Set([EVERY_AGENT, ...Object.keys(keywordsOf(written.agents)), ...names]);
+  return (
+    <Editable class="agent-picker">
+      {[...agents].map((agent) => (
+        <label key={agent}>
+          <input
+            type="checkbox"
+            checked={names.includes(agent) || names.includes(EVERY_AGENT)}
+            onChange={({ currentTarget: { checked } }) =>
+              store.apply(grantEdits(spec, written, { path: owner, list, agent, granted: checked }))
+            }
+          />
+          {agent !== EVERY_AGENT && <AgentDot agent={agent} />}
+          {agent === EVERY_AGENT ? "All agents" : agent}
+        </label>
+      ))}
+    </Editable>
+  );
+}
+
+interface OptionsProps {
+  options: readonly { value: string; label: string; effect?: string }[];
+  value: unknown;
+  onChange: (value: string) => void;
+}
+
+/** Radio buttons, for a choice whose meanings should all be read before one is taken. */
+export function Options({ options, value, onChange }: OptionsProps): JSX.Element {
+  const name = useId();
+  return (
+    <div class="options">
+      {options.map((option) => (
+        <label>
+          <input type="radio" name={name} checked={option.value === value} onClick={() => onChange(option.value)} />
+          <span>
+            <strong>{option.label}</strong>{" "}
+            <span class="muted">
+              <Prose text={option.effect} />
+            </span>
+          </span>
+        </label>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,92 @@
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { hasErrors } from "../../../base/finding.js";
+import type { Target } from "../../../spec/definition.js";
+import type { SpecFinding } from "../../../spec/problem.js";
+import { Icon } from "../../kit/icon.js";
+import { useEditor } from "../editor.js";
+import { Findings, summaryOf } from "../form/findings.js";
+import { Items } from "../form/items.js";
+import type { Page } from "../page.js";
+
+const TARGETS: { label: string; value: Target }[] = [
+  { label: "TypeScript", value: { language: "typescript", out: "generated/fleet" } },
+  { label: "Python", value: { language: "python", out: "generated/fleet_py" } },
+];
+
+export const reviewStep: Page = {
+  id: "review",
+  label: "Review",
+  icon: "checklist",
+  heading: "Review and generate",
+  why: "A mistake that is found here costs a click. Found at run time, it costs a run.",
+  Body: Review,
+  shows: (path) => path[0] === "generate",
+  progress: ({ spec }) => {
+    if (Object.keys(spec.state).length === 0) return { state: "open", summary: "no pieces yet" };
+    if (spec.generate.length === 0) return { state: "open", summary: "no language chosen" };
+    return { state: "answered", summary: "ready to generate" };
+  },
+};
+
+function Review(): JSX.Element {
+  const { spec, store, host, findings: own } = useEditor();
+  const findings = useFindingsOnDisk().toSorted((a, b) => a.severity.localeCompare(b.severity));
+  const obstacle = hasErrors(own)
+    ? "Mend the errors first."
+    : spec.generate.length === 0
+      ? "Add a language first."
+      : "";
+  const afterEdits = (action: () => Promise<void>) => (): void => void store.flush().then(() => action());
+
+  return (
+    <>
+      <h2>Findings{findings.length > 0 && `: ${summaryOf(findings)}`}</h2>
+      {findings.length === 0 && (
+        <p>
+          <Icon name="pass-filled" class="answered" /> Nothing is wrong with this spec.
+        </p>
+      )}
+      <Findings findings={findings} linked />
+
+      <h2>Accessors</h2>
+      <p class="muted">Typed code through which agents read and write this state. Add each language that they use.</p>
+      <Items
+        path={["generate"]}
+        noun="target"
+        starters={TARGETS.map(({ label, value }) => ({ label, value: withFreeFolder(value, spec.generate) }))}
+      />
+
+      <div class="buttons finish">
+        <button type="button" class="primary" disabled={obstacle !== ""} onClick={afterEdits(host.generate)}>
+          <Icon name="run-all" /> Generate
+        </button>
+        <button type="button" onClick={afterEdits(host.exportDesign)}>
+          <Icon name="markdown" /> Export design page
+        </button>
+        <span class="muted">{obstacle}</span>
+      </div>
+    </>
+  );
+}
+
+function withFreeFolder(target: Target, others: Target[]): Target {
+  let { out } = target;
+  for (let count = 2; others.some((other) => other.out === out); count++) out = `${target.out}${count}`;
+  return { ...target, out };
+}
+
+/** The forms' own findings at once, and with those that need the disk when the extension has looked. */
+function useFindingsOnDisk(): SpecFinding[] {
+  const { text, findings, host, store } = useEditor();
+  const [found, setFound] = useState<{ text: string; findings: SpecFinding[] }>();
+  const { settled } = store;
+  useEffect(() => {
+    if (!settled) return undefined;
+    const look = (): void => void host.findingsOnDisk().then((all) => setFound({ text, findings: all }));
+    look();
+    window.addEventListener("focus", look);
+    return () => window.removeEventListener("focus", look);
+  }, [text, settled]);
+  return found?.text === text ? found.findings : findings;
+}

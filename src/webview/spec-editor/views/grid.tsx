@@ -1,0 +1,155 @@
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { type Guarded, mayRead, mayWrite } from "../../../spec/access.js";
+import { EVERY_AGENT } from "../../../spec/definition.js";
+import { agentLabel } from "../../../spec/design/diagram.js";
+import { grantEdits } from "../../../spec/design/grants.js";
+import { Icon } from "../../kit/icon.js";
+import { useEditor } from "../editor.js";
+import { FindingsMark } from "../form/findings.js";
+import { AgentDot } from "../form/parts.js";
+import type { Page } from "../page.js";
+
+const ROW_HEIGHT = 28;
+/** Rows drawn beyond those in sight, so that an arrow key always has one to go to. */
+const SPARE_ROWS = 4;
+const RIGHTS = [
+  { list: "readers", letter: "R", verb: "reads", holds: mayRead },
+  { list: "writers", letter: "W", verb: "writes", holds: mayWrite },
+] as const;
+const MOVES: Record<string, [rows: number, columns: number]> = {
+  ArrowUp: [-1, 0],
+  ArrowDown: [1, 0],
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1],
+};
+
+export const gridView: Page = {
+  id: "grid",
+  label: "Access grid",
+  icon: "table",
+  heading: "Who reads and writes what",
+  why: "Generated code holds each agent to this grid, in its types and again at run time.",
+  Body: AccessGrid,
+};
+
+/** Agents by pieces. Only the rows in sight are drawn, and the whole grid is one stop for the Tab key. */
+export function AccessGrid(): JSX.Element {
+  const { spec, written, store, navigator, blocked, findingsUnder } = useEditor();
+  const agents = [EVERY_AGENT, ...Object.keys(spec.agents)];
+  const rows = (["state", "memory"] as const).flatMap((section) =>
+    Object.entries<Guarded>(spec[section]).map(([name, guarded]) => ({ name, guarded, path: [section, name] })),
+  );
+  const [topRow, setTopRow] = useState(0);
+  const [cursor, setCursor] = useState({ row: 0, column: 0 });
+  const table = useRef<HTMLTableElement>(null);
+  useLayoutEffect(() => {
+    if (table.current?.contains(document.activeElement))
+      table.current.querySelector<HTMLElement>('[tabindex="0"]')?.focus();
+  }, [cursor]);
+
+  if (agents.length === 1 || rows.length === 0) {
+    return (
+      <p class="empty">
+        The grid needs an agent and a piece.{" "}
+        <button type="button" class="link" onClick={() => navigator.reveal([agents.length === 1 ? "agents" : "state"])}>
+          Add {agents.length === 1 ? "an agent" : "a piece"}
+        </button>
+      </p>
+    );
+  }
+
+  const first = Math.max(0, Math.min(topRow, rows.length - 1) - SPARE_ROWS);
+  const end = Math.min(rows.length, first + Math.ceil(innerHeight / ROW_HEIGHT) + 2 * SPARE_ROWS);
+  const lastColumn = agents.length * RIGHTS.length;
+  const stop = { row: clamp(cursor.row, first, end - 1), column: Math.min(cursor.column, lastColumn) };
+  const at = (row: number, column: number): JSX.HTMLAttributes<HTMLButtonElement> => ({
+    tabIndex: row === stop.row && column === stop.column ? 0 : -1,
+    onPointerDown: () => setCursor({ row, column }),
+  });
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const [down, right] = MOVES[event.key] ?? [];
+    if (down === undefined || right === undefined) return;
+    event.preventDefault();
+    setCursor({ row: clamp(stop.row + down, 0, rows.length - 1), column: clamp(stop.column + right, 0, lastColumn) });
+  };
+
+  return (
+    <>
+      <p class="muted">Click R to let an agent read, and W to let it write. A writer can always read.</p>
+      <div
+        class="grid-scroller"
+        onScroll={({ currentTarget }) => setTopRow(Math.floor(currentTarget.scrollTop / ROW_HEIGHT))}
+      >
+        <table
+          ref={table}
+          class="grid"
+          role="grid"
+          aria-label="Access"
+          aria-rowcount={rows.length + 1}
+          onKeyDown={onKeyDown}
+        >
+          <thead>
+            <tr aria-rowindex={1}>
+              <th scope="col">Piece</th>
+              {agents.map((agent) => (
+                <th scope="col" title={agentLabel(agent)}>
+                  {agent !== EVERY_AGENT && <AgentDot agent={agent} />} {agentLabel(agent)}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            <tr key="above" aria-hidden style={{ height: first * ROW_HEIGHT }} />
+            {rows.slice(first, end).map(({ name, guarded, path }, index) => (
+              <tr key={first + index} aria-rowindex={first + index + 2} style={{ height: ROW_HEIGHT }}>
+                <th scope="row">
+                  <button
+                    type="button"
+                    class="link"
+                    title={name}
+                    {...at(first + index, 0)}
+                    onClick={() => navigator.reveal(path)}
+                  >
+                    {path[0] === "memory" && <Icon name="database" label="memory" />} {name}
+                  </button>{" "}
+                  <FindingsMark findings={findingsUnder(path)} />
+                </th>
+                {agents.map((agent, place) => (
+                  <td>
+                    {RIGHTS.map(({ list, letter, verb, holds }, offset) => {
+                      const granted = holds(guarded, agent);
+                      const fixed = blocked || (list === "readers" && mayWrite(guarded, agent));
+                      const label = `${agent === EVERY_AGENT ? "every agent" : agent} ${verb} ${name}`;
+                      return (
+                        <button
+                          type="button"
+                          class={list}
+                          title={label}
+                          aria-label={label}
+                          aria-pressed={granted}
+                          aria-disabled={fixed}
+                          {...at(first + index, 1 + place * RIGHTS.length + offset)}
+                          onClick={() =>
+                            fixed || store.apply(grantEdits(spec, written, { path, list, agent, granted: !granted }))
+                          }
+                        >
+                          {letter}
+                        </button>
+                      );
+                    })}
+                  </td>
+                ))}
+              </tr>
+            ))}
+            <tr key="below" aria-hidden style={{ height: (rows.length - end) * ROW_HEIGHT }} />
+          </tbody>
+        </table>
+      </div>
+    </>
+  );
+}
+
+function clamp(value: number, least: number, most: number): number {
+  return Math.max(least, Math.min(most, value));
+}
