@@ -1,0 +1,176 @@
+import type { PieceManifest } from "../../runtime/typescript/manifest.js";
+import type { Generation } from "../language.js";
+import type { TypeNames } from "../type-names.js";
+import { isPlainName } from "./attribute-names.js";
+import { classSource, docstring, exportList, Imports, literal } from "./source-text.js";
+import type { ValueTypes } from "./value-types.js";
+
+const MAX_NAMED_WRITERS = 3;
+const ACCESSORS = [
+  "ReadablePiece",
+  "SingleWriterPiece",
+  "LockedPiece",
+  "VersionedPiece",
+  "AppendOnlyPiece",
+  "Collection",
+];
+
+/** The names that the state classes use, and a piece's attribute would hide. */
+export const NOT_FOR_PIECES = new Set(ACCESSORS.flatMap((name) => [name, `Async${name}`]));
+
+/** Blocking calls, or their twins for asyncio. */
+export type Flavour = "" | "Async";
+
+export interface AgentsFileParts {
+  generation: Generation;
+  types: ValueTypes;
+  names: TypeNames;
+  /** Each piece's attribute. */
+  attributes: ReadonlyMap<string, string>;
+}
+
+/** The source of `agents.py` or `async_agents.py`: which agent sees which pieces, with which calls. */
+export function agentsSource(parts: AgentsFileParts, flavour: Flavour): string {
+  return new AgentsFile(parts, flavour).source();
+}
+
+class AgentsFile {
+  private readonly parts: AgentsFileParts;
+  private readonly flavour: Flavour;
+  private readonly imports = new Imports();
+
+  constructor(parts: AgentsFileParts, flavour: Flavour) {
+    this.parts = parts;
+    this.flavour = flavour;
+  }
+
+  source(): string {
+    const { flavour, parts } = this;
+    const { agents } = parts.generation.manifest;
+    const claim = (suffix: string): string[] => agents.map((agent) => parts.names.claim(`${flavour} ${agent}`, suffix));
+    const [states, invocations] = [claim("State"), claim("Invocation")];
+    const aliases = invocations.map((name, index) => {
+      const invocation = this.imports.use(".runtime.opened_fleet", "Invocation");
+      return `${name}: ${this.typing("TypeAlias")} = ${invocation}[${states[index]}, ${flavour}Events]\n`;
+    });
+    const sections = [
+      ...agents.map((agent, index) => this.stateClass(agent, states[index] ?? "")),
+      this.eventsClass(),
+      flavour ? "" : this.fieldsClass(),
+      this.fleetClass(states),
+      aliases.length > 0 ? `# What each agent's \`run()\` gives.\n${aliases.join("")}` : "",
+    ];
+    const exported = [
+      ...states,
+      ...invocations,
+      `${flavour}Events`,
+      `${flavour}Fleet`,
+      ...(flavour ? [] : ["EventFields"]),
+    ];
+    const about = `"""Which agent sees which pieces, with which ${flavour ? "asyncio" : "blocking"} calls."""\n`;
+    return [`${about}\n${this.imports.source()}\n${exportList(exported)}`, ...sections.filter(Boolean)].join("\n\n");
+  }
+
+  private stateClass(agent: string, name: string): string {
+    const { spec, manifest } = this.parts.generation;
+    const members = manifest.pieces
+      .filter((piece) => piece.readers.includes(agent))
+      .map((piece) => {
+        const type = this.accessorType(piece, piece.writers.includes(agent));
+        const about = docstring([spec.state[piece.name]?.description, whereabouts(piece)], "    ");
+        return `    ${this.parts.attributes.get(piece.name)}: ${type}\n${about}`;
+      });
+    const base = this.imports.use(".runtime.opened_fleet", "State");
+    return classSource(`${name}(${base})`, [spec.agents[agent]?.description], members);
+  }
+
+  private accessorType(piece: PieceManifest, writes: boolean): string {
+    const { read = "", written = "" } = this.parts.types.pieces.get(piece.name) ?? {};
+    const [value, input] = [this.model(read), this.input(written)];
+    const [accessor = "", ...parameters] = {
+      "read-only": ["ReadablePiece", value],
+      "single-writer": ["SingleWriterPiece", value, input],
+      locked: ["LockedPiece", value, input, piece.initial === undefined ? `${value} | None` : value],
+      versioned: ["VersionedPiece", value, input],
+      "append-only": ["AppendOnlyPiece", value, input],
+    }[writes ? piece.concurrency : "read-only"];
+    const type = `${this.runtime("pieces", accessor)}[${parameters.join(", ")}]`;
+    return piece.file.includes("{name}") ? `${this.runtime("pieces", "Collection")}[${type}, ${value}]` : type;
+  }
+
+  private eventsClass(): string {
+    const { generation, types } = this.parts;
+    const attach = `*, attach: ${this.imports.use(".runtime.event_types", "Attachments")} | None = None`;
+    const emit = (type: string, payload: string, about?: string): string => {
+      const body = docstring([about], "        ");
+      const signature = `def emit(self, type: ${type}, payload: ${payload}, ${attach}) -> None:`;
+      return `    ${this.flavour ? "async " : ""}${signature}${body ? `\n${body}` : " ...\n"}`;
+    };
+    const declared = [...types.payloads].map(([name, type]) => {
+      const { description, schema } = generation.spec.events.types[name] ?? {};
+      const payload = this.input(type) + (schema === undefined ? " = ..." : "");
+      return emit(this.typing("Literal") + literal([name]), payload, description);
+    });
+    const methods = declared.length > 0 ? this.overloaded(declared) : [emit("str", "object = ...")];
+    return classSource(`${this.flavour}Events(${this.typing("Protocol")})`, [], methods);
+  }
+
+  private fieldsClass(): string {
+    const fields = [...this.parts.types.fields].map(([name, type]) => [name, this.input(type)] as const);
+    const typedDict = this.typing("TypedDict");
+    if (fields.every(([name]) => isPlainName(name))) {
+      const members = fields.map(([name, type]) => `    ${name}: ${type}\n`);
+      return classSource(
+        `EventFields(${typedDict}, total=False)`,
+        ["Extras that go on each of an agent's events."],
+        members,
+      );
+    }
+    const members = fields.map(([name, type]) => `${literal(name)}: ${type}`);
+    return `EventFields = ${typedDict}("EventFields", {${members.join(", ")}}, total=False)\n`;
+  }
+
+  private fleetClass(states: string[]): string {
+    const { flavour } = this;
+    const { agents } = this.parts.generation.manifest;
+    const fields = flavour ? this.imports.use(".agents", "EventFields") : "EventFields";
+    const signature = (name: string, state: string): string =>
+      `    def agent(self, name: ${name}, *, fields: ${fields} | None = None)` +
+      ` -> ${this.runtime("fleet", "Agent")}[${state}, ${flavour}Events]:`;
+    const typed = agents.map((agent, index) =>
+      signature(this.typing("Literal") + literal([agent]), states[index] ?? ""),
+    );
+    const overloads = typed.length > 1 ? this.overloaded(typed.map((each) => `${each} ...\n`)) : [];
+    const implemented = typed.length === 1 ? typed[0] : signature("str", this.typing("Any"));
+    const methods = [...overloads, `${implemented}\n        return self._agent(name, fields)\n`];
+    return classSource(`${flavour}Fleet(${this.runtime("fleet", "FleetHandle")})`, [], methods);
+  }
+
+  private overloaded(methods: string[]): string[] {
+    return methods.length > 1 ? methods.map((method) => `    @${this.typing("overload")}\n${method}`) : methods;
+  }
+
+  /** The underscore keeps a piece called `models` from hiding the module. */
+  private model(name: string): string {
+    this.imports.use(".", "models as _models");
+    return `_models.${name}`;
+  }
+
+  private input(name: string): string {
+    return this.model(this.parts.types.inputs.get(name) ?? name);
+  }
+
+  private runtime(module: string, name: string): string {
+    return this.imports.use(`.runtime.${this.flavour ? "async_" : ""}${module}`, this.flavour + name);
+  }
+
+  private typing(name: string): string {
+    return this.imports.use("typing", name);
+  }
+}
+
+function whereabouts({ file, key, writers }: PieceManifest): string {
+  const place = key === undefined ? `\`${file}\`` : `The key \`${key}\` of \`${file}\``;
+  if (writers.length === 0) return `${place}, which no agent writes.`;
+  return `${place}, written by ${writers.length > MAX_NAMED_WRITERS ? `${writers.length} agents` : writers.join(", ")}.`;
+}

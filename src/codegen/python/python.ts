@@ -1,0 +1,79 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import * as errors from "../../runtime/typescript/errors.js";
+import type { Spec } from "../../spec/definition.js";
+import { type GeneratedFiles, type Language, NOTICE, runtimeFolder } from "../language.js";
+import { TypeNames } from "../type-names.js";
+import { agentsSource, NOT_FOR_PIECES } from "./agents-file.js";
+import { attributeNames } from "./attribute-names.js";
+import { blueprintSource } from "./blueprint-file.js";
+import { modelsSource } from "./models-file.js";
+import { docstring } from "./source-text.js";
+import { valueTypes } from "./value-types.js";
+
+/** A project with a later Python would be told to use its syntax, though the output must also run on 3.10. */
+const LATER_SYNTAX = "PYI019, UP007, UP017, UP036, UP040, UP045, UP046, UP047";
+/** A formatter that changed these files would make `generate --check` fail. */
+const HEADER = `# ${NOTICE}\n# fmt: off\n# isort: skip_file\n# ruff: noqa: F403, RUF100, ${LATER_SYNTAX}\n`;
+
+/** What the generated modules export or rely on, which no name of the spec's may take. */
+const RESERVED_NAMES = [
+  ...Object.keys(errors),
+  ...`Any False Field Literal Mapping Model None Sequence True TypeAlias BLUEPRINT RootPath Reading Versioned Written
+    AsyncEvents AsyncFleet EventFields Events Fleet`.split(/\s+/),
+];
+
+export const python: Language = {
+  name: "python",
+  files(generation) {
+    const { spec } = generation;
+    const names = new TypeNames(RESERVED_NAMES);
+    const types = valueTypes(spec, names);
+    const attributes = attributeNames(Object.keys(spec.state), NOT_FOR_PIECES, "piece");
+    const parts = { generation, types, names, attributes };
+    const sources: GeneratedFiles = new Map([
+      ["__init__.py", initSource(spec)],
+      ["agents.py", agentsSource(parts, "")],
+      ["async_agents.py", agentsSource(parts, "Async")],
+      ["models.py", modelsSource(types)],
+      ["blueprint.py", blueprintSource(generation, types, attributes)],
+      ...runtimeModules(),
+    ]);
+    return Promise.resolve(new Map(Array.from(sources, ([file, source]) => [file, HEADER + source])));
+  },
+};
+
+function initSource(spec: Spec): string {
+  return `${docstring([`Typed accessors for the state of ${spec.name}.`, spec.description])}
+from .agents import *
+from .agents import Fleet
+from .async_agents import *
+from .async_agents import AsyncFleet
+from .blueprint import BLUEPRINT
+from .models import *
+from .runtime.errors import *
+from .runtime.opened_fleet import RootPath
+from .runtime.results import *
+
+
+def open_fleet(root: RootPath | None = None, run_id: str | None = None) -> Fleet:
+    """Opens the fleet's state.
+
+    \`root\` defaults to FLEET_ROOT, else the spec's. \`run_id\` defaults to FLEET_RUN_ID, else the current run.
+    """
+    return Fleet(BLUEPRINT, root, run_id)
+
+
+def open_async_fleet(root: RootPath | None = None, run_id: str | None = None) -> AsyncFleet:
+    """As \`open_fleet\`, with calls to await."""
+    return AsyncFleet(BLUEPRINT, root, run_id)
+`;
+}
+
+function runtimeModules(): [file: string, source: string][] {
+  const folder = runtimeFolder("python");
+  const modules = readdirSync(folder).filter((name) => name.endsWith(".py"));
+  return modules
+    .sort()
+    .map((name) => [`runtime/${name}`, readFileSync(join(folder, name), "utf8").replaceAll("\r\n", "\n")]);
+}

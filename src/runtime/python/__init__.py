@@ -1,0 +1,1 @@
+"""What generated Python accessors run. It mirrors the TypeScript runtime, and both write the same files."""

@@ -1,0 +1,53 @@
+import codecs
+import os
+
+from .errors import CorruptStateError, Place
+from .file_calls import BINARY, NEW_FILE_MODE, NO_FOLLOW, status_of, sync_folders, with_parent
+
+_FOR_APPENDING = os.O_RDWR | os.O_APPEND | os.O_CREAT | NO_FOLLOW | BINARY
+
+
+def append_line(path: str, line: bytes, *, sync: bool) -> int:
+    """Appends `line` so that it stands whole on a line of its own, and gives its offset. It takes no lock."""
+    while True:
+        fd = with_parent(path, lambda: os.open(path, _FOR_APPENDING, NEW_FILE_MODE))
+        try:
+            offset = _try_append(fd, path, line)
+            if offset is None:
+                continue
+            if sync:
+                os.fsync(fd)
+            if sync and offset == 0:
+                sync_folders(os.path.dirname(path))
+            return offset
+        finally:
+            os.close(fd)
+
+
+def _try_append(fd: int, path: str, line: bytes) -> int | None:
+    """None if the record was cut short, was glued to a killed writer's stump, or went to a rotated file."""
+    before = os.fstat(fd)
+    ends_line = _begins_line(fd, before.st_size)
+    if not ends_line and _bytes_at(fd, 0, 2) == codecs.BOM_UTF16_LE:
+        raise CorruptStateError(path, Place(), "It is UTF-16, and can be appended to only as UTF-8")
+    record = b"%b\n" % line if ends_line else b"\n%b\n" % line
+    # After a short write the next try fails with the cause, such as a full disk.
+    if os.write(fd, record) < len(record):
+        return None
+
+    named = status_of(path)
+    if named is None or named.st_ino != before.st_ino:
+        return None
+    if named.st_size == before.st_size + len(record):
+        return named.st_size - len(line) - 1
+    offset = os.lseek(fd, 0, os.SEEK_CUR) - len(line) - 1
+    return offset if _begins_line(fd, offset) else None
+
+
+def _begins_line(fd: int, offset: int) -> bool:
+    return offset == 0 or _bytes_at(fd, offset - 1, 1) == b"\n"
+
+
+def _bytes_at(fd: int, offset: int, count: int) -> bytes:
+    os.lseek(fd, offset, os.SEEK_SET)
+    return os.read(fd, count)
