@@ -12,10 +12,18 @@ import { type OpenedLog, openLog } from "./records/log-file.js";
 import { RowCursor } from "./records/row-cursor.js";
 import { watchFiles } from "./watch-files.js";
 
+export interface ReadPosition {
+  mark: FileMark;
+  offset: number;
+  line: number;
+}
+
 export interface FollowOptions {
   mapping?: FieldMapping;
   /** Begin about this many bytes before the end, also after a reset. If that skips any, lines are 0. */
   tailBytes?: number;
+  /** Go on from where the file has been read to already, unless it is no longer that file. */
+  resume?: ReadPosition;
   /** Reading waits for a promise that this returns. */
   onEntries: (entries: LogEntry[]) => void | Promise<void>;
   /** The entries so far are no longer the file's. Those of its new content follow. */
@@ -29,7 +37,8 @@ export class LogFollower implements Disposable {
   /** Resolves when what the file held at first has been given. */
   readonly ready: Promise<void>;
   private readonly watcher: Disposable;
-  private current: { log: OpenedLog; mark: FileMark; dialect: Dialect; offset: number; line: number } | undefined;
+  private position: ReadPosition | undefined;
+  private current: { log: OpenedLog; dialect: Dialect } | undefined;
   private seenStamp: string | undefined;
   private queue = Promise.resolve();
   private queued = false;
@@ -39,6 +48,7 @@ export class LogFollower implements Disposable {
     private readonly path: string,
     private readonly options: FollowOptions,
   ) {
+    this.position = options.resume;
     this.watcher = watchFiles([path], () => void this.catchUp());
     this.ready = this.catchUp();
   }
@@ -72,22 +82,21 @@ export class LogFollower implements Disposable {
     this.seenStamp = stamp;
 
     const log = await openLog(this.path);
-    const change = this.current && (log ? changeSince(this.current.mark, log) : "deleted");
+    const change = this.position && (log ? changeSince(this.position.mark, log) : "deleted");
     if (change === "truncated" || change === "replaced" || change === "deleted") {
-      if (log?.stats.ino !== this.current?.mark.inode) await this.finishRotatedFile();
+      if (log?.stats.ino !== this.position?.mark.inode) await this.finishRotatedFile();
       this.close();
+      this.position = undefined;
       if (!this.disposed) this.options.onReset?.(change);
     }
     if (!log) return;
 
-    const before = this.current;
+    const before = this.position;
+    const settled = before && before.mark.size >= SAMPLE_BYTES ? this.current?.dialect : undefined;
     this.close();
+    this.current = { log, dialect: settled ?? new Dialect(detectRules(sampleRecords(log.file), this.options.mapping)) };
     const offset = before?.offset ?? tailStart(log.file, this.options.tailBytes);
-    const isSettled = before !== undefined && before.mark.size >= SAMPLE_BYTES;
-    const dialect = isSettled
-      ? before.dialect
-      : new Dialect(detectRules(sampleRecords(log.file), this.options.mapping));
-    this.current = { log, mark: markOf(log), dialect, offset, line: before?.line ?? (offset === 0 ? 1 : -Infinity) };
+    this.position = { mark: markOf(log), offset, line: before?.line ?? (offset === 0 ? 1 : -Infinity) };
     await this.deliver();
   }
 
@@ -99,12 +108,13 @@ export class LogFollower implements Disposable {
   }
 
   private async deliver(): Promise<void> {
-    const current = this.current!;
-    const cursor = new RowCursor(current.log.file, { from: current.offset, line: current.line, growing: true });
+    const { log, dialect } = this.current!;
+    const position = this.position!;
+    const cursor = new RowCursor(log.file, { from: position.offset, line: position.line, growing: true });
     while (!this.disposed) {
-      const batch = nextBatch(cursor, this.path, current.dialect);
-      current.offset = cursor.offset;
-      current.line = cursor.line;
+      const batch = nextBatch(cursor, this.path, dialect);
+      position.offset = cursor.offset;
+      position.line = cursor.line;
       if (batch.length === 0) return;
       await this.options.onEntries(batch);
       await nextTurn();

@@ -29,6 +29,7 @@ export interface Field {
 export const RANK_BY_VALUE = 1;
 const RANK_LAST_RESORT = 2;
 const RANK_MAPPED = 10_000;
+const MAX_KNOWN_FIELDS = 50_000;
 
 export interface RoleValues {
   time: Time | undefined;
@@ -40,11 +41,12 @@ export interface RoleValues {
 
 /** Decides record by record, so that one file can hold several dialects. */
 export class Dialect {
-  readonly field: (key: string) => Field;
+  private topLevel = memoized((key) => this.describe([key]));
+  private described = 0;
 
-  constructor(readonly rules: DialectRules = { mapping: {}, lastResorts: {}, ignored: [] }) {
-    this.field = memoized((key) => this.describe([key]));
-  }
+  constructor(readonly rules: DialectRules = { mapping: {}, lastResorts: {}, ignored: [] }) {}
+
+  readonly field = (key: string): Field => this.topLevel(key);
 
   /** For each role, the best-ranked field present. A name that is empty or null still wins, and means "none". */
   rolesOf(record: JsonObject): RoleValues {
@@ -54,6 +56,8 @@ export class Dialect {
   }
 
   private describe(keys: string[]): Field {
+    // Keys can be as many as events, so what is known of them is dropped now and then.
+    if (++this.described % MAX_KNOWN_FIELDS === 0) this.topLevel = memoized((key) => this.describe([key]));
     const path = keys.join(".");
     const [first = "", second] = keys;
     const mappedBelow = ROLES.some((role) => this.rules.mapping[role]?.startsWith(`${path}.`));
@@ -94,7 +98,7 @@ function visit(object: JsonObject, fieldOf: (key: string) => Field, found: RoleV
     for (let role = 0; role < ROLES.length; role++) {
       if (field.ranks[role]! <= (found.fields[role]?.ranks[role] ?? 0)) continue;
       if (role === 0) {
-        const time = field.ranks[role] !== RANK_BY_VALUE || beginsWithYear(value) ? parseTime(value) : undefined;
+        const time = timeOf(field, value);
         if (!time) continue;
         found.time = time;
       } else if (typeof value === "boolean" || Array.isArray(value)) continue;
@@ -104,8 +108,9 @@ function visit(object: JsonObject, fieldOf: (key: string) => Field, found: RoleV
   }
 }
 
-function beginsWithYear(value: unknown): boolean {
-  return typeof value === "string" && /^\d{4}-\d\d-\d\d[T ]/.test(value);
+export function timeOf(field: Field, value: unknown): Time | undefined {
+  const isDate = field.ranks[0] !== RANK_BY_VALUE || (typeof value === "string" && /^\d{4}-\d\d-\d\d[T ]/.test(value));
+  return isDate ? parseTime(value) : undefined;
 }
 
 /** An agent, run or type as text. */

@@ -15,6 +15,8 @@ import {
 export class BlockBuilder {
   count = 0;
   zoneless = false;
+  /** By id. */
+  readonly names = { agent: [""], run: [""], type: [""] };
   private readonly ids = { agent: new Map([["", 0]]), run: new Map([["", 0]]), type: new Map([["", 0]]) };
   private readonly sources = ROLES.map(() => new Map<string, number>());
 
@@ -27,8 +29,9 @@ export class BlockBuilder {
   idOf(role: NameRole, name = ""): number {
     const ids = this.ids[role];
     const known = ids.get(name);
-    if (known === undefined) ids.set(name, ids.size);
-    return known ?? ids.size - 1;
+    if (known !== undefined) return known;
+    ids.set(name, ids.size);
+    return this.names[role].push(name) - 1;
   }
 
   /** `role` is an index into `ROLES`. */
@@ -52,7 +55,7 @@ export class BlockBuilder {
 
   finish(end: number, lineBreaks: number): BlockData {
     const { count, start, zoneless } = this;
-    const names = NAME_ROLES.map((role) => Buffer.from(JSON.stringify([...this.ids[role].keys()])));
+    const names = NAME_ROLES.map((role) => Buffer.from(JSON.stringify(this.names[role])));
     const packed = Buffer.concat(names);
     const buffer = new ArrayBuffer(count * ROW_BYTES + packed.length);
     new Uint8Array(buffer).set(packed, count * ROW_BYTES);
@@ -63,20 +66,22 @@ export class BlockBuilder {
     const [time = [], agent = [], run = [], type = []] = this.sources.map((counts) => [...counts]);
     const nameBytes = { agent: names[0]!.length, run: names[1]!.length, type: names[2]!.length };
     const sources = { time, agent, run, type };
-    return { header: { start, end, lineBreaks, count, zoneless, sources, nameBytes, ...totalsOf(columns) }, buffer };
+    return { header: { start, end, lineBreaks, zoneless, sources, nameBytes, ...totalsOf(columns) }, buffer };
   }
 }
 
-function totalsOf({
-  times,
-  flags,
-}: Columns): Pick<BlockHeader, "unreadable" | "failures" | "untimed" | "first" | "last"> {
+type Totals = Pick<BlockHeader, "count" | "unreadable" | "failures" | "untimed" | "first" | "last">;
+
+/** Of these rows, or of all. */
+export function totalsOf({ times, flags }: Columns, rows?: Uint16Array): Totals {
+  const count = (rows ?? times).length;
   let unreadable = 0;
   let failures = 0;
   let timed = 0;
   let first = Infinity;
   let last = -Infinity;
-  for (let row = 0; row < times.length; row++) {
+  for (let index = 0; index < count; index++) {
+    const row = rows ? rows[index]! : index;
     const time = times[row]!;
     if (time < first) first = time;
     if (time > last) last = time;
@@ -84,6 +89,6 @@ function totalsOf({
     if (flags[row]! & NOT_EVENT) unreadable++;
     if (flags[row]! & Flag.failure) failures++;
   }
-  const untimed = times.length - unreadable - timed;
-  return { unreadable, failures, untimed, first: timed ? first : null, last: timed ? last : null };
+  const untimed = count - unreadable - timed;
+  return { count, unreadable, failures, untimed, first: timed ? first : null, last: timed ? last : null };
 }

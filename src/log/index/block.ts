@@ -49,15 +49,19 @@ export interface Columns {
   flags: Uint8Array;
 }
 
+/** The columns lie one after another. These are their starts, in bytes for each row. */
+export const COLUMN_STARTS = { times: 0, offsets: 8, lines: 12, agent: 16, run: 18, type: 20, flags: 22 };
+
 export function columnsIn(buffer: ArrayBufferLike, rows: number, start = 0): Columns {
+  const startOf = (column: keyof Columns): number => start + COLUMN_STARTS[column] * rows;
   return {
-    times: new Float64Array(buffer, start, rows),
-    offsets: new Uint32Array(buffer, start + rows * 8, rows),
-    lines: new Uint32Array(buffer, start + rows * 12, rows),
-    agent: new Uint16Array(buffer, start + rows * 16, rows),
-    run: new Uint16Array(buffer, start + rows * 18, rows),
-    type: new Uint16Array(buffer, start + rows * 20, rows),
-    flags: new Uint8Array(buffer, start + rows * 22, rows),
+    times: new Float64Array(buffer, startOf("times"), rows),
+    offsets: new Uint32Array(buffer, startOf("offsets"), rows),
+    lines: new Uint32Array(buffer, startOf("lines"), rows),
+    agent: new Uint16Array(buffer, startOf("agent"), rows),
+    run: new Uint16Array(buffer, startOf("run"), rows),
+    type: new Uint16Array(buffer, startOf("type"), rows),
+    flags: new Uint8Array(buffer, startOf("flags"), rows),
   };
 }
 

@@ -1,9 +1,11 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { Dialect, type DialectRules } from "../dialect/dialect.js";
+import { loadKernel } from "../kernel/kernel.js";
 import { type FileHandle, LogFile } from "../records/log-file.js";
 import { type Range, scanRange } from "./scan-range.js";
 
-const { handle, rules } = workerData as { handle: FileHandle; rules: DialectRules };
+const { handle, rules, kernel } = workerData as { handle: FileHandle; rules: DialectRules; kernel?: object };
+loadKernel(kernel);
 const file = new LogFile(handle.descriptor, handle.size, handle.isArray);
 const dialect = new Dialect(rules);
 

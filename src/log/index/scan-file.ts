@@ -3,6 +3,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { packagePath } from "../../base/package-path.js";
 import type { Dialect } from "../dialect/dialect.js";
+import { loadKernel } from "../kernel/kernel.js";
 import { NEWLINE } from "../records/ascii.js";
 import type { LogFile } from "../records/log-file.js";
 import { type Range, type RangeScan, scanRange } from "./scan-range.js";
@@ -63,7 +64,7 @@ function boundaryNear(file: LogFile, offset: number): number {
 /** Nothing waits for a worker: a range that it has not delivered when its turn comes is scanned here. */
 function startWorker(file: LogFile, dialect: Dialect, unassigned: Range[], scans: Map<number, RangeScan>): Worker {
   const { descriptor, size, isArray } = file;
-  const workerData = { handle: { descriptor, size, isArray }, rules: dialect.rules };
+  const workerData = { handle: { descriptor, size, isArray }, rules: dialect.rules, kernel: loadKernel()?.module };
   const worker = new Worker(packagePath("dist", "log-scan.worker.js"), { workerData, execArgv: [] });
   worker.on("error", () => void worker.terminate());
   worker.on("message", ({ range, scan }: { range?: Range; scan?: RangeScan }) => {

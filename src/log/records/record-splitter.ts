@@ -28,17 +28,16 @@ export function skipFiller(bytes: Buffer, from: number, inArray: boolean): numbe
 
 /**
  * Finds the end of the row that begins at `start`, or nothing if that depends on bytes yet to come. The answer never
- * depends on what came before, so reading can begin at any row.
+ * depends on what came before, so reading can begin at any row. `lineEnd` gives the next line break, or -1.
  */
-export function splitRow(bytes: Buffer, start: number, noMoreBytes: boolean): Split | undefined {
+export function splitRow(bytes: Buffer, start: number, noMoreBytes: boolean, lineEnd: () => number): Split | undefined {
   const opening = openingBrace(bytes, start);
   const scan = opening === undefined ? undefined : scanObject(bytes, opening);
   if (scan?.outcome === "whole") return { kind: "event", end: scan.end };
   if (scan?.end === bytes.length && !noMoreBytes) return undefined;
+  if (opening === start && isPrettyPrinted(bytes, start + 1)) return { kind: "unreadable", end: start + 1 };
 
-  const end = isPrettyPrinted(bytes, start)
-    ? endOfPrettyStump(bytes, start, scan)
-    : bytes.indexOf(ascii.NEWLINE, start);
+  const end = isPrettyPrinted(bytes, start) ? endOfPrettyStump(bytes, start, scan) : lineEnd();
   if (end < 0 && !noMoreBytes) return undefined;
   const stretch = bytes.subarray(0, end < 0 ? bytes.length : end);
   if (scan?.outcome === "too-deep") return { kind: "oversized", end: stretch.length };

@@ -37,6 +37,7 @@ export class RowCursor {
   /** The walk stopped before a half-written row. */
   waiting = false;
   private reachesEnd = false;
+  private nextBreak = 0;
 
   constructor(
     private readonly file: LogFile,
@@ -60,9 +61,16 @@ export class RowCursor {
     }
   }
 
+  /** If the window ends in the line at the cursor, moves it there, provided that this shows more. True if it did. */
+  slideToLine(): boolean {
+    const isCut = !this.reachesEnd && this.window.length - this.at < WINDOW_BYTES / 2 && this.lineEnd() < 0;
+    if (isCut) this.load(WINDOW_BYTES);
+    return isCut;
+  }
+
   next(): RawRow | undefined {
     while (this.seekRow()) {
-      const split = splitRow(this.window, this.at, this.reachesEnd && !this.options.growing);
+      const split = splitRow(this.window, this.at, this.reachesEnd && !this.options.growing, this.lineEnd);
       const held = this.window.length - this.at;
       if ((split ? split.end - this.at : held) > MAX_RECORD_BYTES) return this.skipOversized();
       if (split) return this.take(split.kind, split.end);
@@ -72,6 +80,12 @@ export class RowCursor {
     }
     return undefined;
   }
+
+  /** Remembered, since one long line can hold many rows. */
+  private readonly lineEnd = (): number => {
+    if (this.nextBreak !== -1 && this.nextBreak <= this.at) this.nextBreak = this.window.indexOf(NEWLINE, this.at);
+    return this.nextBreak;
+  };
 
   private take(kind: RowKind, end: number): RawRow {
     const shown = kind === "oversized" ? Math.min(end, this.at + PREVIEW_BYTES) : end;
@@ -124,6 +138,7 @@ export class RowCursor {
     this.at = 0;
     const wanted = Math.max(0, Math.min(size, this.file.size - this.base));
     this.window = this.file.readInto(this.options.allocate?.(wanted) ?? Buffer.allocUnsafe(wanted), this.base);
+    this.nextBreak = 0;
     this.reachesEnd = this.window.length < size;
   }
 }

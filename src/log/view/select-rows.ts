@@ -1,12 +1,16 @@
 import { Flag, MAX_BLOCK_ROWS, NOT_EVENT } from "../index/block.js";
 import type { FileBlock } from "../index/log-set.js";
-import { readEntries, type Rows } from "../index/read-rows.js";
-import { conditionMatcher, patternMatcher } from "../query/match-entry.js";
+import { readEntries, readRawRows, type Rows } from "../index/read-rows.js";
+import { loadKernel } from "../kernel/kernel.js";
+import { conditionMatcher, patternMatcher, textMatcher } from "../query/match-entry.js";
 import type { RowClass, Term } from "../query/parse-query.js";
+import { anchorsOf, markRows } from "./text-anchors.js";
 
 /** Gives those of a block's rows that pass. */
 export type RowFilter = (source: FileBlock, rows: Rows) => Rows;
 
+/** With fewer than one row in so many left, reading each is quicker than searching the block. */
+const SPARSE = 50;
 const NO_ROWS = new Uint16Array(0);
 const kept = new Uint16Array(MAX_BLOCK_ROWS);
 
@@ -35,14 +39,34 @@ function termFilter(term: Term): RowFilter {
     const [from, until] = term.side === "after" ? [term.ms, Infinity] : [-Infinity, term.ms];
     return (source, rows) => keepByTime(source, rows, from, until, term.negated);
   }
-  const holds = conditionMatcher(term);
+  return contentFilter(term);
+}
+
+/** For a term that the index cannot answer. Rows that lack its anchors fail it unread. */
+function contentFilter(term: Term): RowFilter {
+  const anchors = anchorsOf(term);
+  const judge = rowJudge(term);
   return (source, rows) => {
-    const passing: number[] = [];
-    let index = 0;
-    for (const entry of readEntries(source, rows))
-      if (holds(entry) !== term.negated) passing.push(rows[index++]!);
-      else index++;
-    return Uint16Array.from(passing);
+    const { header, columns } = source.block;
+    const kernel = anchors && rows.length * SPARSE > header.count && loadKernel();
+    const holds = kernel ? markRows(kernel, source, rows, anchors.needles) : new Uint8Array(header.count).fill(1);
+    // Only the start of an oversized row is searched.
+    const isSettled = kernel && anchors.suffice;
+    if (!isSettled || header.unreadable > 0) {
+      const doubtful = rows.filter((row) => holds[row] === 1 && (!isSettled || columns.flags[row]! & NOT_EVENT));
+      let index = 0;
+      for (const verdict of judge(source, doubtful)) holds[doubtful[index++]!] = Number(verdict);
+    }
+    return keepByCode(rows, holds, term.negated ? Uint8Array.of(1, 0) : Uint8Array.of(0, 1));
+  };
+}
+
+function rowJudge(term: Term): (source: FileBlock, rows: Rows) => Iterable<boolean> {
+  const holds = conditionMatcher(term);
+  const isIn = term.kind === "text" ? textMatcher(term.text) : undefined;
+  return function* (source, rows) {
+    if (isIn) for (const row of readRawRows(source, rows)) yield isIn(row.text);
+    else for (const entry of readEntries(source, rows)) yield holds(entry);
   };
 }
 
