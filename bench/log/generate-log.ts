@@ -99,12 +99,17 @@ export function writeLog(path: string, events: number, dialect: LogDialect = "ow
   closeSync(descriptor);
 }
 
-/** The path of such a log in `FLEETSTATE_BENCH_DIR`, else in `.cache/bench`. It is written only if it is not there. */
-export function generatedLog(events: number, dialect: LogDialect = "own"): string {
+/** Where generated logs are kept between runs. */
+export function benchFolder(): string {
   const folder = process.env.FLEETSTATE_BENCH_DIR ?? packagePath(".cache", "bench");
-  const path = join(folder, `${dialect}-${events}.jsonl`);
-  if (existsSync(path)) return path;
   mkdirSync(folder, { recursive: true });
+  return folder;
+}
+
+/** The path of such a log, which is written only if it is not there. */
+export function generatedLog(events: number, dialect: LogDialect = "own"): string {
+  const path = join(benchFolder(), `${dialect}-${events}.jsonl`);
+  if (existsSync(path)) return path;
   writeLog(`${path}.draft`, events, dialect);
   renameSync(`${path}.draft`, path);
   return path;

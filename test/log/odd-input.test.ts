@@ -13,13 +13,13 @@ test.each([
   ["Python's spacing", eventLine(6, "foreign"), eventLine(7, "foreign")],
   ["indented records", ...[6, 7].map((index) => `${JSON.stringify(JSON.parse(eventLine(index)), null, 2)}\n`)],
 ])("in %s, wherever a record is cut, the next is read whole", async (_, first, second) => {
-  for (const glue of ["", "\n"]) {
-    for (let cut = 1; cut < first!.trimEnd().length; cut++) {
-      const entries = await entriesIn(first!.slice(0, cut) + glue + second);
-      const found = entries.map(({ kind, text }) => (kind === "event" ? text : kind));
-      expect(found, first!.slice(0, cut) + glue).toEqual(["unreadable", second!.trimEnd()]);
-    }
-  }
+  const cuts = Array.from({ length: first!.trimEnd().length - 1 }, (_, index) => first!.slice(0, index + 1));
+  const stumps = cuts.flatMap((cut) => [cut, `${cut}\n`]);
+  const entries = await entriesIn(stumps.map((stump) => stump + second).join(""));
+  stumps.forEach((stump, index) => {
+    const found = entries.slice(index * 2, index * 2 + 2).map(({ kind, text }) => (kind === "event" ? text : kind));
+    expect(found, stump).toEqual(["unreadable", second!.trimEnd()]);
+  });
 });
 
 test.each<[string, string, string[]]>([

@@ -2,7 +2,7 @@ import { parseTimePrefix } from "../dialect/parse-time.js";
 import type { RowKind } from "../log-types.js";
 import * as ascii from "./ascii.js";
 import { findGluedRecord } from "./glued-record.js";
-import { type ObjectScan, scanObject } from "./scan-object.js";
+import { scanObject } from "./scan-object.js";
 
 export interface Split {
   kind: RowKind;
@@ -37,7 +37,7 @@ export function splitRow(bytes: Buffer, start: number, noMoreBytes: boolean, lin
   if (scan?.end === bytes.length && !noMoreBytes) return undefined;
   if (opening === start && isPrettyPrinted(bytes, start + 1)) return { kind: "unreadable", end: start + 1 };
 
-  const end = isPrettyPrinted(bytes, start) ? endOfPrettyStump(bytes, start, scan) : lineEnd();
+  const end = isPrettyPrinted(bytes, start) ? endOfPrettyStump(bytes, start) : lineEnd();
   if (end < 0 && !noMoreBytes) return undefined;
   const stretch = bytes.subarray(0, end < 0 ? bytes.length : end);
   if (scan?.outcome === "too-deep") return { kind: "oversized", end: stretch.length };
@@ -57,20 +57,28 @@ function openingBrace(bytes: Buffer, start: number): number | undefined {
   return prefix !== undefined && parseTimePrefix(prefix) ? start + prefix.length : undefined;
 }
 
-/** A cut record of many lines runs up to the next one, whose `{` is glued to the cut or is indented as its own keys say. */
-function endOfPrettyStump(bytes: Buffer, start: number, scan: ObjectScan | undefined): number {
-  const firstKeyLine = bytes.indexOf(ascii.NEWLINE, start) + 1;
-  const keyIndent = ascii.skipBlanks(bytes, firstKeyLine) - firstKeyLine;
-  const broke = scan?.end ?? start;
+/**
+ * A cut record of many lines runs up to the next record. That one's `{` either begins a line, further out than keys
+ * are, or is glued to the cut, and then the key after it is at the outermost level.
+ */
+function endOfPrettyStump(bytes: Buffer, start: number): number {
+  const keyIndent = indentOfNextLine(bytes, start);
   for (let brace = bytes.indexOf("{", start + 1); brace >= 0; brace = bytes.indexOf("{", brace + 1)) {
     let indent = 0;
     while (ascii.isBlank(bytes[brace - indent - 1])) indent++;
     const beginsLine = bytes[brace - indent - 1] === ascii.NEWLINE;
     if (beginsLine && (indent === 0 || indent < keyIndent)) return brace;
-    if (!isPrettyPrinted(bytes, brace) || brace > broke) continue;
-    const nextLine = bytes.indexOf(ascii.NEWLINE, brace) + 1;
-    const isOutermost = ascii.skipBlanks(bytes, nextLine) - nextLine === keyIndent;
-    if (isOutermost && bytes[nextLine + keyIndent] === ascii.QUOTE) return brace;
+    if (!isPrettyPrinted(bytes, brace)) continue;
+    const nextIndent = indentOfNextLine(bytes, brace);
+    const isKey = bytes[bytes.indexOf(ascii.NEWLINE, brace) + 1 + nextIndent] === ascii.QUOTE;
+    // A cut in the first key's indentation leaves that unknown, but then the brace is the first thing after it.
+    const isFirst = beginsLine && bytes.indexOf(ascii.NEWLINE, start) === brace - indent - 1;
+    if (isKey && (nextIndent === keyIndent || isFirst)) return brace;
   }
   return -1;
+}
+
+function indentOfNextLine(bytes: Buffer, at: number): number {
+  const lineStart = bytes.indexOf(ascii.NEWLINE, at) + 1;
+  return ascii.skipBlanks(bytes, lineStart) - lineStart;
 }
