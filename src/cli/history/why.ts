@@ -1,0 +1,84 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { isInside } from "../../base/real-path.js";
+import { Refusal } from "../../base/refusal.js";
+import { explain } from "../../fleet/diagnosis/explain.js";
+import type { Subject } from "../../fleet/diagnosis/subject.js";
+import { pathInRoot } from "../../fleet/state/outline.js";
+import type { Evidence } from "../../history/checks/check-finding.js";
+import { clock } from "../../history/checks/phrases.js";
+import type { WhyGraph, WhyInput, WhyStep } from "../../history/why/why-graph.js";
+import { normalizeTemplate } from "../../runtime/typescript/path-template.js";
+import type { GlobalOptions } from "../command.js";
+import { printError, printJson, printLine, shortPath } from "../output.js";
+import { evidenceJson, placeText } from "./evidence-text.js";
+import { subjectsOf } from "./subjects-of.js";
+
+export async function printWhy(
+  piece: string,
+  path: string | undefined,
+  options: GlobalOptions & { at?: number },
+): Promise<void> {
+  const subjects = subjectsOf(path, options);
+  const holders =
+    subjects.length > 1 ? subjects.filter(({ outline }) => isInside(outline.root, resolve(piece))) : subjects;
+  const [subject] = holders;
+  if (!subject || holders.length > 1) {
+    const example = shortPath(subjects.at(-1)!.outline.root);
+    throw new Refusal(
+      `There are logs in ${subjects.length} folders. Name one, as in: fleetstate why ${piece} ${example}`,
+    );
+  }
+  subject.notes.forEach(printError);
+  const { name, run, at: rev } = options;
+  const graph = await explain(subject, { target: targetOf(piece, subject), name, run, rev });
+  if (options.json) return printJson(JSON.parse(JSON.stringify(graph, withShortEvidence)));
+
+  if (graph.suspect) printLine(`First suspect: ${graph.suspect.message}`);
+  else printLine("Nothing on the way is suspect.");
+  printLine("");
+  for (const line of linesOf(graph, graph.steps[0]!, undefined, new Set())) printLine(line);
+  if (graph.notes.length > 0) ["", ...graph.notes].forEach(printLine);
+}
+
+/** A piece's name, else a path from the working directory, else one from the root. */
+function targetOf(piece: string, { outline: { root, pieces } }: Subject): string {
+  if (pieces.some(({ name }) => name === piece)) return piece;
+  const path = resolve(piece);
+  return existsSync(path) && isInside(root, path) ? pathInRoot(root, path) : normalizeTemplate(piece);
+}
+
+function withShortEvidence(key: string, value: unknown): unknown {
+  if (key === "evidence") return (value as Evidence[]).map(evidenceJson);
+  return key === "event" && value ? evidenceJson(value as Evidence) : value;
+}
+
+/** A step and, indented below it, its inputs. A step that several read is spelt out once. */
+function linesOf(graph: WhyGraph, step: WhyStep, via: WhyInput | undefined, shown: Set<WhyStep>): string[] {
+  const { title, rev, summary, run, event, inputs } = step;
+  const facts = [rev !== undefined && `revision ${rev}`, step.status === "partial" && "partial", step.empty && "empty"];
+  const known = facts.filter(Boolean).join(", ");
+  const heading = `${via ? `${viaText(via)} ` : ""}${title}${known && ` (${known})`}`;
+  const readConcerns = (via?.concerns ?? []).map(({ message }) => `! ${message}`);
+  if (shown.has(step)) return [`${heading}, as above`, ...readConcerns];
+  shown.add(step);
+
+  const below = inputs.flatMap((input, index) => {
+    const isLast = index === inputs.length - 1 && !step.truncated;
+    const lines = linesOf(graph, graph.steps[input.step]!, input, shown);
+    return lines.map((line, at) => (at === 0 ? (isLast ? "└─ " : "├─ ") : isLast ? "   " : "│  ") + line);
+  });
+  return [
+    heading + (graph.suspect?.step === step.id ? "  ← first suspect" : ""),
+    summary + (run === undefined ? "" : `, in run ${run}`) + (event ? `  ${placeText(event)}` : ""),
+    ...step.concerns.map(({ message }) => `! ${message}`),
+    ...readConcerns,
+    ...below,
+    ...(step.truncated ? ["└─ …"] : []),
+  ];
+}
+
+function viaText({ kind, event, inferred }: WhyInput): string {
+  if (kind === "base") return "built on";
+  return `read${event?.time === undefined ? "" : ` at ${clock(event.time)}`}${inferred ? " (going by the order of the lines)" : ""}:`;
+}

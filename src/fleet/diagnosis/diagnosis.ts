@@ -1,0 +1,54 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { CheckFinding } from "../../history/checks/check-finding.js";
+import { Checker } from "../../history/checks/checker.js";
+import { DiskInspector } from "./disk-inspector.js";
+import { FollowedLedger } from "./followed-ledger.js";
+import type { Subject } from "./subject.js";
+
+const LONGEST_WAIT_MS = 5000;
+
+export interface CheckReport {
+  findings: CheckFinding[];
+  /** How many rows of the log were checked. */
+  events: number;
+}
+
+export interface CheckOptions {
+  /** Leave out what happened in other runs. */
+  run?: string;
+  signal?: AbortSignal;
+}
+
+/** The findings of one fleet, which can be asked for again and again at the cost of what has changed. */
+export class Diagnosis {
+  /** When a doubt in the last report will have passed, in epoch ms. */
+  settledAt = 0;
+  private readonly log: FollowedLedger<Checker>;
+  private readonly disk: DiskInspector;
+
+  constructor(subject: Subject, { run, signal }: CheckOptions = {}) {
+    this.log = new FollowedLedger(subject, (ledger) => new Checker(ledger, run), signal);
+    this.disk = new DiskInspector(subject);
+  }
+
+  catchUp(): Promise<void> {
+    return this.log.catchUp();
+  }
+
+  async report(): Promise<CheckReport> {
+    await this.log.catchUp();
+    const onDisk = await this.disk.inspect(this.log.ledger);
+    const present = await this.log.present();
+    this.settledAt = present.settledAt;
+    return { findings: this.log.attached.findings({ ...present, ...onDisk }), events: this.log.ledger.steps };
+  }
+}
+
+/** Checks once. Where an agent may just have died, it waits until that can be told. */
+export async function checkOnce(subject: Subject, options: CheckOptions = {}): Promise<CheckReport> {
+  const diagnosis = new Diagnosis(subject, options);
+  const report = await diagnosis.report();
+  if (diagnosis.settledAt === 0) return report;
+  await sleep(Math.min(Math.max(0, diagnosis.settledAt - Date.now()) + 10, LONGEST_WAIT_MS));
+  return diagnosis.report();
+}

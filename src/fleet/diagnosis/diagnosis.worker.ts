@@ -1,0 +1,63 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
+import { parentPort } from "node:worker_threads";
+import { createBirpc } from "birpc";
+import { messageOf } from "../../base/refusal.js";
+import { Diagnosis } from "./diagnosis.js";
+import type { DiagnosisApi, DiagnosisEvents } from "./diagnosis-protocol.js";
+import { explain } from "./explain.js";
+import type { Subject } from "./subject.js";
+
+/** Agents die and leases run out with no change on disk, so this polls. However large the fleet, that takes a twentieth of a core. */
+const SHORTEST_REST_MS = 500;
+const REST_FACTOR = 20;
+const LONGEST_REST_MS = 30_000;
+
+const followed = new Map<string, AbortController>();
+
+const api: DiagnosisApi = {
+  follow(subject) {
+    const stop = new AbortController();
+    api.drop(subject.outline.id);
+    followed.set(subject.outline.id, stop);
+    void keepChecking(subject, stop.signal);
+  },
+  drop(fleetId) {
+    followed.get(fleetId)?.abort();
+    followed.delete(fleetId);
+  },
+  explain,
+};
+
+const host = createBirpc<DiagnosisEvents, DiagnosisApi>(api, {
+  post: (message) => parentPort!.postMessage(message),
+  on: (receive) => parentPort!.on("message", receive),
+  eventNames: ["checked"],
+});
+
+async function keepChecking(subject: Subject, signal: AbortSignal): Promise<void> {
+  let diagnosis: Diagnosis | undefined;
+  let told: unknown;
+  while (!signal.aborted) {
+    let rest = SHORTEST_REST_MS;
+    try {
+      diagnosis ??= new Diagnosis(subject, { signal });
+      await diagnosis.catchUp();
+      const began = performance.now();
+      const report = await diagnosis.report();
+      // The first look reads every file, and says nothing of what the next will cost.
+      if (told) rest = Math.min(Math.max(rest, (performance.now() - began) * REST_FACTOR), LONGEST_REST_MS);
+      if (!signal.aborted && !isDeepStrictEqual(report.findings, told)) void host.checked(subject.outline.id, report);
+      told = report.findings;
+    } catch (error) {
+      // It may have stopped halfway through a batch.
+      diagnosis = undefined;
+      rest = SHORTEST_REST_MS * REST_FACTOR;
+      const problem = messageOf(error);
+      if (!signal.aborted && problem !== told)
+        void host.checked(subject.outline.id, { findings: [], events: 0 }, problem);
+      told = problem;
+    }
+    await sleep(rest);
+  }
+}

@@ -1,0 +1,126 @@
+import { memoized } from "../../../log/dialect/words.js";
+import { subjectOf } from "../../../log/meaning.js";
+import { EXTERNAL_AGENT, FLEET_AGENT, OPERATOR_AGENT } from "../../../runtime/typescript/event.js";
+import type { Step } from "../step.js";
+import { RecentMap } from "./recent-map.js";
+import type { Invocation } from "./records.js";
+
+const OPEN_INVOCATIONS = 10_000;
+const MAX_STARTS = 256;
+
+/** What starts or ends in an event of this type: `phase` in `PhaseCompleted`, and "" for the agent's work as a whole. */
+export const topicOf = memoized((type) =>
+  subjectOf(type)
+    .replace(/\b(sub|agent|subagent|worker|process|invocation|execution|status|event|on)\b ?/g, "")
+    .trim(),
+);
+
+/** Whether an event is by one of the fleet's agents, and not by the runtime or a person. */
+export function isAgent(name: string | undefined): name is string {
+  return name !== undefined && name !== EXTERNAL_AGENT && name !== FLEET_AGENT && name !== OPERATOR_AGENT;
+}
+
+/** The invocations that have not ended. */
+export class Invocations {
+  /** The topics of which the log has shown an end. Where it never does, a start without one means nothing. */
+  readonly endedTopics = new Set<string>();
+  private readonly open: RecentMap<string, Invocation>;
+  /** For hand-written logs, which name a run, an invocation or a task in some events and not in others. */
+  private readonly latestOfAgent = new RecentMap<string, Invocation>(OPEN_INVOCATIONS);
+  private readonly byTask = new RecentMap<string, Invocation>(OPEN_INVOCATIONS);
+
+  constructor(private readonly onEnded: (invocation: Invocation) => void) {
+    this.open = new RecentMap(OPEN_INVOCATIONS, (invocation) => this.close(invocation, "forgotten"));
+  }
+
+  unended(): Invocation[] {
+    return this.open.values();
+  }
+
+  /** The invocation that a step belongs to, begun if need be. */
+  enter(step: Step): Invocation | undefined {
+    const { agent, action } = step;
+    if (!isAgent(agent)) return undefined;
+    const key = keyOf(step);
+    const invocation = this.open.get(key) ?? this.looseMatch(step, agent) ?? this.begin(key, agent, step);
+    invocation.last = step;
+    if (action === "start") this.start(invocation, step);
+    else if (action === "lock" || action === "unlock") invocation.holdsLock = action === "lock";
+    return invocation;
+  }
+
+  /** Takes a step that ends something, after all else that it says has been taken. */
+  leave(invocation: Invocation, step: Step): void {
+    const topic = topicOf(step.type ?? "");
+    if (this.endedTopics.size < MAX_STARTS) this.endedTopics.add(topic);
+    const { starts } = invocation;
+    const matched = takeStart(starts, topic, step.task);
+    if (!matched && topic !== "" && step.task !== undefined) {
+      // One agent may log that a task starts, and another that it ends.
+      const starter = this.byTask.get(`${step.run}\n${step.task}`);
+      if (starter && starter !== invocation) takeStart(starter.starts, topic, step.task);
+    }
+    const goesOn = topic === "" ? starts.some(({ type }) => topicOf(type ?? "") === "") : starts.length > 0;
+    if (goesOn) return;
+    this.open.delete(invocation.key);
+    this.close(invocation, step.action === "fail" ? "failed" : "completed");
+  }
+
+  private looseMatch(step: Step, agent: string): Invocation | undefined {
+    const latest = step.action === "start" ? undefined : this.latestOfAgent.get(agent);
+    if (!latest || latest.outcome) return undefined;
+    const agree = (a?: string, b?: string): boolean => a === b || a === undefined || b === undefined;
+    return agree(latest.first.run, step.run) && agree(latest.first.invocation, step.invocation) ? latest : undefined;
+  }
+
+  private begin(key: string, agent: string, step: Step): Invocation {
+    const invocation: Invocation = {
+      key,
+      agent,
+      first: step,
+      last: step,
+      announced: false,
+      starts: [],
+      outcome: undefined,
+      holdsLock: false,
+      reads: undefined,
+      writes: undefined,
+    };
+    this.latestOfAgent.set(agent, invocation);
+    return this.open.set(key, invocation);
+  }
+
+  private start(invocation: Invocation, step: Step): void {
+    const { starts } = invocation;
+    const isAgain = starts.some(
+      ({ type, task }) => topicOf(type ?? "") === topicOf(step.type ?? "") && task === step.task,
+    );
+    // `running` and `resumed` are said many times in one piece of work.
+    if (isAgain && (step.invocation !== undefined || !/start|beg[iau]n/i.test(step.type ?? ""))) return;
+    // A retry or a second instance: what was read before may not be what this one works from.
+    if (isAgain) invocation.reads = invocation.writes = undefined;
+    invocation.announced = true;
+    if (starts.length < MAX_STARTS) starts.push(step);
+    if (step.task !== undefined) this.byTask.set(`${step.run}\n${step.task}`, invocation);
+  }
+
+  private close(invocation: Invocation, outcome: Invocation["outcome"]): void {
+    invocation.outcome = outcome;
+    this.onEnded(invocation);
+    invocation.reads = invocation.writes = undefined;
+  }
+}
+
+/** A short id, such as a pid or a counter, is unique only within its agent and run. */
+function keyOf({ invocation, agent, run }: Step): string {
+  return invocation !== undefined && invocation.length >= 32 ? invocation : `${run}\n${agent}\n${invocation}`;
+}
+
+/** Removes the latest start that an end fits. A task may be named at only one end of the work. */
+function takeStart(starts: Step[], topic: string, task: string | undefined): boolean {
+  const isOfTopic = (start: Step): boolean => topicOf(start.type ?? "") === topic;
+  let index = starts.findLastIndex((start) => start.task === task && isOfTopic(start));
+  if (index < 0) index = starts.findLastIndex((start) => (!start.task || !task || topic === "") && isOfTopic(start));
+  if (index >= 0) starts.splice(index, 1);
+  return index >= 0;
+}

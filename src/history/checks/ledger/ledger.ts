@@ -1,0 +1,127 @@
+import { SeenEvents } from "../reading/seen-events.js";
+import type { Step, Use } from "../step.js";
+import type { Declarations } from "./declarations.js";
+import { Invocations, isAgent } from "./invocations.js";
+import {
+  changesValue,
+  type Invocation,
+  type Observer,
+  type Piece,
+  type Read,
+  type Revision,
+  type Write,
+} from "./records.js";
+import { revisionRead, revisionWritten } from "./revisions.js";
+import { StateFiles } from "./state-files.js";
+
+/** For one invocation, and the roles noted for one revision. */
+const MAX_PIECES = 1000;
+const MAX_READERS = 64;
+
+type Hooks = { [Name in keyof Observer]-?: NonNullable<Observer[Name]>[] };
+
+/** Takes a log's steps in order, and works out who is at work and which write each read saw. Its memory is bounded. */
+export class Ledger {
+  readonly files: StateFiles;
+  readonly invocations = new Invocations((invocation) => {
+    for (const ended of this.hooks.ended) ended(invocation);
+  });
+  /** How many steps it has taken, repeats left out. */
+  steps = 0;
+  private readonly seen = new SeenEvents();
+  private readonly hooks: Hooks = { step: [], read: [], readResolved: [], write: [], ended: [] };
+
+  constructor(
+    readonly declarations: Declarations,
+    root: string,
+  ) {
+    this.files = new StateFiles(declarations, root);
+  }
+
+  observe({ step, read, readResolved, write, ended }: Observer): void {
+    if (step) this.hooks.step.push(step);
+    if (read) this.hooks.read.push(read);
+    if (readResolved) this.hooks.readResolved.push(readResolved);
+    if (write) this.hooks.write.push(write);
+    if (ended) this.hooks.ended.push(ended);
+  }
+
+  take(step: Step): void {
+    if (this.seen.isRepeat(step)) return;
+    step.order = ++this.steps;
+    const by = this.invocations.enter(step);
+    for (const hook of this.hooks.step) hook(step);
+    const { use, action } = step;
+    if (use?.kind === "read") this.read(step, use, by);
+    else if (use) this.write(step, use, by);
+    if (by && (action === "end" || action === "fail")) this.invocations.leave(by, step);
+    step.source = undefined;
+  }
+
+  private read(step: Step, use: Use, by: Invocation | undefined): void {
+    const piece = this.files.pieceOf(step, use);
+    const latest = piece.recent.at(-1)!;
+    // The `rev` of an append-only piece counts its records.
+    const revision = latest.write?.use.kind === "append" ? latest : revisionRead(piece, step, use, by);
+    const successor = revision === piece.recent.at(-1) ? undefined : (revision.replacedBy ?? piece.recent[0]!.write);
+    const ofThePast = use.exact && successor !== undefined && successor.step.order < (by?.first ?? step).order;
+    const read: Read = { step, use, piece, by, revision, ofThePast, followedBy: undefined };
+    for (const hook of this.hooks.read) hook(read);
+
+    const { readers } = revision;
+    if (readers.length < MAX_READERS && !readers.some((other) => other.step.agent === step.agent)) readers.push(read);
+    piece.file.readIn = step.run;
+    if (by) setBounded((by.reads ??= new Map<Piece, Read>()), piece, read);
+  }
+
+  private write(step: Step, use: Use, by: Invocation | undefined): void {
+    const piece = this.files.pieceOf(step, use);
+    if (use.inferred && !isNews(use, piece.recent.at(-1)!.write, by)) return;
+    const write: Write = { step, use, piece, by, informed: false };
+    const placed = revisionWritten(piece, write);
+    if (!placed) return;
+    const [revision, previous] = placed;
+    write.informed = by?.reads?.get(piece)?.revision === previous;
+    noteWrite(piece, write, previous);
+    if (piece.name === undefined) this.writeParts(write);
+
+    for (const hook of this.hooks.write) hook(write, revision, previous);
+    for (const read of revision.readers) for (const hook of this.hooks.readResolved) hook(read);
+    // The accessors record as an outside edit what an agent without them has already logged as its own.
+    if (use.op === "external" && previous.write?.use.exact === false) revision.write = previous.write;
+    const { last } = piece.file;
+    if (!(use.exact && last?.use.exact && last.use.rev! > use.rev!)) piece.file.last = write;
+    if (!by) return;
+    setBounded((by.writes ??= new Map<Piece, Revision>()), piece, revision);
+    if (!by.announced && by.reads) for (const read of by.reads.values()) read.followedBy ??= step;
+  }
+
+  /** A write of a whole file is a revision of each piece in it. */
+  private writeParts(write: Write): void {
+    for (const part of write.piece.file.pieces) {
+      const previous = part === write.piece ? undefined : revisionWritten(part, write)?.[1];
+      if (previous && !write.use.exact) noteWrite(part, write, previous);
+    }
+  }
+}
+
+function noteWrite(piece: Piece, write: Write, previous: Revision): void {
+  const { agent } = write.step;
+  if (isAgent(agent) && (piece.firstWriter ??= agent) !== agent) piece.shared = true;
+  if (write.use.kind === "append") piece.shared = true;
+  if (!changesValue(write.use, previous.write?.use)) return;
+  // The revisions before it that only changed the status held the same value.
+  const { recent } = piece;
+  for (let at = recent.lastIndexOf(previous); at >= 0 && !recent[at]!.replacedBy; at--) recent[at]!.replacedBy = write;
+}
+
+/** An ending often names the result that its agent has already logged as written. */
+function isNews(use: Use, latest: Write | undefined, by: Invocation | undefined): boolean {
+  if (!latest || (use.status !== undefined && use.status !== latest.use.status)) return true;
+  return by?.writes?.has(latest.piece) !== true && by?.reads?.has(latest.piece) !== true;
+}
+
+function setBounded<Value>(map: Map<Piece, Value>, piece: Piece, value: Value): void {
+  map.set(piece, value);
+  if (map.size > MAX_PIECES) map.delete(map.keys().next().value!);
+}

@@ -1,0 +1,68 @@
+import { isAbsolute, relative, sep } from "node:path";
+import { isInside } from "../../../base/real-path.js";
+import { expandTemplate } from "../../../runtime/typescript/path-template.js";
+import type { Step, Use } from "../step.js";
+import type { Declarations } from "./declarations.js";
+import { RecentMap } from "./recent-map.js";
+import type { Piece, StateFile } from "./records.js";
+import { newRevision } from "./revisions.js";
+
+const REMEMBERED_FILES = 10_000;
+const MAX_PIECES_IN_FILE = 1000;
+
+/** The files that the log has named lately, and the pieces in them. */
+export class StateFiles {
+  private readonly files = new RecentMap<string, StateFile>(REMEMBERED_FILES);
+
+  constructor(
+    private readonly declarations: Declarations,
+    private readonly root: string,
+  ) {}
+
+  all(): StateFile[] {
+    return this.files.values();
+  }
+
+  pieceOf(step: Step, use: Use): Piece {
+    const path = use.exact ? use.file : this.pathOf(step, use);
+    const file = this.files.get(path) ?? this.addFile(path, use);
+    const name = use.piece ?? impliedName(file, use);
+    for (const piece of file.pieces) if (piece.name === name) return piece;
+    return addPiece(file, name);
+  }
+
+  /** A hand-written event may give an absolute path, or only a piece's name. */
+  private pathOf({ run }: Step, { file }: Use): string {
+    if (isAbsolute(file)) return isInside(this.root, file) ? relative(this.root, file).replaceAll(sep, "/") : file;
+    const named = this.declarations.named(file);
+    return named ? expandTemplate(named.file, { run }) : file;
+  }
+
+  private addFile(path: string, use: Use): StateFile {
+    const declared = this.declarations.inFile(path, use.exact ? use.piece : undefined);
+    return this.files.set(path, { path, declared, pieces: [], last: undefined, readIn: undefined });
+  }
+}
+
+function impliedName({ declared, pieces }: StateFile, { file, key, exact, kind }: Use): string | undefined {
+  if (exact) return undefined;
+  if (declared.length === 1) return declared[0]!.name;
+  const named = declared.find((piece) => piece.name === file || (key !== undefined && piece.key === key));
+  return named?.name ?? (kind === "read" && pieces.length === 1 ? pieces[0]!.name : undefined);
+}
+
+function addPiece(file: StateFile, name: string | undefined): Piece {
+  // A write of the whole file was a write of this piece too.
+  const whole = file.pieces.find((piece) => piece.name === undefined);
+  const inherited = whole?.recent.at(-1);
+  const piece: Piece = {
+    file,
+    name,
+    declared: file.declared.find((declared) => declared.name === name),
+    recent: [newRevision(inherited?.rev, inherited?.write)],
+    firstWriter: whole?.firstWriter,
+    shared: name === undefined && file.declared.length > 0,
+  };
+  if (file.pieces.push(piece) > MAX_PIECES_IN_FILE) file.pieces.shift();
+  return piece;
+}

@@ -1,0 +1,125 @@
+import type { LogEntry, LogEvent } from "../../../log/dialect/log-event.js";
+import { memoized, wordsOf } from "../../../log/dialect/words.js";
+import { accessOf } from "../../../log/meaning.js";
+import { isObject } from "../../../log/records/parse-json.js";
+import { hashText } from "../hash-text.js";
+import { blankStep, blankUse, type Step, type Use } from "../step.js";
+import { type EventFields, fieldsOf, shortText } from "./event-fields.js";
+
+const PARTIAL = /partial|incomplete|truncated/i;
+const MAX_CHANGE_LENGTH = 4096;
+
+const readType = memoized((type) => {
+  const words = ` ${wordsOf(type).join(" ")} `;
+  const isLock = / (lock|locked|unlock|unlocked|mutex) /.test(words);
+  const isAftermath = / (received?|accept|accepted|ack|reject|rejected|failed|completed?|done) /.test(words);
+  return {
+    isHandoff: / (hand(ed)? ?(off|over)|delegat(e|ed|ion)|transfer(red)?) /.test(words) && !isAftermath,
+    takesLock: isLock && / (acquired?|taken|obtained|granted|locked) |^ lock $/.test(words) && !isAftermath,
+    freesLock: isLock && / (released?|unlock|unlocked|freed) /.test(words),
+    isAppend: / append(ed)? /.test(words),
+    isMark: / (mark|marked|status|flagged) /.test(words),
+    saysPartial: PARTIAL.test(words),
+    accesses: accessOf({ type, lifecycle: undefined, payload: undefined, record: { file: "any" } }) !== undefined,
+  };
+});
+
+type TypeReading = ReturnType<typeof readType>;
+
+/** The step of a row in any dialect. */
+export function parsedStep(entry: LogEntry): Step {
+  const step = blankStep({ log: entry.file, line: entry.line, offset: entry.offset, bytes: entry.length });
+  if (entry.kind !== "event") {
+    step.action = entry.kind;
+    return step;
+  }
+  const type = readType(entry.type ?? "");
+  const fields = fieldsOf(entry);
+  step.stamp = entry.time;
+  step.agent = entry.agent;
+  step.run = entry.run;
+  step.type = entry.type;
+  step.id = shortText(entry.record.event_id ?? entry.record.eventId);
+  step.invocation = entry.invocation ?? shortText(fields.instance ?? entry.record.pid);
+  step.task = shortText(fields.task);
+  step.source = entry;
+  step.action = actionOf(entry, type, fields);
+  if (step.action === "handoff") {
+    step.about = shortText(fields.receiver);
+    step.agent = shortText(fields.sender) ?? entry.agent;
+  } else {
+    if (entry.failure) step.about = shortText(fields.error ?? entry.payload);
+    if (!type.takesLock && !type.freesLock) step.use = useOf(entry, type, fields);
+  }
+  return step;
+}
+
+function actionOf(event: LogEvent, type: TypeReading, fields: EventFields): Step["action"] {
+  if (type.isHandoff && shortText(fields.receiver) !== undefined) return "handoff";
+  if (type.takesLock) return "lock";
+  if (type.freesLock) return "unlock";
+  // An orchestrator that logs the start or end of another agent has not itself started or ended.
+  const subject = event.lifecycle && /agent|worker|child|spawn|launch/i.test(event.type ?? "") && fields.agent;
+  if (typeof subject === "string" && subject !== event.agent) return undefined;
+  return event.lifecycle ?? (event.failure ? "problem" : undefined);
+}
+
+function useOf(event: LogEvent, type: TypeReading, fields: EventFields): Use | undefined {
+  const status = statusOf(type, fields);
+  const access = type.accesses || event.lifecycle ? accessOf(event) : undefined;
+  if (!access) return namedUse(event, type, fields, status);
+  // A read or a write that reports an error did not happen.
+  if (type.accesses && event.failure && status !== "partial") return undefined;
+
+  const isAppend = type.isAppend || fields.op === "append" || fields.mode === "a" || fields.mode === "append";
+  const isMark = fields.op === "mark" || (type.isMark && status !== undefined);
+  const kind = access.kind === "read" ? "read" : isAppend ? "append" : isMark ? "mark" : "write";
+  const use = blankUse(kind, access.file);
+  use.piece = access.piece;
+  use.key = shortText(fields.key);
+  use.rev = access.rev;
+  use.op = shortText(fields.op);
+  use.before = hashOf(fields.before);
+  use.after = kind === "append" ? undefined : hashOf(fields.after);
+  use.exact = isCommitted(event, use);
+  use.status = status;
+  use.note = shortText(access.note ?? (status === "partial" ? fields.error : undefined));
+  use.change = changeOf(use.exact ? fields.patch : fields.value);
+  use.guarded = fields.guard === 0 || Boolean(fields.guard);
+  use.inferred = access.inferred;
+  return use;
+}
+
+/** An event such as `completed` or `marked_partial` that gives a file's status, though its type is not a write. */
+function namedUse(event: LogEvent, type: TypeReading, fields: EventFields, status: Use["status"]): Use | undefined {
+  if (typeof fields.file !== "string" || fields.file === "" || type.accesses) return undefined;
+  const isAboutResult = type.isMark || event.lifecycle === "end" || /result|output/i.test(event.type ?? "");
+  if (status === undefined || (status === "complete" && !isAboutResult)) return undefined;
+  const use = blankUse(type.isMark ? "mark" : "write", fields.file.replaceAll("\\", "/").replace(/^\.\//, ""));
+  use.status = status;
+  use.note = shortText(fields.error);
+  use.inferred = true;
+  return use;
+}
+
+function statusOf(type: TypeReading, { status, partial, whole }: EventFields): Use["status"] {
+  const said = typeof status === "string" ? status : "";
+  if (type.saysPartial || partial === true || whole === false || PARTIAL.test(said)) return "partial";
+  return whole === true || /^(completed?|final|full|done)$/i.test(said) ? "complete" : undefined;
+}
+
+/** Whether it has all that the accessors log. */
+function isCommitted({ type, record, payload }: LogEvent, use: Use): boolean {
+  if (typeof record.event_id !== "string" || !("invocation_id" in record) || !isObject(payload)) return false;
+  if (type === "state_written") return use.rev !== undefined && use.op !== undefined && use.after !== undefined;
+  return type === "state_read" ? use.rev !== undefined && use.piece !== undefined : type === "state_appended";
+}
+
+function hashOf(value: unknown): string | null | undefined {
+  return value === null ? null : typeof value === "string" && value.length <= 256 ? value : undefined;
+}
+
+function changeOf(value: unknown): string | undefined {
+  const text = value === undefined ? undefined : JSON.stringify(value);
+  return text !== undefined && text.length > MAX_CHANGE_LENGTH ? `#${hashText(text)}` : text;
+}

@@ -1,0 +1,79 @@
+import { hashText } from "../hash-text.js";
+import { isAgent } from "../ledger/invocations.js";
+import type { Piece, Write } from "../ledger/records.js";
+import { kindOf, listOf, nameOf, when, who } from "../phrases.js";
+import type { Rule } from "../rule.js";
+import type { Step } from "../step.js";
+
+/** The longest loop that is noticed. */
+const REMEMBERED_VALUES = 16;
+const MAX_KEYS = 100;
+/** A, B, A is an undo. A, B, A, B, A is a loop. */
+const RETURNS = 2;
+
+interface Trail {
+  run: string | undefined;
+  values: number[];
+  /** The writes since the last new value, each of which brought an old one back. */
+  returns: { value: number; step: Step }[];
+  isReported: boolean;
+}
+
+/** Within one run a value keeps returning to what it was, with nothing new in between. */
+export const stateLoop: Rule = {
+  name: "state-loop",
+  severity: "warning",
+  watch(report) {
+    const trails = new WeakMap<Piece, Map<string | undefined, Trail>>();
+
+    function trailOf({ step, use, piece }: Write): Trail {
+      let byKey = trails.get(piece);
+      if (!byKey || byKey.size > MAX_KEYS) trails.set(piece, (byKey = new Map<string | undefined, Trail>()));
+      let trail = byKey.get(use.key);
+      if (!trail || trail.run !== step.run) {
+        byKey.set(use.key, (trail = { run: step.run, values: [], returns: [], isReported: false }));
+      }
+      return trail;
+    }
+
+    return {
+      write(write) {
+        const { step, use, piece } = write;
+        const identity = use.kind === "write" && isAgent(step.agent) && use.op !== "rollback" && identityOf(write);
+        if (!identity) return;
+        const value = hashText(identity);
+        const trail = trailOf(write);
+        const { values, returns } = trail;
+        if (values.at(-1) === value) return;
+        const isReturn = values.includes(value);
+        if (values.push(value) > REMEMBERED_VALUES) values.shift();
+        if (!isReturn) {
+          trail.isReported = false;
+          if (returns.length > 0) trail.returns = [];
+          return;
+        }
+        if (trail.isReported) return;
+        if (returns.push({ value, step }) > REMEMBERED_VALUES * RETURNS) returns.shift();
+        if (returns.filter((earlier) => earlier.value === value).length < RETURNS) return;
+
+        trail.isReported = true;
+        const evidence = returns.map((earlier) => earlier.step);
+        const subject = `${use.key && use.key !== use.file ? `${use.key} in ` : ""}${nameOf(piece)}`;
+        const writers = listOf([...new Set(evidence.map(who))]);
+        const sentence = `${subject} keeps returning to an earlier value: ${writers} had brought it back twice ${when(step)}`;
+        report({ group: `${kindOf(piece)} ${use.key}`, at: step, piece, describe: () => ({ sentence, evidence }) });
+      },
+    };
+  },
+};
+
+/** A text that is the same when the value is. */
+function identityOf({ use, piece }: Write): string | undefined {
+  const { exact, change, after } = use;
+  if (!exact) return change ?? after ?? undefined;
+  // A file's hash also changes with its other keys, but a patch that only replaces says what this one now holds.
+  const isKey = piece.declared ? piece.declared.key !== undefined : piece.file.pieces.length > 1;
+  if (use.before === after) return undefined;
+  if (isKey && change !== undefined && !/"op":"(add|remove)"/.test(change)) return change;
+  return after?.slice(0, 16);
+}
