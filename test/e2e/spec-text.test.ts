@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { useVsCode } from "./support/vscode.js";
 
@@ -63,4 +65,27 @@ test("findings follow the text as it is typed, before it is saved", async () => 
   await goTo("10:1");
   await page.keyboard.insertText('"lifetme": "run"');
   await expect.poll(problems).toMatch(/Did you mean "lifetime"\?.*unknown-field.*Ln 10/);
+});
+
+test("a quick fix mends a finding", async () => {
+  const { page } = vscode.workbench;
+  await goTo("10:3");
+  await vscode.workbench.run("Quick Fix");
+  await page.locator(".action-widget .monaco-list-row", { hasText: 'Change to "lifetime"' }).waitFor();
+  await vscode.screenshot("spec-quick-fix");
+  await page.keyboard.press("Enter");
+  await expect.poll(problems).toBe("");
+});
+
+test("F2 on a mention renames an agent everywhere, and the comments stay", async () => {
+  const { page } = vscode.workbench;
+  await goTo("8:22");
+  await page.keyboard.press("F2");
+  await page.locator(".rename-box input:focus").fill("author");
+  await page.keyboard.press("Enter");
+  await page.locator(".view-line", { hasText: /agents.*author/ }).waitFor();
+  await vscode.workbench.run("File: Save");
+
+  const expected = SPEC.replace(/"(writer|wirter)"/g, '"author"').replace("\n\n", '\n"lifetime": "run"\n');
+  await expect.poll(() => readFileSync(join(vscode.folder, "fleet", "state-spec.json"), "utf8")).toBe(expected);
 });

@@ -1,3 +1,13 @@
-import type { Feature } from "../feature.js";
+import { command, type Feature } from "../feature.js";
+import { draftSpec } from "./draft-spec.js";
+import { DriftProblems } from "./drift-problems.js";
+import { generateOnSave } from "./generate-on-save.js";
+import { StateProblems } from "./state-problems.js";
 
-export const drift: Feature = () => [];
+/** What joins a spec to the disk: drafting one from a folder, and showing where the two have come apart. */
+export const drift: Feature = ({ fleets }) => [
+  command("fleetState.draftSpec", (argument?: unknown) => draftSpec(argument, fleets)),
+  new DriftProblems(fleets),
+  new StateProblems(fleets),
+  generateOnSave(),
+];

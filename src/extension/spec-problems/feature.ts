@@ -1,15 +1,17 @@
 import * as vscode from "vscode";
-import { isSpecFile, loadSpec } from "../../spec/spec-file.js";
 import { diagnosticOf } from "../diagnostic.js";
 import type { Feature } from "../feature.js";
+import { registerQuickFixes } from "./quick-fixes.js";
+import { renameProvider } from "./rename-provider.js";
+import { isSpecDocument, SPEC_DOCUMENTS, specInDocument } from "./spec-documents.js";
 
-/** Keeps every spec's findings in Problems: from its text while it is open, else from the file. */
+/** Keeps every spec's findings in Problems (from its text while it is open, else from the file), with fixes and F2. */
 export const specProblems: Feature = ({ fleets }) => {
   const problems = vscode.languages.createDiagnosticCollection("fleetState.spec");
 
   const checkDocument = (document: vscode.TextDocument): void => {
-    if (!isSpecDocument(document)) return;
-    problems.set(document.uri, loadSpec(document.uri.fsPath, document.getText()).findings.map(diagnosticOf));
+    if (!isSpecDocument(document) || document.isClosed) return;
+    problems.set(document.uri, specInDocument(document).findings.map(diagnosticOf));
   };
   const checkAll = (): void => {
     problems.clear();
@@ -26,9 +28,7 @@ export const specProblems: Feature = ({ fleets }) => {
     vscode.workspace.onDidOpenTextDocument(checkDocument),
     vscode.workspace.onDidChangeTextDocument(({ document }) => checkDocument(document)),
     vscode.workspace.onDidCloseTextDocument((document) => isSpecDocument(document) && checkAll()),
+    registerQuickFixes((document) => specInDocument(document).findings),
+    vscode.languages.registerRenameProvider(SPEC_DOCUMENTS, renameProvider),
   ];
 };
-
-function isSpecDocument({ uri, isClosed }: vscode.TextDocument): boolean {
-  return !isClosed && uri.scheme === "file" && isSpecFile(uri.fsPath);
-}

@@ -25,21 +25,21 @@ export function settleGroups(groups: readonly FileGroup[], taken: readonly Claim
   rebuild();
 
   // The largest go first, so that a limit cuts the least.
-  const queue = groups.toSorted((a, b) => b.files.length - a.files.length);
-  for (const group of queue) {
-    const claim = isSound(group) ? claimOf("", group.template) : undefined;
+  const pending = groups.toSorted((a, b) => b.files.length - a.files.length).reverse();
+  let union: FileGroup | undefined;
+  for (let group = pending.pop(); group; group = union ?? pending.pop()) {
+    const claim = group === union || isSound(group) ? claimOf("", group.template) : undefined;
     const rival = claim && rivalOf(claims, claim);
     const other = rival && settled.get(rival);
-    const union = other && unionOf(other, group);
+    union = other && unionOf(other, group);
     if (rival && union) {
       settled.delete(rival);
       rebuild();
-      queue.push(union);
     } else if (claim && !rival && !reservedFault(claim) && settled.size < MAX_DRAFTED_FILES) {
       settled.set(claim, group);
       addClaim(claims, claim);
     } else if (group.files.length <= MAX_SPLIT && group.files[0] !== group.template) {
-      queue.push(...group.files.map((file) => ({ template: file, files: [file] })));
+      pending.push(...group.files.map((file) => ({ template: file, files: [file] })));
     } else {
       for (const file of group.files) leftOut.push(file);
     }
@@ -60,9 +60,11 @@ function isSound({ template, files }: FileGroup): boolean {
 }
 
 function unionOf(a: FileGroup, b: FileGroup): FileGroup | undefined {
-  const files = [...a.files, ...b.files];
   // A stray folder beside those of the runs, such as `latest`, is one more run. A stray file is not.
   const own = [a.template, b.template].filter((template) => /\{name\}|\{run\}.*\//.test(template));
   const open = /[{}]/.test(a.template + b.template) ? [commonTemplate([a.template, b.template])] : [];
-  return [...own, ...open].map((template = "") => ({ template, files })).find(isSound);
+  const template = [...own, ...open].find((each = "") =>
+    [a, b].every((group) => group.template === each || isSound({ ...group, template: each })),
+  );
+  return template === undefined ? undefined : { template, files: [...a.files, ...b.files] };
 }

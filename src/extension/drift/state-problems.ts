@@ -1,0 +1,67 @@
+import * as vscode from "vscode";
+import { messageOf } from "../../base/refusal.js";
+import { checkStateText } from "../../fleet/drift/find-drift.js";
+import { piecesIn } from "../../fleet/drift/pieces-in.js";
+import { MAX_JSON_BYTES } from "../../runtime/typescript/limits.js";
+import type { LoadedSpec } from "../../spec/spec-file.js";
+import { diagnosticOf } from "../diagnostic.js";
+import type { WorkspaceFleets } from "../fleets/workspace-fleets.js";
+import { currentSpec, isSpecDocument } from "../spec-problems/spec-documents.js";
+import { JobQueue } from "./job-queue.js";
+
+/** Checks the state files that are open against the schemas of their pieces. */
+export class StateProblems implements vscode.Disposable {
+  private readonly problems = vscode.languages.createDiagnosticCollection("fleetState.state");
+  private readonly queue = new JobQueue((path, signal) => this.check(path, signal));
+  private readonly owned: vscode.Disposable;
+
+  constructor(private readonly fleets: WorkspaceFleets) {
+    const request = (document: vscode.TextDocument): void => {
+      if (document.uri.scheme === "file") this.queue.soon(document.uri.fsPath);
+    };
+    const requestAll = (): void => vscode.workspace.textDocuments.forEach(request);
+    this.owned = vscode.Disposable.from(
+      this.problems,
+      this.queue,
+      fleets.onDidChange(requestAll),
+      vscode.workspace.onDidOpenTextDocument(request),
+      vscode.workspace.onDidCloseTextDocument(request),
+      vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+        if (contentChanges.length === 0) return;
+        if (isSpecDocument(document)) requestAll();
+        // A saved document changes when an agent writes its file, which may be many times a second.
+        else if (document.isDirty) request(document);
+        else if (document.uri.scheme === "file") this.queue.inTime(document.uri.fsPath);
+      }),
+    );
+    requestAll();
+  }
+
+  dispose(): void {
+    this.owned.dispose();
+  }
+
+  private async check(path: string, signal: AbortSignal): Promise<void> {
+    const uri = vscode.Uri.file(path);
+    const document = vscode.workspace.textDocuments.find(
+      (each) => each.uri.scheme === "file" && each.uri.fsPath === path,
+    );
+    const loaded = document && this.specOf(path);
+    const text = loaded && document.getText();
+    if (!loaded || text === undefined || text.length > MAX_JSON_BYTES) return this.problems.delete(uri);
+
+    const findings = await checkStateText(loaded, path, text, signal).catch((error) => {
+      const message = `This file could not be checked. ${messageOf(error)}`;
+      return [{ rule: "schema", severity: "warning" as const, message, file: path, line: 1 }];
+    });
+    if (!signal.aborted) this.problems.set(uri, findings.length > 0 ? findings.map(diagnosticOf) : undefined);
+  }
+
+  private specOf(path: string): LoadedSpec | undefined {
+    return this.fleets.all
+      .flatMap(({ loaded }) => (loaded ? currentSpec(loaded) : []))
+      .find((loaded) =>
+        piecesIn(loaded, path).some(([, { format, schema }]) => format === "json" || schema !== undefined),
+      );
+  }
+}
