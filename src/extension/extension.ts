@@ -1,4 +1,5 @@
 import type * as vscode from "vscode";
+import { checks } from "./checks/feature.js";
 import { demo } from "./demo/feature.js";
 import { drift } from "./drift/feature.js";
 import type { Feature } from "./feature.js";
@@ -8,8 +9,9 @@ import { logPanel } from "./log-panel/feature.js";
 import { specEditor } from "./spec-editor/feature.js";
 import { specProblems } from "./spec-problems/feature.js";
 import { stateTree } from "./state-tree/feature.js";
+import { why } from "./why/feature.js";
 
-const features: Feature[] = [stateTree, logPanel, specEditor, specProblems, drift, generate, demo];
+const features: Feature[] = [stateTree, logPanel, specEditor, specProblems, drift, checks, why, generate, demo];
 
 export function activate(context: vscode.ExtensionContext): void {
   const fleets = new WorkspaceFleets();

@@ -11,6 +11,6 @@ export interface DiagnosisApi {
 }
 
 export interface DiagnosisEvents {
-  /** At first, and whenever the findings have changed. `problem` says why there are none to be had for now. */
+  /** At first, and whenever the findings or the written files have changed. `problem` says why there are none to be had for now. */
   checked(fleetId: string, report: CheckReport, problem?: string): void;
 }

@@ -6,11 +6,14 @@ import { FollowedLedger } from "./followed-ledger.js";
 import type { Subject } from "./subject.js";
 
 const LONGEST_WAIT_MS = 5000;
+const LISTED_FILES = 2000;
 
 export interface CheckReport {
   findings: CheckFinding[];
   /** How many rows of the log were checked. */
   events: number;
+  /** The files that the log has lately shown to be written, sorted, as it names them. */
+  written: string[];
 }
 
 export interface CheckOptions {
@@ -40,7 +43,13 @@ export class Diagnosis {
     const onDisk = await this.disk.inspect(this.log.ledger);
     const present = await this.log.present();
     this.settledAt = present.settledAt;
-    return { findings: this.log.attached.findings({ ...present, ...onDisk }), events: this.log.ledger.steps };
+    const { ledger, attached: checker } = this.log;
+    const written = ledger.files.all().flatMap(({ path, last }) => (last ? path : []));
+    return {
+      findings: checker.findings({ ...present, ...onDisk }),
+      events: ledger.steps,
+      written: written.slice(-LISTED_FILES).sort(),
+    };
   }
 }
 

@@ -45,17 +45,18 @@ async function keepChecking(subject: Subject, signal: AbortSignal): Promise<void
       await diagnosis.catchUp();
       const began = performance.now();
       const report = await diagnosis.report();
+      const news = [report.findings, report.written];
       // The first look reads every file, and says nothing of what the next will cost.
       if (told) rest = Math.min(Math.max(rest, (performance.now() - began) * REST_FACTOR), LONGEST_REST_MS);
-      if (!signal.aborted && !isDeepStrictEqual(report.findings, told)) void host.checked(subject.outline.id, report);
-      told = report.findings;
+      if (!signal.aborted && !isDeepStrictEqual(news, told)) void host.checked(subject.outline.id, report);
+      told = news;
     } catch (error) {
       // It may have stopped halfway through a batch.
       diagnosis = undefined;
       rest = SHORTEST_REST_MS * REST_FACTOR;
       const problem = messageOf(error);
       if (!signal.aborted && problem !== told)
-        void host.checked(subject.outline.id, { findings: [], events: 0 }, problem);
+        void host.checked(subject.outline.id, { findings: [], events: 0, written: [] }, problem);
       told = problem;
     }
     await sleep(rest);
