@@ -14,11 +14,11 @@ export class SpecEditor {
   }
 
   /** Opens a spec by its path in the workspace, or with no path the workspace's only one. */
-  static async open(workbench: Workbench, path?: string): Promise<SpecEditor> {
+  static async open(workbench: Workbench, path?: string, fleet?: string): Promise<SpecEditor> {
     // Until VS Code has read the extension's manifest, it opens a spec as text.
     await workbench.page.locator(".activitybar").getByRole("tab", { name: "Fleet State" }).waitFor();
     await (path ? workbench.open(path) : workbench.run("Fleet State: Open State Spec"));
-    return SpecEditor.showing(workbench);
+    return SpecEditor.showing(workbench, fleet);
   }
 
   get main(): Locator {

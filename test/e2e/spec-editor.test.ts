@@ -1,8 +1,11 @@
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import axe from "axe-core";
 import { expect, test } from "vitest";
 import { SpecEditor } from "../../scripts/vscode/spec-editor.js";
 import { packagePath } from "../../src/base/package-path.js";
+import { emittedSpecSchema } from "../../src/spec/emitted-schema.js";
 import { parseSpec } from "../../src/spec/parse.js";
 import { useVsCode } from "./support/vscode.js";
 
@@ -33,8 +36,22 @@ const vscode = useVsCode(
     "faulty/faulty.state-spec.json": FAULTY,
     "torn/torn.state-spec.json": TORN,
     "blank/blank.state-spec.json": "",
+    "drifted/drifted.state-spec.json": {
+      specVersion: 1,
+      name: "drifted",
+      agents: { writer: {} },
+      state: { draft: { file: "draft.json", writers: ["writer"], concurrency: "single-writer" } },
+    },
+    "drifted/events.jsonl": `${JSON.stringify({ timestamp: "2026-03-01T03:00:00.000Z", agent_id: "writer", run_id: "r", event_type: "searched", payload: { query: "rye" } })}\n`,
   },
-  { settings: { "files.autoSave": "off" } },
+  {
+    settings: { "files.autoSave": "off" },
+    prepare: (cwd) => {
+      const identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"];
+      for (const args of [["init"], ["add", "."], ["commit", "-m", "Start"]])
+        execFileSync("git", [...identity, ...args], { cwd, stdio: "pipe" });
+    },
+  },
 );
 
 let forms: SpecEditor;
@@ -45,26 +62,56 @@ const save = () => keyboard().press("ControlOrMeta+s");
 const editorText = async () =>
   (await vscode.workbench.page.locator(".editor-instance .view-lines").innerText()).replace(/\s+/g, " ");
 
-async function openAlone(path: string) {
+async function closeAll() {
   await vscode.workbench.run("File: Save All Files");
   await vscode.workbench.page.locator(".tab.dirty").first().waitFor({ state: "detached" });
   await vscode.workbench.run("View: Close All Editor Groups");
   await vscode.workbench.activeTab.waitFor({ state: "detached" });
+}
+
+async function openAlone(path: string) {
+  await closeAll();
   forms = await SpecEditor.open(vscode.workbench, path);
 }
 
 test("a spec opens as forms, with a sign of whether each question is answered", async () => {
   forms = await SpecEditor.open(vscode.workbench, "blog.state-spec.json");
   const headings = [];
-  await vscode.screenshot("spec-editor-0");
   for (let step = 1; step <= 6; step++) {
     await forms.next();
     headings.push(await forms.heading.innerText());
-    await vscode.screenshot(`spec-editor-${step}`);
   }
   expect(headings.join("\n")).toMatch(/outlive.*\n.*schema.*\n.*lock.*\n.*event.*\n.*memory.*\nReview/);
   expect(await forms.sign("Events")).toBe("Answered");
   expect(await vscode.workbench.activeTab.getAttribute("class")).not.toContain("dirty");
+});
+
+/** The fields of the definition, as patterns of their paths. */
+function fieldsIn(shape: any, path = ""): string[] {
+  const inner = shape.items?.properties ? shape.items : shape.additionalProperties;
+  if (inner) return fieldsIn(inner, `${path}/[^/]+`);
+  if (!shape.properties) return [path.replaceAll("$", "\\$")];
+  return Object.entries(shape.properties).flatMap(([name, field]) => fieldsIn(field, `${path}/${name}`));
+}
+
+test("every field of the definition has a form, and axe finds nothing serious in any", async () => {
+  await forms.frame.evaluate(axe.source);
+  const faults = [];
+  const shown: string[] = [];
+  for (const page of await forms.frame.locator(".step-label").allInnerTexts()) {
+    await forms.goTo(page);
+    const folded = forms.main.locator('[aria-expanded="false"]');
+    while (await folded.count()) await folded.first().click();
+    const paths = await forms.main.locator("[data-path]").evaluateAll((all) => all.map((one) => one.dataset.path!));
+    shown.push(...paths.map((path) => `/${JSON.parse(path).join("/")}`));
+    const { violations } = await forms.frame.evaluate<axe.AxeResults>('axe.run(".spec-editor", { preload: false })');
+    const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+    faults.push(...serious.map(({ id, nodes }) => `${page}: ${id} ${nodes[0]?.html} ${nodes[0]?.failureSummary}`));
+  }
+  expect(faults).toEqual([]);
+  const fields = fieldsIn(emittedSpecSchema());
+  expect(fields).toContain("/locks/backoffMs/max");
+  expect(fields.filter((field) => !shown.some((path) => new RegExp(`^${field}$`).test(path)))).toEqual([]);
 });
 
 test("fast typing loses no key and no focus, and an immediate save has all of it", async () => {
@@ -145,6 +192,22 @@ test("a pasted sample becomes a schema, and the code preview follows", async () 
   expect(await forms.control("Code").innerText()).toContain('me.state.research.write({"headline": "…", "words": 0})');
 });
 
+test("raw JSON Schema is one click away, and the builder keeps what it does not show", async () => {
+  await forms.showPiece("outline");
+  await forms.button("JSON Schema").click();
+  await forms.type("JSON Schema", '{ "type": "array", "examples": [["<b>a</b>"]], "items": { "anyOf": [true] }');
+  await forms.main.getByText("Not in the spec yet. Line 1: A closing } is missing.").waitFor();
+  await keyboard().type("}");
+  await forms.button("Fields").click();
+  expect(await forms.control("Type of each item of the value").isDisabled()).toBe(true);
+  await forms.button("Details of the value").click();
+  await forms.type("Max items", "12");
+  await save();
+  await expect
+    .poll(() => written().state.outline.schema)
+    .toEqual({ type: "array", examples: [["<b>a</b>"]], items: { anyOf: [true] }, maxItems: 12 });
+});
+
 test("the design exports as a Markdown page", async () => {
   await vscode.workbench.run("Fleet State: Export Design Page");
   await vscode.workbench.page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
@@ -152,8 +215,15 @@ test("the design exports as a Markdown page", async () => {
   expect(onDisk("blog.state-design.md")).toMatch(/```mermaid\nflowchart LR[^]*\| headline \| Text \| yes/);
 });
 
+test("git's changes to a spec open as a diff of its text", async () => {
+  await closeAll();
+  await vscode.workbench.run("Source Control: Focus on Changes View");
+  await vscode.workbench.page.locator(".scm-view .monaco-list-row", { hasText: "blog.state-spec.json" }).click();
+  await vscode.workbench.page.locator(".editor-instance .monaco-diff-editor").first().waitFor();
+});
+
 test("a click on a finding in Problems leads to its form, where a quick fix mends it", async () => {
-  await openAlone("blog.state-spec.json");
+  await closeAll();
   await vscode.workbench.run("View: Focus Problems");
   const problem = (text: string) => vscode.workbench.page.locator(".markers-panel .monaco-list-row", { hasText: text });
 
@@ -177,9 +247,8 @@ test("text and forms show each other's edits side by side, and switch with unsav
   await forms.type("Name", "mended");
   await vscode.workbench.page.getByRole("button", { name: "Show Spec as Text" }).click();
   await expect.poll(editorText).toContain('"name": "mended"');
-  expect(await vscode.workbench.page.locator(".tab").count()).toBe(1);
   await vscode.workbench.page.getByRole("button", { name: "Show Spec as Forms" }).click();
-  forms = await SpecEditor.showing(vscode.workbench);
+  await vscode.workbench.page.getByRole("button", { name: "Show Spec as Text" }).waitFor();
 
   await vscode.workbench.page.getByRole("button", { name: "Side by Side" }).click();
   await vscode.workbench.page.locator(".view-line").getByText("mended").dblclick();
@@ -202,6 +271,17 @@ test("a spec with a syntax error shows what is readable, takes no edits, and lin
   await vscode.screenshot("spec-editor-torn");
   await keyboard().insertText(",");
   await expect.poll(() => forms.control("New agent").isDisabled()).toBe(false);
+});
+
+test("the review shows drift from the disk, with its fix", async () => {
+  await openAlone("drifted/drifted.state-spec.json");
+  await forms.goTo("Review");
+  const finding = forms.control("Compared with the disk").locator(".finding", { hasText: "searched" });
+  await finding.waitFor();
+  await vscode.screenshot("spec-editor-drift");
+  await finding.getByRole("button", { name: /Add/ }).click();
+  await forms.goTo("Events");
+  await forms.control("Name of event type searched").waitFor();
 });
 
 test("an empty file offers to become a spec", async () => {

@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { ensurePython } from "../../scripts/python.js";
 import { packagePath } from "../../src/base/package-path.js";
 import { generateAccessors } from "../../src/codegen/generate.js";
 import { previewCode } from "../../src/codegen/preview/preview.js";
@@ -91,5 +92,12 @@ test("the TypeScript preview compiles against the generated accessors, and runs"
   symlinkSync(packagePath("node_modules"), join(folder, "node_modules"), "junction");
   run(folder, process.execPath, packagePath("node_modules/typescript/bin/tsc"));
   for (const agent of ["owner", "reader"]) run(folder, process.execPath, `js/${agent}.js`);
+  expectEveryCallLogged(folder);
+});
+
+test("the Python preview runs against the generated accessors", async () => {
+  const folder = await project("python", "generated/fleet_py", "py");
+  const python = await ensurePython();
+  for (const agent of ["owner", "reader"]) run(folder, python, `${agent}.py`);
   expectEveryCallLogged(folder);
 });

@@ -40,10 +40,11 @@ export function callsOf(spec: Spec, agent: string): AgentCalls {
     .filter(([, piece]) => mayRead(piece, agent))
     .map(([name, piece]): PieceUse => {
       const { concurrency, file, description, format, schema = format === "text" ? { type: "string" } : true } = piece;
+      const place = piece.key === undefined ? file : `${piece.key} in ${file}`;
       return {
         name,
         piece,
-        about: visibleText((description ? `${file}: ${description}` : file).replace(/\s+/g, " ")),
+        about: visibleText((description ? `${place}: ${description}` : place).replace(/\s+/g, " ")),
         action: concurrency !== "read-only" && mayWrite(piece, agent) ? concurrency : "read",
         isCollection: file.includes("{name}"),
         sample: format === "binary" ? undefined : sampleValue(schema, spec.$defs),

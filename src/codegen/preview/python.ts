@@ -1,6 +1,7 @@
-import { isRecord } from "../../base/json-tree.js";
-import { visibleText } from "../../base/visible-text.js";
 import { normalizeTemplate } from "../../runtime/typescript/path-template.js";
+import { NOT_FOR_PIECES } from "../python/agents-file.js";
+import { attributeNames, isPlainName } from "../python/attribute-names.js";
+import { literal } from "../python/source-text.js";
 import { type AgentCalls, bodyOf, type PieceUse } from "./calls.js";
 
 /** The import is for a file that stands beside the spec. */
@@ -8,20 +9,23 @@ export function pythonPreview({ spec, agent, uses, events }: AgentCalls): string
   const out = spec.generate.find(({ language }) => language === "python")?.out ?? "generated/fleet_py";
   // A folder that is no package name cannot be imported through, so the import starts below it.
   const folders = normalizeTemplate(out).split("/");
-  const module = folders.slice(folders.findLastIndex((folder) => !/^[A-Za-z_]\w*$/.test(folder)) + 1).join(".");
-  const emits = events.map(({ type, payload }) => `me.events.emit(${expression(type)}, ${expression(payload)})`);
-  const body = bodyOf([...uses.map((use) => [`# ${use.about}`, ...statements(use)]), emits], "    ");
+  const module = folders.slice(folders.findLastIndex((folder) => !isPlainName(folder)) + 1).join(".");
+  const attributes = attributeNames(Object.keys(spec.state), NOT_FOR_PIECES, "piece");
+  const emits = events.map(({ type, payload }) => `me.events.emit(${literal(type)}, ${literal(payload)})`);
+  const body = bodyOf(
+    [...uses.map((use) => [`# ${use.about}`, ...statements(use, `me.state.${attributes.get(use.name)}`)]), emits],
+    "    ",
+  );
   return `from ${module || "fleet_py"} import open_fleet
 
-with open_fleet().agent(${expression(agent)}).run() as me:
+with open_fleet().agent(${literal(agent)}).run() as me:
 ${body || "    pass  # This agent may read and write nothing yet."}
 `;
 }
 
-function statements({ piece, action, isCollection, sample, words }: PieceUse): string[] {
-  const whole = `me.state.${words.join("_")}`;
+function statements({ piece, action, isCollection, sample, words }: PieceUse, whole: string): string[] {
   const one = isCollection ? `${whole}.at("first")` : whole;
-  const value = sample === undefined ? 'b""' : expression(sample);
+  const value = sample === undefined ? 'b""' : literal(sample);
   const variable = (noun: string): string => [...words, noun].join("_");
 
   switch (action) {
@@ -44,13 +48,4 @@ function statements({ piece, action, isCollection, sample, words }: PieceUse): s
     case "append-only":
       return [`${one}.append(${value})`];
   }
-}
-
-function expression(value: unknown): string {
-  if (value === null) return "None";
-  if (typeof value === "boolean") return value ? "True" : "False";
-  if (Array.isArray(value)) return `[${value.map(expression).join(", ")}]`;
-  if (!isRecord(value)) return visibleText(JSON.stringify(value));
-  const members = Object.entries(value).map(([key, member]) => `${expression(key)}: ${expression(member)}`);
-  return `{${members.join(", ")}}`;
 }

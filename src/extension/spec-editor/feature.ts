@@ -4,7 +4,7 @@ import { exportDesign } from "./export-design.js";
 import { FormsSession } from "./forms-session.js";
 import { newSpec, specFor } from "./new-spec.js";
 import { ProblemsPointer } from "./problems-pointer.js";
-import { FORMS, showForms, showSideBySide, switchTo, TEXT } from "./tabs.js";
+import { FORMS, show, showSideBySide, TEXT } from "./tabs.js";
 
 /** The forms, which are the default editor of a spec, and the commands that lead to them and back to the text. */
 export const specEditor: Feature = ({ context, fleets }) => {
@@ -15,25 +15,23 @@ export const specEditor: Feature = ({ context, fleets }) => {
       panel.onDidDispose(() => session.dispose());
     },
   };
-  const onSpec = (run: (spec: vscode.Uri) => Promise<unknown>) => async (argument?: unknown) => {
-    const spec = await specFor(fleets, argument);
-    if (spec) await run(spec);
-  };
+  const specCommand = (id: `fleetState.${string}`, run: (spec: vscode.Uri) => Promise<void>): vscode.Disposable =>
+    command(id, async (argument?: unknown) => {
+      const spec = await specFor(fleets, argument);
+      if (spec) await run(spec);
+    });
 
   return [
     pointer,
-    vscode.window.registerCustomEditorProvider(FORMS, provider, { webviewOptions: { retainContextWhenHidden: true } }),
-    command("fleetState.openSpec", onSpec(showForms)),
-    command("fleetState.newSpec", (folder?: unknown) => newSpec(fleets, folder)),
-    command("fleetState.exportDesign", onSpec(exportDesign)),
-    command(
-      "fleetState.showSpecForms",
-      onSpec((spec) => switchTo(FORMS, spec)),
-    ),
-    command(
-      "fleetState.showSpecText",
-      onSpec((spec) => switchTo(TEXT, spec)),
-    ),
-    command("fleetState.showSpecSideBySide", onSpec(showSideBySide)),
+    vscode.window.registerCustomEditorProvider(FORMS, provider, {
+      supportsMultipleEditorsPerDocument: true,
+      webviewOptions: { retainContextWhenHidden: true },
+    }),
+    command("fleetState.newSpec", (argument?: unknown) => newSpec(fleets, argument)),
+    specCommand("fleetState.openSpec", (spec) => show(FORMS, spec)),
+    specCommand("fleetState.showSpecForms", (spec) => show(FORMS, spec)),
+    specCommand("fleetState.showSpecText", (spec) => show(TEXT, spec)),
+    specCommand("fleetState.showSpecSideBySide", showSideBySide),
+    specCommand("fleetState.exportDesign", exportDesign),
   ];
 };

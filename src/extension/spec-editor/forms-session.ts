@@ -2,11 +2,11 @@ import { setTimeout } from "node:timers/promises";
 import * as vscode from "vscode";
 import { messageOf } from "../../base/refusal.js";
 import { type SpecEdit, textEditsFor } from "../../spec/edits/spec-edit.js";
-import { loadSpec } from "../../spec/spec-file.js";
 import { empty } from "../../spec/templates/empty.js";
 import { templateSpec } from "../../spec/templates/templates.js";
 import type { EditorHost, EditorView, EditResult } from "../../webview/spec-editor/protocol.js";
 import { openWebviewPage, type WebviewPage } from "../webview-page.js";
+import { compareWithDisk } from "./disk-comparison.js";
 import type { ProblemsPointer } from "./problems-pointer.js";
 import { showBeside, TEXT } from "./tabs.js";
 
@@ -20,6 +20,7 @@ export class FormsSession implements vscode.Disposable {
   private readonly page: WebviewPage<EditorView, EditorHost>;
   private readonly owned: vscode.Disposable;
   private opened = false;
+  private comparison?: AbortController;
   private lastTurn: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -44,6 +45,7 @@ export class FormsSession implements vscode.Disposable {
   }
 
   dispose(): void {
+    this.comparison?.abort();
     this.owned.dispose();
   }
 
@@ -65,7 +67,15 @@ export class FormsSession implements vscode.Disposable {
         this.inTurn(async () => void (await vscode.commands.executeCommand(direction === "undo" ? "undo" : "redo"))),
       startSpec: () => this.inTurn(() => this.startSpec()),
       keepAnswers: async (answers) => workspaceState.update(answersKey, answers),
-      findingsOnDisk: () => Promise.resolve(loadSpec(document.uri.fsPath, document.getText()).findings),
+      compareWithDisk: () => {
+        this.comparison?.abort();
+        this.comparison = new AbortController();
+        return compareWithDisk(document, this.comparison.signal);
+      },
+      showEvidence: async (file, line) => {
+        const selection = new vscode.Range(Math.max(0, line - 1), 0, Math.max(0, line - 1), 0);
+        await vscode.commands.executeCommand("vscode.open", vscode.Uri.file(file), { selection });
+      },
       showText: (line, column) =>
         showBeside(TEXT, document.uri, new vscode.Range(line - 1, column - 1, line - 1, column - 1)),
       generate: () => run("fleetState.generate"),

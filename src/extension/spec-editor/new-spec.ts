@@ -4,22 +4,30 @@ import { templates, writeTemplate } from "../../spec/templates/templates.js";
 import { requireTrust } from "../feature.js";
 import type { WorkspaceFleets } from "../fleets/workspace-fleets.js";
 import { inertText, showInformation } from "../notify.js";
-import { contentOf, showForms } from "./tabs.js";
+import { contentOf, FORMS, show } from "./tabs.js";
+
+const FROM_FLEET = {
+  label: "A fleet that already runs",
+  detail: "Drafts the spec from its state files and its log.",
+  template: undefined,
+};
 
 /** Writes a spec from a template that the user picks, and opens its forms. */
 export async function newSpec(fleets: WorkspaceFleets, argument?: unknown): Promise<void> {
   requireTrust("create a spec");
   const items = templates.map((template) => ({ label: template.title, detail: template.description, template }));
-  const picked = await vscode.window.showQuickPick(items, {
+  const picked = await vscode.window.showQuickPick([...items, FROM_FLEET], {
     title: "New State Spec",
-    placeHolder: "Start from which template?",
+    placeHolder: "Start from what?",
     matchOnDetail: true,
   });
-  const folder = picked && (argument instanceof vscode.Uri ? argument : await pickFolder(fleets));
-  if (!picked || !folder) return;
+  if (!picked) return;
+  if (!picked.template) return vscode.commands.executeCommand("fleetState.draftSpec", argument);
+  const folder = argument instanceof vscode.Uri ? argument : await pickFolder(fleets);
+  if (!folder) return;
 
   const spec = vscode.Uri.file(writeTemplate(picked.template, folder.fsPath).specFile);
-  await showForms(spec);
+  await show(FORMS, spec);
   await (vscode.workspace.getWorkspaceFolder(spec) ? fleets.refresh() : fleets.include(folder.fsPath));
 }
 

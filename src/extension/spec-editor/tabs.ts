@@ -13,21 +13,17 @@ export function contentOf(tab: vscode.Tab | undefined): { uri: vscode.Uri; edito
     : undefined;
 }
 
-export async function showForms(spec: vscode.Uri): Promise<void> {
-  await open(FORMS, spec, { viewColumn: tabsOf(FORMS, spec)[0]?.group.viewColumn });
-}
-
-/** Puts one editor in the place of the other. Closing the old tab instead would ask about unsaved changes. */
-export async function switchTo(editor: Editor, spec: vscode.Uri): Promise<void> {
-  const active = contentOf(vscode.window.tabGroups.activeTabGroup.activeTab);
-  if (active?.uri.toString() !== spec.toString()) await open(editor, spec, {});
-  else if (active.editor !== editor) await vscode.commands.executeCommand("reopenActiveEditorWith", editor);
+/** Brings an editor's tab to the front, or opens one. The other's tab stays, since closing it would ask about unsaved changes. */
+export async function show(editor: Editor, spec: vscode.Uri): Promise<void> {
+  const tabs = tabsOf(editor, spec);
+  const nearest = tabs.find(({ group }) => group.isActive) ?? tabs[0];
+  await open(editor, spec, { viewColumn: nearest?.group.viewColumn });
 }
 
 export async function showSideBySide(spec: vscode.Uri): Promise<void> {
   const active = contentOf(vscode.window.tabGroups.activeTabGroup.activeTab);
   const shown = active?.uri.toString() === spec.toString() ? active.editor : undefined;
-  if (!shown) await showForms(spec);
+  if (!shown) await show(FORMS, spec);
   await showBeside(shown === TEXT ? FORMS : TEXT, spec);
 }
 

@@ -6,7 +6,7 @@ import { type Keywords, keywordsOf, sharedName } from "./schema-kind.js";
 const MAX_PARTS = 500;
 
 /** The plainest value of a schema's shape, as a start for a person to change. It does not try to match a `pattern`. */
-export function sampleValue(root: unknown, definitions: Record<string, unknown>): unknown {
+export function sampleValue(root: unknown, definitions: Record<string, unknown>, text = "…"): unknown {
   let parts = 0;
 
   const sample = (schema: unknown): unknown => {
@@ -25,7 +25,7 @@ export function sampleValue(root: unknown, definitions: Record<string, unknown>)
 
     switch (type) {
       case "string":
-        return "…".padEnd(count(keywords.minLength), "…");
+        return text.padEnd(count(keywords.minLength), "…");
       case "number":
       case "integer":
         return sampleNumber(keywords, type === "integer");

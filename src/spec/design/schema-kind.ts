@@ -21,7 +21,7 @@ export const KINDS = {
   number: { label: "Number", start: { type: "number" }, limits: NUMBER_LIMITS },
   integer: { label: "Whole number", start: { type: "integer" }, limits: NUMBER_LIMITS },
   boolean: { label: "True or false", start: { type: "boolean" }, limits: [] },
-  choice: { label: "One of a few choices", start: { enum: [] }, limits: [] },
+  choice: { label: "Choice", start: { enum: [] }, limits: [] },
   group: { label: "Group of fields", start: { type: "object" }, limits: OBJECT_LIMITS },
   list: {
     label: "List",
@@ -29,7 +29,7 @@ export const KINDS = {
     limits: ["minItems", "maxItems", "uniqueItems"],
   },
   map: {
-    label: "Map from any names",
+    label: "Map of names",
     start: { type: "object", additionalProperties: { type: "string" } },
     limits: OBJECT_LIMITS,
   },

@@ -6,14 +6,18 @@ import { LineLink } from "./form/findings.js";
 
 /** Says why the forms take no edits, or did not take the last one. */
 export function Banners(): JSX.Element | null {
-  const { text, findings, store, host } = useEditor();
+  const { text, findings, store, host, navigator } = useEditor();
   const blocker = blockerOf(findings);
   if (text.trim() === "") {
     return (
       <div class="banner" role="alert">
         <Icon name="info" />
         <span>This file is empty.</span>
-        <button type="button" class="primary" onClick={() => void host.startSpec()}>
+        <button
+          type="button"
+          class="primary"
+          onClick={() => void host.startSpec().then(() => navigator.reveal(["name"]))}
+        >
           Start a spec here
         </button>
       </div>

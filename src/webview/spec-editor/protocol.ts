@@ -1,7 +1,7 @@
 import type { JsonPath } from "../../base/json-tree.js";
+import type { DriftReport } from "../../fleet/drift/drift-types.js";
 import type { Defaults } from "../../spec/design/defaults.js";
 import type { SpecEdit } from "../../spec/edits/spec-edit.js";
-import type { SpecFinding } from "../../spec/problem.js";
 
 export interface Opening {
   text: string;
@@ -25,8 +25,10 @@ export interface EditorHost {
   /** Fills a blank document with the smallest spec. */
   startSpec(): Promise<void>;
   keepAnswers(answers: Partial<Defaults>): Promise<void>;
-  /** The findings that take the disk into account, which the forms cannot. */
-  findingsOnDisk(): Promise<SpecFinding[]>;
+  /** The findings that need the disk, which the forms cannot see. Undefined if a later call has overtaken this one. */
+  compareWithDisk(): Promise<DriftReport | undefined>;
+  /** Opens a file that a finding names as its evidence. */
+  showEvidence(file: string, line: number): Promise<void>;
   /** Opens the text beside the forms. Lines and columns count from 1. */
   showText(line: number, column: number): Promise<void>;
   generate(): Promise<void>;

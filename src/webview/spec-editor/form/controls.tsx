@@ -105,12 +105,8 @@ export function Options({ options, value, onChange }: OptionsProps): JSX.Element
       {options.map((option) => (
         <label>
           <input type="radio" name={name} checked={option.value === value} onClick={() => onChange(option.value)} />
-          <span>
-            <strong>{option.label}</strong>{" "}
-            <span class="muted">
-              <Prose text={option.effect} />
-            </span>
-          </span>
+          <span class="option-label">{option.label}</span>
+          <span class="muted">{option.effect}</span>
         </label>
       ))}
     </div>

@@ -93,7 +93,7 @@ export function EntryHead(props: EntryProps & { before?: ComponentChildren; afte
         faultOf={(next) => renameFault(written, path, next)}
         onRename={(next) => store.apply(renameEdits(written, path, next))}
       />
-      {(shape.properties?.description || holdsSchema(shape)) && (
+      {(shape.properties?.description || (holdsSchema(shape) && valueAt(written, path) !== false)) && (
         <ValueInput
           path={[...path, "description"]}
           notation={TEXT}

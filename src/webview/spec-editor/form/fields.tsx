@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useId } from "preact/hooks";
 import type { JsonPath } from "../../../base/json-tree.js";
+import { valueAt } from "../../../spec/problem.js";
 import { isWithin, useEditor, useFold } from "../editor.js";
 import { SchemaEditor } from "../schema/schema-editor.js";
 import { AgentPicker, Choice, type ControlProps, Switch } from "./controls.js";
@@ -25,6 +26,12 @@ function Box({ path, shape, id, describedBy }: ControlProps): JSX.Element {
   return <ValueInput {...{ path, id, describedBy, notation, whenEmpty }} placeholder={TEXT.print(shape.default)} />;
 }
 
+/** A field with one possible value has a box only while it is wrong. */
+function Constant(props: ControlProps): JSX.Element {
+  const value = valueAt(useEditor().written, props.path);
+  return value === props.shape.const ? <output id={props.id}>{TEXT.print(value)}</output> : <Box {...props} />;
+}
+
 const ANY_VALUE: Control = {
   fits: () => true,
   Input: (props) => <ValueInput {...props} notation={JSON_VALUE} multiline />,
@@ -37,6 +44,7 @@ const CONTROLS: readonly Control[] = [
   { fits: (_, name) => name === "writers" || name === "readers", Input: AgentPicker, size: "group" },
   { fits: (shape, name) => name === "initial" && !shape.type, Input: InitialValue, size: "long" },
   { fits: (_, name) => name === "description", Input: Box, size: "long" },
+  { fits: (shape) => shape.const !== undefined, Input: Constant, size: "short" },
   { fits: (shape) => shape.enum !== undefined, Input: Choice, size: "short" },
   { fits: ({ type }) => type === "boolean", Input: Switch, size: "short" },
   { fits: ({ type }) => type === "string" || type === "number" || type === "integer", Input: Box, size: "short" },

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { countOf } from "../../../base/quantities.js";
+import type { DriftFinding } from "../../../fleet/drift/drift-types.js";
 import { pathText, type SpecFinding } from "../../../spec/problem.js";
 import { Icon } from "../../kit/icon.js";
 import { useEditor } from "../editor.js";
@@ -32,8 +33,17 @@ export function FindingsMark({ findings }: { findings: SpecFinding[] }): JSX.Ele
   return <Icon name={worst} class={worst} label={summaryOf(findings)} />;
 }
 
+function EvidenceLink({ file, line }: { file: string; line: number }): JSX.Element {
+  const { host } = useEditor();
+  return (
+    <button type="button" class="link" title={file} onClick={() => void host.showEvidence(file, line)}>
+      Seen in {file.split(/[\\/]/).at(-1)}
+    </button>
+  );
+}
+
 interface FindingsProps {
-  findings: SpecFinding[];
+  findings: DriftFinding[];
   /** Adds links to each finding's form and line, for a list that does not stand beside them. */
   linked?: boolean;
 }
@@ -56,6 +66,7 @@ export function Findings({ findings, linked }: FindingsProps): JSX.Element | nul
                   <Icon name="lightbulb" /> {title}
                 </button>
               ))}
+              {finding.evidence && <EvidenceLink {...finding.evidence} />}
               {linked && (
                 <span class="muted">
                   {finding.rule} at{" "}

@@ -10,15 +10,16 @@ import { JSON_VALUE, TEXT, ValueInput } from "./value-input.js";
 export function InitialValue({ path, id, describedBy }: ControlProps): JSX.Element {
   const { written, spec, store, blocked } = useEditor();
   const { format, schema, concurrency } = keywordsOf(valueAt(written, path.slice(0, -1)));
-  const canFill = schema !== undefined && concurrency !== "append-only" && valueAt(written, path) === undefined;
+  const isSet = valueAt(written, path) !== undefined;
+  const unset = concurrency === "append-only" ? "No records" : "None: reading it before the first write is an error";
+  const shape = schema ?? (format === "text" ? { type: "string" } : undefined);
+  const canFill = !isSet && shape !== undefined && concurrency !== "append-only";
   return (
     <>
       <ValueInput
         {...{ path, id, describedBy }}
         notation={format === "text" ? TEXT : JSON_VALUE}
-        placeholder={
-          concurrency === "append-only" ? "No records" : "None: reading it before the first write is an error"
-        }
+        placeholder={isSet ? "Empty text" : unset}
         multiline
       />
       {canFill && (
@@ -27,11 +28,11 @@ export function InitialValue({ path, id, describedBy }: ControlProps): JSX.Eleme
           class="link"
           disabled={blocked}
           onClick={() => {
-            store.set(path, sampleValue(schema, spec.$defs));
+            store.set(path, sampleValue(shape, spec.$defs, ""));
             document.getElementById(id ?? "")?.focus();
           }}
         >
-          Fill in from the schema
+          {schema === undefined ? "Start as empty text" : "Fill in from the schema"}
         </button>
       )}
     </>

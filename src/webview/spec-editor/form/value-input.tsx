@@ -5,6 +5,7 @@ import { lineIndex } from "../../../base/line-index.js";
 import { sameJson } from "../../../runtime/typescript/json-value.js";
 import { valueAt } from "../../../spec/problem.js";
 import { useEditor } from "../editor.js";
+import { marked } from "./parts.js";
 
 /** How a value is written in a box. An empty box stands for no value. */
 export interface Notation {
@@ -80,7 +81,7 @@ export function ValueInput(props: ValueInputProps): JSX.Element {
   // A one-line box would drop the line breaks of a value that has them.
   const lines = text.split("\n").length;
   return (
-    <div class="value-input">
+    <div class="value-input" {...marked(path)}>
       {multiline || lines > 1 ? (
         <textarea {...shared} class={notation === TEXT ? "" : "mono"} rows={Math.min(lines, 24)} />
       ) : (

@@ -15,12 +15,14 @@ export function SchemaDetails({ path }: { path: JsonPath }): JSX.Element {
   const schema = valueAt(written, path);
   const kind = kindOf(schema);
   const keywords = keywordsOf(schema);
+  // The schema `false` has nowhere to put a description.
+  const plainKeywords = schema === false ? [] : ["description", ...KINDS[kind].limits];
   const mayBeNull = keywords.type !== undefined && !["choice", "shared", "custom"].includes(kind);
   const mayBeClosed = kind === "group" && !otherKeywords(schema).includes("additionalProperties");
 
   return (
     <Editable class="schema-details">
-      {["description", ...KINDS[kind].limits].map((keyword) => {
+      {plainKeywords.map((keyword) => {
         const shape = keywordShape(keyword);
         const at = [...path, keyword];
         const isSwitch = shape.type === "boolean";

@@ -1,13 +1,13 @@
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { hasErrors } from "../../../base/finding.js";
 import type { Target } from "../../../spec/definition.js";
-import type { SpecFinding } from "../../../spec/problem.js";
 import { Icon } from "../../kit/icon.js";
 import { useEditor } from "../editor.js";
 import { Findings, summaryOf } from "../form/findings.js";
 import { Items } from "../form/items.js";
 import type { Page } from "../page.js";
+import { OnDisk } from "./on-disk.js";
 
 const TARGETS: { label: string; value: Target }[] = [
   { label: "TypeScript", value: { language: "typescript", out: "generated/fleet" } },
@@ -31,13 +31,18 @@ export const reviewStep: Page = {
 
 function Review(): JSX.Element {
   const { spec, store, host, findings: own } = useEditor();
-  const findings = useFindingsOnDisk().toSorted((a, b) => a.severity.localeCompare(b.severity));
+  const findings = own.toSorted((a, b) => a.severity.localeCompare(b.severity));
   const obstacle = hasErrors(own)
     ? "Mend the errors first."
     : spec.generate.length === 0
       ? "Add a language first."
       : "";
-  const afterEdits = (action: () => Promise<void>) => (): void => void store.flush().then(() => action());
+  const [generations, setGenerations] = useState(0);
+  const generate = async (): Promise<void> => {
+    await store.flush();
+    await host.generate();
+    setGenerations((count) => count + 1);
+  };
 
   return (
     <>
@@ -58,14 +63,15 @@ function Review(): JSX.Element {
       />
 
       <div class="buttons finish">
-        <button type="button" class="primary" disabled={obstacle !== ""} onClick={afterEdits(host.generate)}>
+        <button type="button" class="primary" disabled={obstacle !== ""} onClick={() => void generate()}>
           <Icon name="run-all" /> Generate
         </button>
-        <button type="button" onClick={afterEdits(host.exportDesign)}>
+        <button type="button" onClick={() => void store.flush().then(() => host.exportDesign())}>
           <Icon name="markdown" /> Export design page
         </button>
         <span class="muted">{obstacle}</span>
       </div>
+      <OnDisk round={generations} />
     </>
   );
 }
@@ -74,19 +80,4 @@ function withFreeFolder(target: Target, others: Target[]): Target {
   let { out } = target;
   for (let count = 2; others.some((other) => other.out === out); count++) out = `${target.out}${count}`;
   return { ...target, out };
-}
-
-/** The forms' own findings at once, and with those that need the disk when the extension has looked. */
-function useFindingsOnDisk(): SpecFinding[] {
-  const { text, findings, host, store } = useEditor();
-  const [found, setFound] = useState<{ text: string; findings: SpecFinding[] }>();
-  const { settled } = store;
-  useEffect(() => {
-    if (!settled) return undefined;
-    const look = (): void => void host.findingsOnDisk().then((all) => setFound({ text, findings: all }));
-    look();
-    window.addEventListener("focus", look);
-    return () => window.removeEventListener("focus", look);
-  }, [text, settled]);
-  return found?.text === text ? found.findings : findings;
 }

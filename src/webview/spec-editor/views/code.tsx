@@ -11,7 +11,7 @@ export const codeView: Page = {
   label: "Code preview",
   icon: "code",
   heading: "The code that an agent would write",
-  why: "Each call that this agent may make on the generated accessors. If one looks awkward, change the design now.",
+  why: "One call for each piece that the agent may use. If one looks awkward, change the design now.",
   Body: Code,
 };
 
