@@ -60,6 +60,11 @@ export class StateTree {
     await row.getByRole("button", { name: action }).click();
   }
 
+  /** Clicks a button in the side bar's title. */
+  async press(action: string): Promise<void> {
+    await this.workbench.page.locator(".part.sidebar .title-actions").getByRole("button", { name: action }).click();
+  }
+
   /** Chooses from a row's context menu. */
   async choose(item: string, ...labels: string[]): Promise<void> {
     await (await this.row(...labels)).click({ button: "right" });

@@ -46,7 +46,7 @@ test("a click on a piece that nobody has written opens the spec where it is prom
 });
 
 test("as the example runs, values change and results appear with no click in the tree", async () => {
-  await tree.view.getByRole("button", { name: "Run Demo Fleet" }).click();
+  await tree.press("Run Demo Fleet");
   await expect.poll(() => tree.statusItem.innerText(), { timeout: 90_000 }).toMatch(/\d running/);
   await expect.poll(text, { timeout: 90_000 }).toMatch(/completed, \["research"/);
   await vscode.screenshot("tree-running");

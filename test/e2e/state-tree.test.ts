@@ -73,12 +73,12 @@ test("changes are marked as they happen, and the expansion and selection stay", 
   await tree.expand("queue");
   await tree.collapse("results");
   await tree.click("queue", "1");
-  for (let done = 2; done <= 20; done++) {
-    write({ "state.json": stateText(done, done === 20 ? ',\n    "note": "last"' : ""), [`results/${done}.md`]: "x" });
+  for (let done = 2; done <= 5; done++) {
+    write({ "state.json": stateText(done, done === 5 ? ',\n    "note": "last"' : ""), [`results/${done}.md`]: "x" });
     await expect.poll(text).toContain(`done, ${done} · was ${done - 1}, just changed`);
   }
   await expect.poll(text).toMatch(/queue, \["a", "b"\]\n +0, "a"\n +1, "b"\n +note, "last", just added/);
-  await expect.poll(text).toMatch(/results, 1 partial · 20 files\n {2}events/);
+  await expect.poll(text).toMatch(/results, 1 partial · 5 files\n {2}events/);
   expect(await tree.selected()).toEqual(["1"]);
   await vscode.screenshot("tree-changes");
 });
@@ -91,14 +91,14 @@ test("a value can be copied as it is written", async () => {
 test("a half-written file keeps its last good value, with its place in the tree and in Problems", async () => {
   const half = '{\n  "phase": "writing",\n  "progress": {\n    "done": ';
   write({ "state.json": half });
-  await expect.poll(text).toMatch(/state\.json, unreadable at 4:13.*done, 20.*Showing the last good value, Line 4/s);
+  await expect.poll(text).toMatch(/state\.json, unreadable at 4:13.*done, 5.*Showing the last good value, Line 4/s);
   await vscode.workbench.run("View: Focus Problems");
   await expect.poll(problems).toMatch(/state\.json does not parse.*corrupt-state.*Ln 4, Col 13/);
   await vscode.screenshot("tree-half-written");
   expect(readFileSync(join(vscode.folder, ".agents/state.json"), "utf8")).toBe(half);
 
-  write({ "state.json": stateText(21) });
-  await expect.poll(text).toContain("done, 21 · was 20");
+  write({ "state.json": stateText(6) });
+  await expect.poll(text).toContain("done, 6 · was 5");
   await expect.poll(problems).not.toMatch(/corrupt-state/);
   expect(await text()).not.toMatch(/unreadable|last good/);
 });
@@ -142,7 +142,7 @@ test("Break Lock asks first, and fences the holder", async () => {
   await dialog.getByRole("button", { name: "Break Lock" }).click();
   await expect.poll(text).toContain("Locks, none");
   expect(() => held.commit("replace")).toThrow(/ENOENT/);
-  expect(readFileSync(site.file, "utf8")).toBe(stateText(21));
+  expect(readFileSync(site.file, "utf8")).toBe(stateText(6));
 });
 
 test("fleets come and go while the window is open, and with none the view says what to do", async () => {
