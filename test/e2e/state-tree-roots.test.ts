@@ -48,12 +48,19 @@ test("a click on a piece that nobody has written opens the spec where it is prom
 test("as the example runs, values change and results appear with no click in the tree", async () => {
   await tree.press("Run Demo Fleet");
   await expect.poll(() => tree.statusItem.innerText(), { timeout: 90_000 }).toMatch(/\d running/);
-  await expect.poll(text, { timeout: 90_000 }).toMatch(/completed, \["research"/);
+  await expect.poll(text, { timeout: 90_000 }).toMatch(/completed, \["research".*just changed/);
   await vscode.screenshot("tree-running");
   await expect.poll(text, { timeout: 90_000 }).toMatch(/research\.json, partial · researcher.*\d+ B/);
   await vscode.workbench.notification("The demo ran").waitFor();
-  await (await tree.row("results", "research.json")).hover();
-  await vscode.workbench.page.locator(".monaco-hover", { hasText: /Partial: .*rate limit/i }).waitFor();
+  // Rows move and are redrawn as the last changes come in, which closes a tooltip.
+  await expect
+    .poll(async () => {
+      const { page } = vscode.workbench;
+      await page.mouse.move(0, 0);
+      await (await tree.row("results", "research.json")).locator(".label-name").hover();
+      return page.locator(".monaco-hover", { hasText: "research.json" }).innerText({ timeout: 5000 });
+    })
+    .toContain("Partial: rate limited");
   await vscode.screenshot("tree-partial");
 });
 

@@ -153,8 +153,8 @@ export class StateTreeProvider implements vscode.TreeDataProvider<RowNode>, Exte
     return rows.map((plain) => {
       const row = [...this.decorators].reduce((decorated, { decorate }) => decorate(fleetId, decorated), plain);
       const last = byAddress.get(JSON.stringify(row.address));
-      // VS Code expands only a row that is new to it, so a leaf that gains children to show needs a new id.
-      const isReborn = last !== undefined && last.row.children === undefined && row.children === "shown";
+      // VS Code expands only a row that is new to it, so one that gains children to show needs a new id.
+      const isReborn = last !== undefined && hadNothingToShow(last.row) && row.children === "shown";
       // It also refuses an id that it still has elsewhere, as it would when a row moves from one group to the next.
       const id = JSON.stringify([fleetId, row.address, groupsAbove(parent), isReborn ? ++this.rebirths : 0]);
       const node = last && !isReborn ? last : { id, fleetId, row, parent };
@@ -162,6 +162,10 @@ export class StateTreeProvider implements vscode.TreeDataProvider<RowNode>, Exte
       return Object.assign(node, { row, query: row.query });
     });
   }
+}
+
+function hadNothingToShow({ children, mark }: Row): boolean {
+  return children === undefined || (children === "folded" && mark === "absent");
 }
 
 function shownParents(node: RowNode): RowNode[] {

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { countOf } from "../../base/quantities.js";
 import { quoteValue } from "../../log/query/edit-query.js";
 import { holderText, livenessText, type Lock, lockAdvice, lockAgeText } from "../locks/lock.js";
 import type { Invocation } from "../state/snapshot.js";
@@ -62,7 +63,7 @@ export function locksRow({ snapshot: { locks } }: View): Row {
   return {
     address: { kind: "locks" },
     label: "Locks",
-    facts: locks.length === 0 ? ["none"] : [String(locks.length), ...(stale > 0 ? [`${stale} stale`] : [])],
+    facts: locks.length === 0 ? ["none"] : [countOf(locks.length, "lock"), ...(stale > 0 ? [`${stale} stale`] : [])],
     details: ["The locks in the fleet's folder. A healthy commit holds one for about a millisecond."],
     icon: locks.length === 0 ? "unlock" : "lock",
     mark: stale > 0 ? "warning" : undefined,
