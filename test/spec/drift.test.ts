@@ -187,6 +187,11 @@ describe("what is on disk and not in the spec", () => {
       { "reviews.jsonl": '"good"\r\n"bad"\r\n"to' },
       [/must be "good", and 1 stored record breaks that.*\[Allow the stored values too\]/],
     ],
+    [
+      "an Infinity from Python",
+      { "events.jsonl": event("writer", "tool_called", { tool: "" }).replace('""', "Infinity") },
+      [],
+    ],
     ["a broken file", { "state.json": '{\n"progress": ' }, [/^stored-unreadable: .*state.json:2/]],
   ])("%s", async (_name, files, expected) => {
     expect(await driftOf(workspace(files))).toEqual(matching(expected));

@@ -148,6 +148,29 @@ test("whatever the files are called, the draft is valid and each file is in one 
   await fc.assert(property, { numRuns: 60 });
 });
 
+test("what accessors logged gives a key that has been reset, and a history of hashes, and no built-in field", async () => {
+  const commit = (payload) => ({
+    agent_id: "a",
+    event_type: "state_written",
+    payload: { op: "write", after: "9f", ...payload },
+    event_version: 1,
+  });
+  const { spec } = await draft({
+    "state.json": { progress: 1 },
+    "events.jsonl": lines(
+      commit({ file: "state.json", piece: "progress", blob: "9f" }),
+      commit({ file: "state.json", piece: "plan", patch: [{ op: "add", path: "/outline", value: [] }] }),
+      commit({ file: "notes.json", piece: "notes" }),
+    ),
+  });
+  expect(Object.entries<any>(spec.state).map(([name, { key, history }]) => [name, key, history])).toEqual([
+    ["notes", undefined, "hashes"],
+    ["progress", "progress", undefined],
+    ["plan", "outline", undefined],
+  ]);
+  expect(spec.events).not.toHaveProperty("fields");
+});
+
 test("a log for each run is read as a log, and not drafted as a piece", async () => {
   const log = lines(event("worker", "job_done", {}));
   const { spec, notes } = await draft({

@@ -1,5 +1,6 @@
 import type { LogEvent } from "../../log/read-events.js";
 import { getOwn } from "../../runtime/typescript/json-value.js";
+import { plainJsonProblem } from "../../runtime/typescript/plain-json.js";
 import type { Spec } from "../../spec/definition.js";
 import { quote, setFix, warning } from "../../spec/problem.js";
 import { versionOf } from "../infer/log-facts.js";
@@ -22,7 +23,9 @@ export class EventVersions {
     const { type = "", payload, file, line } = event;
     const declared = getOwn(this.spec.events.types, type);
     if (declared?.version !== versionOf(event)) return;
-    for (const problem of this.check(payload, declared.schema)) {
+    const problems = this.check(payload, declared.schema);
+    // No schema could allow an Infinity that Python logged, so it says nothing about this one.
+    for (const problem of problems.length > 0 && plainJsonProblem(payload) ? [] : problems) {
       const misfits = this.misfits.get(type) ?? new Misfits(this.spec, ["events", "types", type, "schema"]);
       this.misfits.set(type, misfits);
       misfits.add(payload, problem, false, () => ({ file, line }));

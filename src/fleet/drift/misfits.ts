@@ -47,26 +47,24 @@ export class Misfits {
 
 /** `"source" is now required, and 3 stored findings lack it`. `noun` is what one whole value is called. */
 export function misfitText({ place: { steps }, message, count, isNew }: Misfit, state: string, noun: string): string {
+  const inList = steps.includes(null);
+  const list = inList ? steps.slice(0, steps.lastIndexOf(null)).findLast((step) => step !== null) : undefined;
   const field = steps.at(-1);
-  const list = steps.slice(0, Math.max(0, steps.lastIndexOf(null))).findLast((step) => step !== null);
-  const isPlural = list?.endsWith("s");
-  const thing = list === undefined ? (steps.includes(null) ? "item" : noun) : "item";
-  const those =
-    isPlural && count === 1
-      ? `1 of the ${state} ${list}`
-      : countOf(count, `${state} ${thing}`, isPlural ? `${state} ${list}` : undefined);
-  const verb = (plural: string, singular: string): string => (count === 1 ? singular : plural);
 
-  const subject =
-    typeof field === "string"
-      ? quote(field)
-      : steps.length > 0
-        ? `Each item${list ? ` of ${quote(list)}` : ""}`
-        : `The ${noun}`;
+  let subject = `The ${noun}`;
+  if (typeof field === "string") subject = quote(field);
+  else if (inList) subject = list ? `Each item of ${quote(list)}` : "Each item";
+
+  // A list with a plural name says what its items are.
+  let those = countOf(count, `${state} ${inList ? "item" : noun}`);
+  if (list?.endsWith("s")) those = count === 1 ? `1 of the ${state} ${list}` : countOf(count, "", `${state} ${list}`);
+
+  let verbs = ["breaks that", "break that"];
+  if (message === "is required") verbs = ["lacks it", "lack it"];
+  else if (message.startsWith("is not allowed")) verbs = ["has it", "have it"];
+
   const rule = isNew ? message.replace(/^(is|must) /, "$1 now ").replace("is now not", "is no longer") : message;
-  if (message === "is required") return `${subject} ${rule}, and ${those} ${verb("lack", "lacks")} it`;
-  if (message.startsWith("is not allowed")) return `${subject} ${rule}, and ${those} ${verb("have", "has")} it`;
-  return `${subject} ${rule}, and ${those} ${verb("break", "breaks")} that`;
+  return `${subject} ${rule}, and ${those} ${verbs[count === 1 ? 0 : 1]}`;
 }
 
 /** The keyword that the values break, as near as can be told, and a change to it that would let them in. */

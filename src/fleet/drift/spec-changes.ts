@@ -26,7 +26,8 @@ export function* specChanges(scan: Scan, commits: Commits): Iterable<DriftProble
     const evidence = holder === undefined ? undefined : { file: join(loaded.root, holder), line: 0 };
 
     if (evidence && moved) {
-      const where = `${former.key === undefined ? "" : `the key ${quote(former.key)} of `}${holders.length > 1 ? `${countOf(holders.length, "file")} like ` : ""}${holder}`;
+      const files = holders.length > 1 ? `${countOf(holders.length, "file")} like ${holder}` : holder;
+      const where = former.key === undefined ? files : `the key ${quote(former.key)} of ${files}`;
       const field = former.file === normalizeTemplate(piece.file) ? "key" : "file";
       const message = `${quote(name)} has moved, and its value is still in ${where}. Agents would start without it: move the value too, or move the piece back.`;
       yield { ...warning("piece-moved", ["state", name, field], message, moveBackFix(name, former)), evidence };

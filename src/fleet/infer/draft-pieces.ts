@@ -5,7 +5,7 @@ import { memoized } from "../../log/dialect/words.js";
 import { secretSearch } from "../../spec/advice/secret-in-history.js";
 import type { WrittenSpec } from "../../spec/definition.js";
 import { isTable, schemaOfShape } from "../../spec/infer/schema-of.js";
-import type { Shape } from "../../spec/infer/shape-of.js";
+import { emptyShape, type Shape } from "../../spec/infer/shape-of.js";
 import type { Claim } from "../../spec/rules/claims.js";
 import { isStateFile } from "../folder-names.js";
 import { draftAccess } from "./draft-access.js";
@@ -77,8 +77,9 @@ export function draftPiece(
   if (template !== files[0]) guesses.unshift(`one piece for ${countOf(files.length, "file")}, such as ${files[0]}`);
   if (schema) guesses.push(`the schema fits ${countOf(shape.count, kind === "lines" ? "record" : "value")}`);
   if (secret) guesses.push(`${secret} may be a secret, so history keeps only hashes`);
+  const history = secret || uses.some(({ hashesOnly }) => hashesOnly) ? ("hashes" as const) : undefined;
   const format = kind === "text" || kind === "binary" ? kind : undefined;
-  const piece = { file: template, key, format, ...fields, history: secret ? ("hashes" as const) : undefined, schema };
+  const piece = { file: template, key, format, ...fields, history, schema };
   return { name, piece, files, guesses, notes: [] };
 }
 
@@ -97,6 +98,7 @@ function draftGroup(group: FileGroup, kind: Kind, uses: Use[], clues: PieceClues
     group.files.filter((file) => clues.stored.has(file)),
     kind,
   );
+  if (kind === "json") addAbsentKeys(shape, uses);
   const pieces =
     kind === "json" && isShared(group, shape, uses)
       ? [...shape.fields].map(([key, field]) =>
@@ -107,9 +109,17 @@ function draftGroup(group: FileGroup, kind: Kind, uses: Use[], clues: PieceClues
   return pieces;
 }
 
+/** A piece of a shared file that has been reset is in the log, and not in the file. */
+function addAbsentKeys(shape: Shape, uses: readonly Use[]): void {
+  if (new Set(uses.flatMap(({ piece }) => piece ?? [])).size < 2) return;
+  for (const { piece, key } of uses) {
+    if (piece !== undefined && key !== undefined && !shape.fields.has(key)) shape.fields.set(key, emptyShape());
+  }
+}
+
 /** Whether a file's keys are pieces of their own. Plain values side by side are one record, which changes as one. */
 function isShared({ template }: FileGroup, shape: Shape, uses: readonly Use[]): boolean {
-  if (shape.types.get("object") !== shape.count || shape.fields.size === 0 || isTable(shape)) return false;
+  if ((shape.types.get("object") ?? 0) !== shape.count || shape.fields.size === 0 || isTable(shape)) return false;
   const pieces = new Set(uses.flatMap(({ piece }) => piece ?? []));
   const isState = isStateFile(posix.basename(template));
   if (pieces.size > 0) return pieces.size > 1 || (isState && [...pieces].some((piece) => shape.fields.has(piece)));

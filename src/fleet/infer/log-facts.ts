@@ -31,6 +31,8 @@ export interface Use extends Sighting {
   key?: string;
   /** The accessors' `op`. */
   op?: string;
+  /** The accessors logged its hash and not its value. */
+  hashesOnly: boolean;
 }
 
 export interface LogFacts {
@@ -132,6 +134,7 @@ function noteUses(facts: LogFacts, event: LogEvent, agent: string): void {
       piece,
       key,
       op,
+      hashesOnly: op !== undefined && typeof payload.after === "string" && !payload.patch && !payload.blob,
     }));
     if (use) use.count++;
   }

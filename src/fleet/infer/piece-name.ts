@@ -5,7 +5,7 @@ import { MAX_NAME_LENGTH, nameFault } from "../../spec/rules/names.js";
 export function namesForPath(template: string): string[] {
   const segments = template.replace(/(?<=[^/])\.[^./{}]*$/, "").split("/");
   const words = segments.map((segment) => plainName(segment.replace(/\{(run|name)\}/g, " "))).filter(Boolean);
-  const telling = words.filter((word) => !isResultsFolder(word) && !isRunsFolder(word));
+  const telling = words.filter((word) => word.length > 1 && !isResultsFolder(word) && !isRunsFolder(word));
   const ending = /\.(\w+)$/.exec(template)?.[1];
   const best = telling.at(-1) ?? words.at(-1) ?? "files";
   return [best, telling.slice(-2).join("_"), ending ? `${best}_${ending}` : ""];

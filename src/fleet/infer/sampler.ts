@@ -2,7 +2,7 @@ import { countOf, formatBytes } from "../../base/quantities.js";
 import { addSample, emptyShape, type Shape } from "../../spec/infer/shape-of.js";
 import { type Content, type Kind, readContent, SAMPLE_BYTES } from "./stored-content.js";
 
-const MAX_FILES_A_PIECE = 2000;
+const MAX_FILES_A_PIECE = 10_000;
 const MAX_BYTES_A_PIECE = 32_000_000;
 /** Once a scan has read this much, each piece is judged by one file. */
 const MAX_BYTES_A_SCAN = 256_000_000;

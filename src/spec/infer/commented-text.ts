@@ -3,7 +3,7 @@ import { visibleText } from "../../base/visible-text.js";
 import { printValue } from "../edits/print-draft.js";
 import { indentationAt, lineStart } from "../edits/source.js";
 
-const WIDTH = 120;
+const WIDTH = 100;
 
 export interface Comment {
   path: JsonPath;

@@ -13,6 +13,8 @@ export const BUILT_IN_EVENT_FIELDS = [
   "payload",
   "event_id",
   "invocation_id",
+  "event_version",
+  "attachments",
 ];
 
 /** Each part of a spec whose keys are the user's names, with the names that it keeps for itself. */
