@@ -1,6 +1,6 @@
 import type { Schema } from "../../runtime/typescript/json-schema.js";
 
-/** What a value is in Python. It may allow more than the schema does, and never less. */
+/** What a value is in Python. It may allow more than the schema does. */
 export type PythonType =
   | { kind: "any" }
   | { kind: "builtin"; name: "str" | "int" | "float" | "bool" | "bytes" | "None" }

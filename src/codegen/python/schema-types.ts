@@ -96,6 +96,7 @@ export class SchemaTypes {
     const required = new Set(parts.flatMap((part) => part.required ?? []));
     const keys = new Set([...parts.flatMap((part) => Object.keys(part.properties ?? {})), ...required]);
     const additional = parts.flatMap<Schema>((part) => part.additionalProperties ?? []);
+    if ([...keys].some(hasHalfPair)) return { kind: "dict", of: ANY };
     if (keys.size === 0) return { kind: "dict", of: this.typeOf(additional, { hint: `${hint} value` }) };
 
     const name = claimed ? hint : this.names.claim(hint.slice(-LONGEST_NAME));
@@ -137,6 +138,11 @@ function hasAny(schema: Schema, keywords: string[]): boolean {
   return typeof schema === "object" && keywords.some((keyword) => Object.hasOwn(schema, keyword));
 }
 
+/** pydantic takes half of a surrogate pair neither as a literal nor as a key. */
+function hasHalfPair(value: unknown): boolean {
+  return typeof value === "string" && /\p{Cs}/u.test(value);
+}
+
 /** A union of constraints, such as "one of these keys is required", adds nothing to a type. */
 function shapesValues(union: Schema[]): boolean {
   return union.some((branch) => hasAny(branch, ANY_SHAPE));
@@ -160,7 +166,7 @@ function typeOfValues(values: unknown[]): PythonType {
     typeof value === "string" || typeof value === "boolean" || (Number.isSafeInteger(value) && !Object.is(value, -0));
   const literals = [...new Set(values.filter(isLiteral))];
   const others = values.filter((value) => !isLiteral(value));
-  if (others.some((value) => typeof value === "object" && value !== null)) return ANY;
+  if (values.some((value) => hasHalfPair(value) || (typeof value === "object" && value !== null))) return ANY;
   const branches: Branch[] = [];
   if (literals.length > 0) branches.push({ schema: { enum: literals }, type: { kind: "literal", values: literals } });
   if (others.some((value) => value !== null)) branches.push({ schema: { type: "number" }, type: FLOAT });

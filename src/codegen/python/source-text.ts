@@ -44,7 +44,8 @@ export function laidOut(value: unknown, indent = "", taken = 0): string {
 export function docstring(paragraphs: readonly (string | undefined)[], indent = ""): string {
   const text = [...new Set(paragraphs.map((paragraph) => paragraph?.trim()).filter(Boolean))].join("\n\n");
   if (text === "") return "";
-  const inert = text.replace(/\\|"(?="|$)/g, "\\$&");
+  // Even as an escape, half of a surrogate pair in a class's docstring stops the import.
+  const inert = text.replace(/\\|"(?="|$)/g, "\\$&").replace(/\p{Cs}/gu, "\ufffd");
   const lines = inert.split(/\r\n|[\n\r]/).map((line) => escapeUnseen(line.trimEnd()));
   if (lines.length === 1) return `${indent}"""${lines[0]}"""\n`;
   const indented = lines.map((line, index) => (index === 0 || line === "" ? line : indent + line));

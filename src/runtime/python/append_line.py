@@ -1,8 +1,8 @@
-import codecs
 import os
 
 from .errors import CorruptStateError, Place
 from .file_calls import BINARY, NEW_FILE_MODE, NO_FOLLOW, status_of, sync_folders, with_parent
+from .text_encoding import is_utf16
 
 _FOR_APPENDING = os.O_RDWR | os.O_APPEND | os.O_CREAT | NO_FOLLOW | BINARY
 
@@ -27,8 +27,10 @@ def append_line(path: str, line: bytes, *, sync: bool) -> int:
 def _try_append(fd: int, path: str, line: bytes) -> int | None:
     """None if the record was cut short, was glued to a killed writer's stump, or went to a rotated file."""
     before = os.fstat(fd)
-    ends_line = _begins_line(fd, before.st_size)
-    if not ends_line and _bytes_at(fd, 0, 2) == codecs.BOM_UTF16_LE:
+    ending = _bytes_at(fd, max(0, before.st_size - 2), min(2, before.st_size))
+    ends_line = ending[-1:] in (b"", b"\n")
+    # Big-endian UTF-16 also ends its lines with that byte, after a zero.
+    if (not ends_line or ending == b"\0\n") and is_utf16(_bytes_at(fd, 0, 2)):
         raise CorruptStateError(path, Place(), "It is UTF-16, and can be appended to only as UTF-8")
     record = b"%b\n" % line if ends_line else b"\n%b\n" % line
     # After a short write the next try fails with the cause, such as a full disk.
@@ -41,11 +43,7 @@ def _try_append(fd: int, path: str, line: bytes) -> int | None:
     if named.st_size == before.st_size + len(record):
         return named.st_size - len(line) - 1
     offset = os.lseek(fd, 0, os.SEEK_CUR) - len(line) - 1
-    return offset if _begins_line(fd, offset) else None
-
-
-def _begins_line(fd: int, offset: int) -> bool:
-    return offset == 0 or _bytes_at(fd, offset - 1, 1) == b"\n"
+    return offset if offset == 0 or _bytes_at(fd, offset - 1, 1) == b"\n" else None
 
 
 def _bytes_at(fd: int, offset: int, count: int) -> bytes:

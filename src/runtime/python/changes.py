@@ -28,22 +28,26 @@ class _Follower:
         self._reader = reader
         self._allow_partial = allow_partial
         self._may_have_changed: Callable[[], bool] | None = None
+        self._is_due = True
 
     def _next_load(self, deadline: float = math.inf) -> Steps[Stored | None]:
         """The piece now, and on each later call when it may have changed. None at the deadline or the end."""
         reader = self._reader
         if self._may_have_changed is None:
             self._may_have_changed = reader.invocation.store.watch(reader.file.path)
-            self._may_have_changed()
-            return None if reader.invocation.ending else (yield from self._load_patiently())
+            self._is_due = self._may_have_changed()
         pause = _SHORTEST_POLL
-        while (left := deadline - time.monotonic()) > 0:
-            yield min(pause, left)
-            if reader.invocation.ending:
+        while not reader.invocation.ending:
+            if self._is_due:
+                stored = yield from self._load_patiently()
+                # Only now, so that a change is not forgotten when its load is cancelled.
+                self._is_due = False
+                return stored
+            if (left := deadline - time.monotonic()) <= 0:
                 break
-            if self._may_have_changed():
-                return (yield from self._load_patiently())
+            yield min(pause, left)
             pause = min(pause * 1.5, _LONGEST_POLL)
+            self._is_due = self._may_have_changed()
         return None
 
     def _load_patiently(self) -> Steps[Stored]:
@@ -87,13 +91,13 @@ class Wait(_Follower):
         self._timeout_ms = timeout_ms
         self._deadline = math.inf if timeout_ms is None else time.monotonic() + timeout_ms / 1000
         self._last_seen = "It has no value"
-        self._last_version: int | None = None
+        self._last_offered: object = None
 
     def next_candidate(self) -> Steps[Candidate]:
         while stored := (yield from self._next_load(self._deadline)):
-            if stored.version == self._last_version:
+            if (stored.version, stored.stamp) == self._last_offered:
                 continue
-            self._last_version = stored.version
+            self._last_offered = (stored.version, stored.stamp)
             if (value := self._value_of(stored)) is not ABSENT:
                 self._last_seen = f"Version {stored.version} does not fit"
                 return Candidate(value, stored)

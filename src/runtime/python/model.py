@@ -35,10 +35,13 @@ class Model(BaseModel):
     @model_serializer(mode="wrap")
     def _without_absent_keys(self, serialize: SerializerFunctionWrapHandler) -> Any:
         dumped = serialize(self)
-        layout = layout_of(type(self))
-        for attribute in _absent_attributes(self, layout):
-            key = layout.keys[attribute]
-            dumped.pop(key if key in dumped else attribute, None)
+        # pydantic also comes here with whatever else it finds where a model is declared.
+        if isinstance(self, Model):
+            layout = layout_of(type(self))
+            for attribute in layout.optional:
+                key = layout.keys[attribute] if layout.keys[attribute] in dumped else attribute
+                if dumped.get(key) is None and not _is_null(self, attribute):
+                    dumped.pop(key, None)
         return dumped
 
 
@@ -93,7 +96,8 @@ def model_from(model: type[Model], layout: Layout, members: dict[str, Any]) -> M
         given = _SetInOrder(given | (unknown.keys() - layout.keys.keys()))
         given.order = tuple(members)
     for attribute in layout.optional:
-        values.setdefault(attribute, None)
+        if attribute not in values:
+            values[attribute] = None
 
     instance = object.__new__(model)
     assign = object.__setattr__
@@ -108,8 +112,8 @@ def members_of(instance: Model) -> dict[str, Any]:
     """A model's JSON keys with their values, in a new dict, in the order in which they were read."""
     layout = layout_of(type(instance))
     members = instance.__dict__.copy()
-    if layout.optional:
-        for attribute in _absent_attributes(instance, layout):
+    for attribute in layout.optional:
+        if members.get(attribute) is None and not _is_null(instance, attribute):
             members.pop(attribute, None)
     unknown = instance.__pydantic_extra__
     if not unknown and not layout.renames:
@@ -126,10 +130,6 @@ def members_of(instance: Model) -> dict[str, Any]:
     return {key: members[key] for key in order if key in members} | members
 
 
-def _absent_attributes(instance: Model, layout: Layout) -> list[str]:
-    values, given = instance.__dict__, instance.__pydantic_fields_set__
-    return [
-        name
-        for name in layout.optional
-        if values.get(name) is None and not (name in instance.__nullable__ and name in given)
-    ]
+def _is_null(instance: Model, attribute: str) -> bool:
+    """Whether an optional attribute that holds None stands for null, rather than for an absent key."""
+    return attribute in instance.__nullable__ and attribute in instance.__pydantic_fields_set__

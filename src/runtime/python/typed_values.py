@@ -31,6 +31,10 @@ class TypedValues:
         self._shapes = shapes
         self._schemas = schemas
         self._dressers: dict[str, _Dresser] = {}
+        # This runs on import, in one thread. Left to its first use, building a model could race with itself.
+        for shape in shapes.values():
+            if "model" in shape:
+                shape["model"].model_rebuild()
 
     def dress(self, shape: str, value: object) -> Any:
         """Takes the value over: its containers become part of the result."""
@@ -49,11 +53,18 @@ class TypedValues:
         if "union" in shape:
             return self._union(shape["union"])
         if "items" in shape:
-            dress_item = self._compile(shape["items"])
-            return lambda items, verdicts: (
-                [dress_item(item, verdicts) for item in items] if type(items) is list else items
-            )
+            return self._array(shape["items"])
         return self._object(shape) if shape else _as_it_is
+
+    def _array(self, shape: Shape) -> _Dresser:
+        compiled = self._compile(shape)
+
+        def dress(items: Any, verdicts: Verdicts) -> Any:
+            # A name is looked up once for the list, and not for each item.
+            dress_item = self._named(shape["ref"]) if "ref" in shape else compiled
+            return [dress_item(item, verdicts) for item in items] if type(items) is list else items
+
+        return dress
 
     def _union(self, alternatives: list[tuple[Schema, Shape]]) -> _Dresser:
         branches = [(self._schemas.compile(schema), self._compile(shape)) for schema, shape in alternatives]
@@ -70,9 +81,6 @@ class TypedValues:
         declared = [(key, self._compile(each)) for key, each in shape.get("properties", {}).items()]
         others = self._compile(shape["others"]) if "others" in shape else None
         model = shape.get("model")
-        if model:
-            # An instance made without validation would otherwise meet a serializer that is not built yet.
-            model.model_rebuild()
         layout = layout_of(model or Model)
 
         def dress(members: Any, verdicts: Verdicts) -> Any:

@@ -1,0 +1,108 @@
+"""Makes the calls that it is sent through generated accessors, one JSON line each, and answers with their outcomes.
+
+Run it in the folder that holds the generated package `fleet_py`.
+"""
+
+import asyncio
+import inspect
+import json
+import os
+import re
+import sys
+from typing import Any
+
+from pydantic import TypeAdapter
+
+sys.path.insert(0, os.getcwd())
+import fleet_py
+
+ANY = TypeAdapter(Any)
+invocations = {}
+
+
+def snake_case(name):
+    return re.sub("[A-Z]", lambda letter: f"_{letter[0].lower()}", name)
+
+
+def expand(value):
+    """The values that a case spells with a tag, since JSON cannot hold them or they are too large."""
+    match value:
+        case {"$json": text}:
+            return json.loads(text)
+        case {"$number": text}:
+            return float(text)
+        case {"$bytes": digits}:
+            return bytes.fromhex(digits)
+        case {"$repeat": [text, count]}:
+            return text * count
+        case {"$nested": depth}:
+            return json.loads("[" * depth + "]" * depth)
+        case dict():
+            return {key: expand(item) for key, item in value.items()}
+        case list():
+            return [expand(item) for item in value]
+    return value
+
+
+def as_data(result):
+    match result:
+        case bytes():
+            return {"$bytes": result.hex()}
+        case fleet_py.Written():
+            return {"version": result.version}
+        case fleet_py.Versioned():
+            return {"value": as_data(result.value), "version": result.version}
+        case fleet_py.Reading(value, version, status, note):
+            return {"value": as_data(value), "version": version, "status": status, **({"note": note} if note else {})}
+    return ANY.dump_python(result, by_alias=True, warnings=False)
+
+
+async def settled(result):
+    return await result if inspect.isawaitable(result) else result
+
+
+async def perform(root, flavour, step):
+    opener = fleet_py.open_async_fleet if flavour == "asyncio" else fleet_py.open_fleet
+    fleet = opener(root, step.get("run"))
+    call, args = step["call"], expand(step.get("args", []))
+    options = {snake_case(name): value for name, value in expand(step.get("options", {})).items()}
+    if call == "startRun":
+        return await settled(fleet.start_run(**options))
+
+    key = (root, flavour, step.get("agent", "a"), fleet.run_id)
+    if key not in invocations:
+        invocations[key] = await settled(fleet.agent(key[2], fields=step.get("fields")).start())
+    me = invocations[key]
+    if call == "complete":
+        return await settled(me.complete())
+    if call == "fail":
+        return await settled(me.fail(Exception(*args)))
+    if call == "emit":
+        return await settled(me.events.emit(*args, **options))
+
+    piece = me.state[step["piece"]]
+    piece = piece.in_run(step["inRun"]) if "inRun" in step else piece
+    piece = piece.at(step["at"]) if "at" in step else piece
+    if call == "update":
+        return await settled(piece.update(lambda current: args[0] if args else current, **options))
+    if call == "writeWithRetry":
+        feedback = []
+
+        def produce(text, attempt):
+            feedback.append(text)
+            return args[attempt - 1]
+
+        return {**as_data(await settled(piece.write_with_retry(produce, **options))), "feedback": feedback}
+    return await settled(getattr(piece, snake_case(call))(*args, **options))
+
+
+async def serve():
+    for line in sys.stdin.buffer:
+        try:
+            outcome = {"gives": as_data(await perform(**json.loads(line)))}
+        except fleet_py.FleetError as error:
+            outcome = {"error": type(error).__name__, "message": str(error)}
+        print(json.dumps(outcome), flush=True)
+
+
+asyncio.run(serve())

@@ -1,0 +1,163 @@
+import { spawnSync } from "node:child_process";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { parse } from "jsonc-parser";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { ensurePython } from "../../scripts/python.js";
+import { packagePath } from "../../src/base/package-path.js";
+import { DEFINITIONS, piecesFor, schemasWithValues } from "../conformance/random-schemas.js";
+import { fleetstate } from "../support/cli.js";
+import { createFolder, removeFolder, workspace, writeFiles } from "../support/workspace.js";
+
+const EXAMPLE = packagePath("examples", "blog-autopilot");
+const NAMES = [
+  "class",
+  "my-piece",
+  "my_piece",
+  "2fast",
+  "résumé",
+  "名前",
+  "ﬁ",
+  "_private",
+  "__init__",
+  "models",
+  "list",
+];
+const TYPE_NAMES = ["None", "Any", "Model", "Fleet", "State", "Agent", "Collection", "FleetError", "l", "I"];
+const HOSTILE = '"""\nraise SystemExit("ran")\n""" \\N{ \\ \0 \u2028 \ud800 # type: ignore\r\n\tend"';
+
+function awkwardSpec() {
+  const names = [...NAMES, ...TYPE_NAMES];
+  const each = (make) => Object.fromEntries(names.map((name, index) => [name, make(index)]));
+  const schema = {
+    type: "object",
+    description: HOSTILE,
+    properties: each((index) => ({
+      enum: [index % 2 ? HOSTILE : HOSTILE.replace("\ud800", "")],
+      description: HOSTILE,
+    })),
+  };
+  const modes = ["single-writer", "locked", "versioned", "append-only"];
+  const piece = (index) => ({
+    file: `${index}/{name}.json`,
+    writers: ["class"],
+    concurrency: modes[index % 4],
+    schema,
+  });
+  return {
+    name: HOSTILE,
+    agents: { class: { description: HOSTILE }, "my-agent": {}, "async class": {} },
+    state: each((index) => ({ ...piece(index), description: HOSTILE })),
+    events: { types: each((index) => (index % 2 ? { schema, description: HOSTILE } : {})), fields: each(() => true) },
+    $defs: each((index) => (index % 2 ? schema : { type: "array", items: { $ref: "#/$defs/class" } })),
+  };
+}
+
+/** Each refers to the next, and the last to the first. */
+function chainOfModels(length: number) {
+  const link = (index) => [`Link${index}`, { properties: { next: { $ref: `#/$defs/Link${(index + 1) % length}` } } }];
+  return Object.fromEntries(Array.from({ length }, (_, index) => link(index)));
+}
+
+const SPECS = {
+  blog: parse(readFileSync(join(EXAMPLE, "state-spec.json"), "utf8")),
+  empty: { agents: {} },
+  chained: { $defs: chainOfModels(150) },
+  awkward: awkwardSpec(),
+  seeded: { state: piecesFor(schemasWithValues(80).map(([schema]) => schema)), $defs: DEFINITIONS },
+};
+const PACKAGES = Object.keys(SPECS);
+
+function generate(folder: string, name: string) {
+  const spec = {
+    specVersion: 1,
+    name,
+    agents: { a: {} },
+    ...SPECS[name],
+    generate: [{ language: "python", out: name }],
+  };
+  writeFiles(folder, { [`${name}.state-spec.json`]: spec });
+  // With nothing on PATH, there is no Python to call.
+  const { status, stdout, stderr } = fleetstate(folder, ["generate", "--spec", `${name}.state-spec.json`], {
+    PATH: "",
+  });
+  expect(status, stdout + stderr).toBe(0);
+}
+
+function sourcesIn(folder: string): Record<string, string> {
+  const files = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(".py"));
+  return Object.fromEntries(files.map((file) => [file, readFileSync(join(folder, file), "utf8")]));
+}
+
+let folder: string;
+beforeAll(() => {
+  folder = createFolder();
+  for (const name of PACKAGES) generate(folder, name);
+  cpSync(join(import.meta.dirname, "fixtures", "usage.py"), join(folder, "usage.py"));
+});
+afterAll(() => removeFolder(folder));
+
+async function python(args: string[], cwd = folder): Promise<string> {
+  const env = { ...process.env, BEAT_MS: "0" };
+  const { status, stdout, stderr } = spawnSync(await ensurePython(), args, { cwd, env, encoding: "utf8" });
+  expect(status, stdout + stderr).toBe(0);
+  return stdout;
+}
+
+test(
+  "the output passes mypy --strict, and what an agent may not do is a type error",
+  { timeout: 600_000 },
+  async () => {
+    await python(["-m", "mypy", "--strict", "usage.py", ...PACKAGES]);
+  },
+);
+
+test.each(["py310", "py313"])("the output passes ruff for %s", async (version) => {
+  await python(["-m", "ruff", "check", "--isolated", "--target-version", version, ...PACKAGES]);
+  await python(["-m", "ruff", "format", "--check", "--isolated", "--target-version", version, ...PACKAGES]);
+});
+
+test("every model builds without a warning, and the spec's text stays text", async () => {
+  const script = `
+import json, pydantic, ${PACKAGES.join(", ")}
+for package in (${PACKAGES.join(", ")}):
+    for value in vars(package).values():
+        if isinstance(value, type) and type(value) is type(pydantic.BaseModel):
+            value.model_json_schema()
+with awkward.open_fleet().agent("class").run() as me:
+    me.state.class_.at("x").write({})
+    print(json.dumps([list(type(me.state.class_.at("x").read()).model_fields), awkward.MyPiece.__doc__]))`;
+  const [fields, doc] = JSON.parse(await python(["-W", "error", "-c", script]));
+  expect(fields.slice(0, NAMES.length).join(" ")).toBe(
+    "class_ my_piece_ my_piece field_2fast résumé 名前 fi private_ init_ models list_",
+  );
+  expect(doc).toContain('raise SystemExit("ran")');
+});
+
+test("the output imports only pydantic, the standard library and itself", async () => {
+  const allowed = JSON.parse(await python(["-c", "import json, sys; print(json.dumps([*sys.stdlib_module_names]))"]));
+  const sources = Object.values(sourcesIn(join(folder, "blog"))).join("\n");
+  const imported = [...sources.matchAll(/^ *(?:from (\w+)[\w.]* import|import (\w+))/gm)].map(
+    (match) => match[1] ?? match[2],
+  );
+  expect([...new Set(imported)].filter((name) => !allowed.includes(name))).toEqual(["pydantic"]);
+});
+
+test("the same spec gives the same bytes in another folder", () => {
+  const other = workspace();
+  generate(other, "awkward");
+  expect(sourcesIn(join(other, "awkward"))).toEqual(sourcesIn(join(folder, "awkward")));
+});
+
+test("the example's Python editor reviews an article", async () => {
+  const example = workspace({ "results/article.md": "# Starters\n" });
+  for (const file of ["state-spec.json", "agents"])
+    cpSync(join(EXAMPLE, file), join(example, file), { recursive: true });
+  expect(fleetstate(example, ["generate"]).status).toBe(0);
+  await python(["-m", "agents.editor"], example);
+  expect(readFileSync(join(example, "results/reviews.jsonl"), "utf8")).toBe('{"verdict":"approve"}\n');
+  expect(JSON.parse(readFileSync(join(example, "state.json"), "utf8"))).toMatchObject({
+    outline: ["Sources"],
+    progress: { completed: ["review"] },
+  });
+});
