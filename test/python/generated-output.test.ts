@@ -55,14 +55,14 @@ function awkwardSpec() {
 
 /** Each refers to the next, and the last to the first. */
 function chainOfModels(length: number) {
-  const link = (index) => [`Link${index}`, { properties: { next: { $ref: `#/$defs/Link${(index + 1) % length}` } } }];
+  const link = (index) => [`Link${index}`, { properties: { from: { $ref: `#/$defs/Link${(index + 1) % length}` } } }];
   return Object.fromEntries(Array.from({ length }, (_, index) => link(index)));
 }
 
 const SPECS = {
   blog: parse(readFileSync(join(EXAMPLE, "state-spec.json"), "utf8")),
   empty: { agents: {} },
-  chained: { $defs: chainOfModels(150) },
+  chained: { state: piecesFor([{ $ref: "#/$defs/Link0" }]), $defs: chainOfModels(150) },
   awkward: awkwardSpec(),
   seeded: { state: piecesFor(schemasWithValues(80).map(([schema]) => schema)), $defs: DEFINITIONS },
 };
@@ -120,7 +120,7 @@ test.each(["py310", "py313"])("the output passes ruff for %s", async (version) =
 test("every model builds without a warning, and the spec's text stays text", async () => {
   const script = `
 import json, pydantic, ${PACKAGES.join(", ")}
-for package in (${PACKAGES.join(", ")}):
+for package in (blog, awkward, seeded):
     for value in vars(package).values():
         if isinstance(value, type) and type(value) is type(pydantic.BaseModel):
             value.model_json_schema()
@@ -132,6 +132,15 @@ with awkward.open_fleet().agent("class").run() as me:
     "class_ my_piece_ my_piece field_2fast résumé 名前 fi private_ init_ models list_",
   );
   expect(doc).toContain('raise SystemExit("ran")');
+});
+
+test("a chain of models that is too long for pydantic is still read and written", async () => {
+  const script = `
+import chained
+with chained.open_fleet().agent("a").run() as me:
+    me.state.p0.write({"from": {"from": {}}})
+    print(type(me.state.p0.update(lambda link: link).value.from_.from_).__name__)`;
+  expect((await python(["-c", script])).trim()).toBe("Link2");
 });
 
 test("the output imports only pydantic, the standard library and itself", async () => {

@@ -90,13 +90,17 @@ def before_call(patch, number, interruption):
     return happened
 
 
+def interrupt():
+    raise KeyboardInterrupt
+
+
 def test_an_interrupt_at_any_step_leaves_no_token_and_a_log_that_agrees(me, events, tmp_path):
     me.state.count.update(add_one)
     outcomes = set()
     for number in itertools.count():
         before = me.state.count.read()
         with pytest.MonkeyPatch.context() as patch:
-            happened = before_call(patch, number, lambda: signal.raise_signal(signal.SIGINT))
+            happened = before_call(patch, number, interrupt)
             try:
                 me.state.count.update(add_one)
             except KeyboardInterrupt:

@@ -1,6 +1,7 @@
 """Dresses plain JSON that has passed its schema in the generated models, by the generator's shapes."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any, TypeAlias, TypedDict
 
 from .manifest import Schema
@@ -32,9 +33,11 @@ class TypedValues:
         self._schemas = schemas
         self._dressers: dict[str, _Dresser] = {}
         # This runs on import, in one thread. Left to its first use, building a model could race with itself.
-        for shape in shapes.values():
-            if "model" in shape:
-                shape["model"].model_rebuild()
+        # A chain of models can be too long for pydantic to build. Reading and writing them needs no build.
+        with suppress(RecursionError):
+            for shape in shapes.values():
+                if "model" in shape:
+                    shape["model"].model_rebuild()
 
     def dress(self, shape: str, value: object) -> Any:
         """Takes the value over: its containers become part of the result."""
