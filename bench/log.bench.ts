@@ -77,7 +77,7 @@ async function searches(log: string, dialect: LogDialect, isLargest: boolean): P
   ];
   const rows: TableRow[] = [];
   for (const [role, query, pattern] of filters) {
-    const [grep = NaN, ours = NaN, command] = await race(3, [
+    const [grep = NaN, ours = NaN, command] = await race(isLargest ? 2 : 3, [
       { work: () => grepCount("-c", pattern, log) },
       inReader(query),
       ...(isLargest ? [{ work: () => Number(fleetstate("events", log, "--count", "--query", query)) }] : []),

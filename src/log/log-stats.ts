@@ -45,8 +45,9 @@ export function statsOf(selections: readonly Selection[]): LogStats {
 export function unreadablePlaces(set: LogSet, limit: number): { file: string; line: number }[] {
   const places: { file: string; line: number }[] = [];
   for (const { file, block } of set.blocks().flat()) {
+    if (block.header.unreadable === 0) continue;
     const { flags, lines } = block.columns;
-    for (let row = 0; block.header.unreadable > 0 && row < flags.length && places.length < limit; row++) {
+    for (let row = 0; row < flags.length && places.length < limit; row++) {
       if (flags[row]! & NOT_EVENT) places.push({ file: file.path, line: block.firstLine + lines[row]! });
     }
   }

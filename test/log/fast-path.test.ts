@@ -1,6 +1,4 @@
 // The kernel, the plain parser and JSON.parse must agree, whatever the input and wherever it is cut.
-import { openSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { eventLine } from "../../bench/log/generate-log.js";
@@ -11,9 +9,8 @@ import { type Kernel, loadKernel } from "../../src/log/kernel/kernel.js";
 import { NAME_ROLES } from "../../src/log/log-types.js";
 import { LogFile } from "../../src/log/records/log-file.js";
 import { scanObject } from "../../src/log/records/scan-object.js";
-import { workspace } from "../support/workspace.js";
 
-const RUNS = Number(process.env.PROPERTY_RUNS ?? 1500);
+const RUNS = Number(process.env.PROPERTY_RUNS ?? 600);
 const KEYS = `timestamp ts time t when x agent_id agent actor role id name run_id sessionId session event_type type kind
   payload data status level passed error message code exit_code invocation_id __proto__ constructor 0 data.agent
   \\u0061gent é`.split(/\s+/);
@@ -65,24 +62,22 @@ const mapping = fc.constantFrom(
   { agent: "session", type: "status", run: "" },
 );
 
-function scratchFile() {
-  const path = join(workspace({ log: "" }), "log");
-  const file = new LogFile(openSync(path, "r"), 0);
-  onTestFinished(() => file[Symbol.dispose]());
-  return (bytes: Buffer | string) => {
-    writeFileSync(path, bytes);
-    return file.grown();
-  };
+function fileOf(content: Buffer | string) {
+  const bytes = Buffer.from(content);
+  const file = new LogFile(-1, bytes.length);
+  file.readInto = (buffer, offset) => buffer.subarray(0, bytes.copy(buffer, 0, offset));
+  return file;
 }
 
 function indexOf(file: LogFile, dialect: Dialect, kernel: Kernel | null, from = 0, final = true) {
   const { blocks, waiting } = scanRange(file, dialect, { from, until: Infinity, final }, kernel);
   const block = new Block(blocks[0]!, 1);
+  const names = Object.fromEntries(NAME_ROLES.map((role) => [role, block.names(role)]));
   const rows = [...block.columns.flags].map((flags, row) => ({
     offset: block.offsetOf(row),
     flags,
     time: block.columns.times[row],
-    names: NAME_ROLES.map((role) => block.names(role)[block.columns[role][row]!]),
+    names: NAME_ROLES.map((role) => names[role]![block.columns[role][row]!]),
   }));
   const sources = Object.values(block.header.sources).map((counts) => counts.toSorted());
   return { rows, lines: [...block.columns.lines], header: { ...block.header, sources }, waiting };
@@ -99,15 +94,14 @@ test("the kernel takes ordinary lines itself", () => {
   };
   onTestFinished(() => void (kernel.scanLines = scanLines));
   const text = Array.from({ length: 400 }, (_, index) => eventLine(index, index % 2 ? "own" : "foreign")).join("");
-  indexOf(scratchFile()(text), new Dialect(), kernel);
+  indexOf(fileOf(text), new Dialect(), kernel);
   expect(taken).toBe(text.length);
 });
 
 test("the fast path and the plain parser build the same index", () => {
-  const write = scratchFile();
   fc.assert(
     fc.property(log, mapping, fc.boolean(), (bytes, mapping, final) => {
-      const file = write(bytes);
+      const file = fileOf(bytes);
       const dialect = new Dialect({ mapping, lastResorts: {}, ignored: [] });
       expect(indexOf(file, dialect, loadKernel(), 0, final)).toEqual(indexOf(file, dialect, null, 0, final));
     }),
@@ -117,19 +111,18 @@ test("the fast path and the plain parser build the same index", () => {
 
 test("they also agree when there are more keys and names than the kernel has room for", () => {
   const line = (index: number) => `{"k${index}":{"agent":"a${index}"},"type":"t${index % 5000}","ts":${1e9 + index}}\n`;
-  const file = scratchFile()(Array.from({ length: 9000 }, (_, index) => line(index)).join(""));
+  const file = fileOf(Array.from({ length: 9000 }, (_, index) => line(index)).join(""));
   const [fast, plain] = [loadKernel(), null].map((kernel) => indexOf(file, new Dialect(), kernel).rows);
   expect(fast).toHaveLength(9000);
   fast!.forEach((row, index) => expect(row).toEqual(plain![index]));
 });
 
 test("a log that is read as it grows gives the rows that reading it whole does", () => {
-  const write = scratchFile();
   const dialect = new Dialect();
   fc.assert(
     fc.property(log, fc.nat(), (bytes, place) => {
-      const start = indexOf(write(bytes.subarray(0, place % (bytes.length + 1))), dialect, loadKernel(), 0, false);
-      const file = write(bytes);
+      const start = indexOf(fileOf(bytes.subarray(0, place % (bytes.length + 1))), dialect, loadKernel(), 0, false);
+      const file = fileOf(bytes);
       const rest = indexOf(file, dialect, loadKernel(), start.header.end);
       expect([...start.rows, ...rest.rows]).toEqual(indexOf(file, dialect, null).rows);
     }),

@@ -16,7 +16,7 @@ export async function indexedLogs(logs: LogOptions, growing = false): Promise<Lo
   using bar = new ProgressBar("Indexing");
   const mapping = logs.mapping ?? {};
   const onProgress = (): void => bar.update(() => set.progress);
-  const set: LogSet = new LogSet({ ...logs, mapping, patienceMs: growing ? Infinity : 0, onProgress });
+  const set: LogSet = new LogSet({ ...logs, mapping, lazy: true, patienceMs: growing ? Infinity : 0, onProgress });
   await set.refresh();
   const problems = set.files.flatMap((file) => file.status.problem ?? []);
   if (problems.length > 0) throw new Refusal(problems.join("\n"));

@@ -35,6 +35,13 @@ export interface BlockData {
   buffer: ArrayBuffer;
 }
 
+/** A block that is still in the cache's file. */
+export interface StoredBlock {
+  header: BlockHeader;
+  bytes: number;
+  read(start: number, length: number): ArrayBuffer;
+}
+
 export interface Columns {
   /** NaN: none. */
   times: Float64Array;
@@ -65,6 +72,21 @@ export function columnsIn(buffer: ArrayBufferLike, rows: number, start = 0): Col
   };
 }
 
+/** Columns that are each read when first used. Counting one agent's events needs 2 bytes of a row's 23. */
+function storedColumns(stored: StoredBlock): Columns {
+  const rows = stored.header.count;
+  const columns = {} as Columns;
+  for (const [name, empty] of Object.entries(NO_COLUMNS) as [keyof Columns, Columns[keyof Columns]][]) {
+    const Column = empty.constructor as new (buffer: ArrayBuffer) => unknown;
+    let column: unknown;
+    const read = (): unknown => new Column(stored.read(COLUMN_STARTS[name] * rows, empty.BYTES_PER_ELEMENT * rows));
+    Object.defineProperty(columns, name, { get: () => (column ??= read()) });
+  }
+  return columns;
+}
+
+const NO_COLUMNS = columnsIn(new ArrayBuffer(0), 0);
+
 export function flagsOf({ lifecycle, failure }: Meaning): number {
   return (lifecycle ? Flag[lifecycle] : 0) | (failure ? Flag.failure : 0);
 }
@@ -75,17 +97,19 @@ export function flagsOf({ lifecycle, failure }: Meaning): number {
  */
 export class Block {
   readonly header: BlockHeader;
-  readonly buffer: ArrayBuffer;
   readonly columns: Columns;
   private readonly unpacked: Partial<Record<NameRole, string[]>> = {};
 
   constructor(
-    data: BlockData,
+    private readonly data: BlockData | StoredBlock,
     readonly firstLine: number,
   ) {
     this.header = data.header;
-    this.buffer = data.buffer;
-    this.columns = columnsIn(data.buffer, data.header.count);
+    this.columns = "buffer" in data ? columnsIn(data.buffer, data.header.count) : storedColumns(data);
+  }
+
+  get buffer(): ArrayBuffer {
+    return "buffer" in this.data ? this.data.buffer : this.data.read(0, this.data.bytes);
   }
 
   /** The names that this block's ids stand for. The first is empty, and means none. */
@@ -94,7 +118,9 @@ export class Block {
     if (known) return known;
     const { count, nameBytes } = this.header;
     const before = { agent: 0, run: nameBytes.agent, type: nameBytes.agent + nameBytes.run }[role];
-    const packed = Buffer.from(this.buffer, count * ROW_BYTES + before, nameBytes[role]);
+    const [start, length] = [count * ROW_BYTES + before, nameBytes[role]];
+    const { data } = this;
+    const packed = "buffer" in data ? Buffer.from(data.buffer, start, length) : Buffer.from(data.read(start, length));
     const names = JSON.parse(packed.toString()) as string[];
     if (packed.length <= MAX_UNPACKED_BYTES) this.unpacked[role] = names;
     return names;

@@ -7,8 +7,8 @@ import { Dialect } from "../dialect/dialect.js";
 import { changeSince, type FileMark, markOf, stampOf } from "../file-change.js";
 import type { FieldMapping, FileStatus } from "../log-types.js";
 import { type OpenedLog, openLog } from "../records/log-file.js";
-import { Block, type BlockData } from "./block.js";
-import { cachedBlocks, saveBlocks } from "./index-cache.js";
+import { Block, type BlockData, type StoredBlock } from "./block.js";
+import { type CachedIndex, openCachedIndex, saveBlocks } from "./index-cache.js";
 import { scanFile } from "./scan-file.js";
 import { scanRange } from "./scan-range.js";
 
@@ -20,6 +20,8 @@ export interface IndexOptions {
   mapping: FieldMapping;
   /** How long a half-written last line may wait for its rest before it is shown as unreadable. */
   patienceMs: number;
+  /** Leave a cached column on disk until it is used, which suits a command that asks one question. */
+  lazy?: boolean;
   /** Called as blocks are added. */
   onProgress?: () => void;
 }
@@ -36,6 +38,7 @@ export class FileIndex implements Disposable {
   private stumpBlocks: Block[] = [];
   private waiting = false;
   private needsScan = false;
+  private cached: CachedIndex | undefined;
   private cachedEnd = 0;
   private seenStamp: string | undefined;
   private problem: string | undefined;
@@ -125,9 +128,11 @@ export class FileIndex implements Disposable {
   }
 
   private async loadCache(log: OpenedLog): Promise<void> {
-    for (const data of cachedBlocks(this.path, log, this.dialect.rules)) {
-      this.append(data);
-      if (this.settledBlocks.length % 32 > 0) continue;
+    this.cached?.[Symbol.dispose]();
+    this.cached = openCachedIndex(this.path, log, this.dialect.rules);
+    for (const stored of this.cached?.blocks ?? []) {
+      this.append(this.options.lazy ? stored : { header: stored.header, buffer: stored.read(0, stored.bytes) });
+      if (this.options.lazy || this.settledBlocks.length % 32 > 0) continue;
       this.options.onProgress?.();
       await nextTurn();
       if (this.disposed) return;
@@ -149,7 +154,7 @@ export class FileIndex implements Disposable {
     }
   }
 
-  private append(data: BlockData): void {
+  private append(data: BlockData | StoredBlock): void {
     this.settledBlocks.push(new Block(data, this.end.line));
   }
 
@@ -158,6 +163,8 @@ export class FileIndex implements Disposable {
     this.settledBlocks = [];
     this.stumpBlocks = [];
     this.waiting = false;
+    this.cached?.[Symbol.dispose]();
+    this.cached = undefined;
     this.cachedEnd = 0;
   }
 }

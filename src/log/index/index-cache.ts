@@ -5,7 +5,7 @@ import { cacheEntry, createDraft, openEntry, orNothing, trimCache } from "../cac
 import type { DialectRules } from "../dialect/dialect.js";
 import { changeSince, type FileMark } from "../file-change.js";
 import { LogFile, type OpenedLog } from "../records/log-file.js";
-import type { BlockData, BlockHeader } from "./block.js";
+import type { BlockData, BlockHeader, StoredBlock } from "./block.js";
 
 const FORMAT = 1;
 
@@ -20,21 +20,31 @@ function entryFor(path: string, rules: DialectRules): string {
   return cacheEntry([FORMAT, version, path, rules], "index");
 }
 
-/** The cached blocks, if the log has at most been appended to since. They may stop short if the entry is damaged. */
-export function* cachedBlocks(path: string, log: OpenedLog, rules: DialectRules): Generator<BlockData> {
-  const descriptor = openEntry(entryFor(path, rules));
-  if (descriptor === undefined) return;
-  using entry = new LogFile(descriptor, fstatSync(descriptor).size);
-  const footer = orNothing(() => readFooter(entry));
-  if (!footer || !["none", "appended"].includes(changeSince(footer.mark, log))) return;
+/** Its blocks can be read until it is disposed, even if the entry is replaced or deleted meanwhile. */
+export interface CachedIndex extends Disposable {
+  blocks: StoredBlock[];
+}
 
-  let offset = 0;
-  for (const { header, bytes } of footer.blocks) {
-    const buffer = Buffer.allocUnsafeSlow(bytes);
-    if (entry.readInto(buffer, offset).length < bytes) return;
-    offset += bytes;
-    yield { header, buffer: buffer.buffer };
-  }
+/** Nothing unless the entry is whole, and the log has at most been appended to since. */
+export function openCachedIndex(path: string, log: OpenedLog, rules: DialectRules): CachedIndex | undefined {
+  const descriptor = openEntry(entryFor(path, rules));
+  if (descriptor === undefined) return undefined;
+  const entry = new LogFile(descriptor, fstatSync(descriptor).size);
+  const footer = orNothing(() => readFooter(entry));
+  if (!footer || !["none", "appended"].includes(changeSince(footer.mark, log))) return void entry[Symbol.dispose]();
+
+  let end = 0;
+  const blocks = footer.blocks.map(({ header, bytes }): StoredBlock => {
+    const offset = end;
+    end += bytes;
+    const read = (start: number, length: number): ArrayBuffer => {
+      const buffer = new ArrayBuffer(length);
+      entry.readInto(Buffer.from(buffer), offset + start);
+      return buffer;
+    };
+    return { header, bytes, read };
+  });
+  return { blocks, [Symbol.dispose]: () => entry[Symbol.dispose]() };
 }
 
 function readFooter(entry: LogFile): Footer | undefined {
@@ -49,12 +59,15 @@ export function saveBlocks(path: string, mark: FileMark, rules: DialectRules, bl
   const entry = entryFor(path, rules);
   const draft = createDraft(entry);
   if (!draft) return;
-  const footer: Footer = { mark, blocks: blocks.map(({ header, buffer }) => ({ header, bytes: buffer.byteLength })) };
-  const text = Buffer.from(JSON.stringify(footer));
-  const length = Buffer.alloc(4);
-  length.writeUInt32LE(text.length);
   orNothing(() => {
-    for (const { buffer } of blocks) writeFileSync(draft.descriptor, new Uint8Array(buffer));
+    const footer: Footer = { mark, blocks: [] };
+    for (const { header, buffer } of blocks) {
+      writeFileSync(draft.descriptor, new Uint8Array(buffer));
+      footer.blocks.push({ header, bytes: buffer.byteLength });
+    }
+    const text = Buffer.from(JSON.stringify(footer));
+    const length = Buffer.alloc(4);
+    length.writeUInt32LE(text.length);
     writeFileSync(draft.descriptor, Buffer.concat([text, length]));
     renameSync(draft.path, entry);
   });

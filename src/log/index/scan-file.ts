@@ -69,8 +69,8 @@ function startWorker(file: LogFile, dialect: Dialect, unassigned: Range[], scans
   worker.on("error", () => void worker.terminate());
   worker.on("message", ({ range, scan }: { range?: Range; scan?: RangeScan }) => {
     if (range && scan) scans.set(range.from, scan);
-    // It holds spare ranges, so that it has work while this thread is too busy to answer.
-    for (const next of unassigned.splice(0, range ? 1 : 3)) worker.postMessage(next);
+    // It holds a spare range, so that it has work while this thread is too busy to answer.
+    for (const next of unassigned.splice(0, range ? 1 : 2)) worker.postMessage(next);
   });
   return worker;
 }

@@ -22,6 +22,8 @@ export interface RangeScan {
   waiting: boolean;
 }
 
+let plainColumns: ArrayBuffer | undefined;
+
 /** With a kernel, simple lines take the fast path. All else goes through the plain parser, and the result is the same. */
 export function scanRange(
   file: LogFile,
@@ -34,7 +36,7 @@ export function scanRange(
   const cursor = new RowCursor(file, { from, growing: !final, allocate });
   const columns = kernel
     ? columnsIn(kernel.bytes.buffer, MAX_BLOCK_ROWS, COLUMNS)
-    : columnsIn(new ArrayBuffer(MAX_BLOCK_ROWS * ROW_BYTES), MAX_BLOCK_ROWS);
+    : columnsIn((plainColumns ??= new ArrayBuffer(MAX_BLOCK_ROWS * ROW_BYTES)), MAX_BLOCK_ROWS);
   const blocks: BlockData[] = [];
   let builder: BlockBuilder;
   do {
