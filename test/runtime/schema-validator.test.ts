@@ -118,7 +118,8 @@ describe("problems", () => {
   const cycle: any[] = [];
   cycle.push(cycle, cycle);
   test.each([
-    [{ a: undefined }, "a is undefined"],
+    [undefined, "is undefined"],
+    [{ a: [undefined] }, "a[0] is undefined"],
     [new Array(2), "[0] is undefined"],
     [{ at: new Date() }, "at is an instance of Date"],
     [new Map(), "the value is an instance of Map"],

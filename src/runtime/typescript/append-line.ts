@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { dirname } from "node:path";
 import { CorruptStateError } from "./errors.js";
-import { syncFolder, withParent } from "./file-calls.js";
+import { syncFolder, withParent, worked } from "./file-calls.js";
 
 const { O_APPEND, O_CREAT, O_NOFOLLOW, O_RDWR } = fs.constants;
 const NEWLINE = 0x0a;
@@ -32,15 +32,19 @@ function tryAppend(fd: number, path: string, record: Buffer): number | undefined
     throw new CorruptStateError(path, { line: 1, column: 1 }, "It is UTF-16, and can be appended to only as UTF-8");
   }
   const bytes = endsLine ? record.subarray(1) : record;
+  const written = fs.writeSync(fd, bytes);
   // After a short write the next try fails with the cause, such as a full disk.
-  if (fs.writeSync(fd, bytes) < bytes.length) return undefined;
+  if (written < bytes.length - 1) return undefined;
 
   const named = fs.statSync(path, { throwIfNoEntry: false });
   if (named?.ino !== before.ino) return undefined;
-  const alone = named.size === before.size + bytes.length;
-  const offset = (alone ? named.size : positionOf(fd)) - (record.length - 1);
-  if (offset < 0) return undefined;
-  return alone || offset === 0 || byteAt(fd, offset - 1) === NEWLINE ? offset : undefined;
+  const alone = named.size === before.size + written;
+  const end = alone ? named.size : positionOf(fd);
+  const offset = end - written + (endsLine ? 0 : 1);
+  if (offset < 0 || !(alone || offset === 0 || byteAt(fd, offset - 1) === NEWLINE)) return undefined;
+  // A record that lacks only its newline reads as whole, so another try would double it.
+  if (written < bytes.length) worked(() => fs.writeSync(fd, "\n"));
+  return written === bytes.length || (byteAt(fd, end) ?? NEWLINE) === NEWLINE ? offset : undefined;
 }
 
 /** Node has no `lseek`. But once a read finds nothing, the size seen just before it was the position. */

@@ -128,6 +128,13 @@ export class NewerFormatError extends FleetError {
   }
 }
 
+/** The one kind of failure after which a change stands, so that repeating the call would make it twice. */
+export function unrecorded(file: string, cause: unknown): Error {
+  const reason = cause instanceof Error ? cause.message : String(cause);
+  const message = `The change is in ${file}, so do not repeat it, but it could not be recorded yet: ${reason}`;
+  return Object.assign(new FleetError(message, { cause }), { code: codeOf(cause), committed: true });
+}
+
 /** The system's code for a failed call, such as `ENOENT`. */
 export function codeOf(error: unknown): string | undefined {
   const code = (error as { code?: unknown } | null | undefined)?.code;

@@ -3,8 +3,9 @@ import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { codeOf, CorruptStateError } from "./errors.js";
 import { limitText } from "./limits.js";
+import type { Pins } from "./pins.js";
 
-const WINDOWS = process.platform === "win32";
+export const WINDOWS = process.platform === "win32";
 const WINDOWS_RENAME_TRIES = 50;
 const WINDOWS_RENAME_PAUSE_MS = 10;
 /** The bits that a usual umask takes from a new file. */
@@ -27,6 +28,16 @@ export function succeeds(codes: readonly string[], call: () => unknown): boolean
   return unless(codes, () => [call()]) !== undefined;
 }
 
+/** For a call that there is another way around, or that somebody else will make up for, whatever it fails with. */
+export function worked(call: () => unknown): boolean {
+  try {
+    call();
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** Runs a call that creates `path`, making the folders above it only if that proves necessary. */
 export function withParent<T>(path: string, call: () => T): T {
   try {
@@ -44,7 +55,7 @@ export interface FileContent {
 }
 
 /** Undefined if the file is absent. `shown` names it in errors. */
-export function readWhole(path: string, shown: string, maxBytes: number): FileContent | undefined {
+export function readWhole(path: string, shown: string, maxBytes: number, pins?: Pins): FileContent | undefined {
   // Without O_NONBLOCK, opening a named pipe would hang.
   const fd = unless(ABSENT, () => fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK));
   if (fd === undefined) return undefined;
@@ -63,7 +74,8 @@ export function readWhole(path: string, shown: string, maxBytes: number): FileCo
     }
     return { content: content.subarray(0, filled), mode: stats.mode & 0o777 };
   } finally {
-    fs.closeSync(fd);
+    if (pins) pins.hold(fd);
+    else fs.closeSync(fd);
   }
 }
 
@@ -92,7 +104,12 @@ export function writeTemporary(folder: string, content: Uint8Array, sync: boolea
 
 export function replaceFile(path: string, content: Uint8Array, temporaryFolder: string, sync: boolean): void {
   const temporary = writeTemporary(temporaryFolder, content, sync);
-  withParent(path, () => rename(temporary, path));
+  try {
+    withParent(path, () => rename(temporary, path));
+  } catch (error) {
+    worked(() => fs.unlinkSync(temporary));
+    throw error;
+  }
   if (sync) syncFolder(dirname(path));
 }
 

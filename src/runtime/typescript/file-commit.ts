@@ -1,13 +1,13 @@
-import { readFileSync } from "node:fs";
 import { contentHash } from "./content-hash.js";
-import { codeOf, FleetError } from "./errors.js";
+import { codeOf, unrecorded } from "./errors.js";
 import type { Author } from "./event.js";
-import { ABSENT, readWhole, unless } from "./file-calls.js";
+import { ABSENT, readWhole } from "./file-calls.js";
 import { encodeHead, type Head, parseHead } from "./head.js";
-import type { HeldLock, LockSite } from "./held-lock.js";
+import type { Effect, HeldLock, LockSite, Transaction } from "./held-lock.js";
 import type { LastRevision } from "./last-revision.js";
 import { MAX_FILE_BYTES } from "./limits.js";
 import { LockWaiter } from "./lock-waiter.js";
+import { Pins } from "./pins.js";
 import { changeRevision, outsideRevision, type Revision } from "./revision.js";
 import type { Plan, Snapshot, StateFile } from "./store.js";
 
@@ -24,9 +24,9 @@ export interface Found {
 }
 
 /** The file comes first: a commit changes it before the head, so agreeing hashes cannot pair new content with old status. */
-export function readFound(site: LockSite): Found {
-  const file = readWhole(site.file, site.shown, MAX_FILE_BYTES);
-  const headText = unless(ABSENT, () => readFileSync(site.head, "utf8"));
+export function readFound(site: LockSite, pins?: Pins): Found {
+  const file = readWhole(site.file, site.shown, MAX_FILE_BYTES, pins);
+  const headText = readWhole(site.head, site.head, MAX_FILE_BYTES, pins)?.content.toString();
   const content = file?.content ?? null;
   const head = headText === undefined ? undefined : parseHead(headText, site.head);
   return { content, mode: file?.mode, hash: contentHash(content), head };
@@ -65,7 +65,7 @@ export async function commitFile(request: CommitRequest): Promise<Snapshot> {
       case "see it published":
         await new LockWaiter(site, author.agent)
           .whenHeld((lock) => lock.release())
-          .catch((cause: unknown) => Promise.reject(unpublished(site, cause)));
+          .catch((cause: unknown) => Promise.reject(unrecorded(site.shown, cause)));
         return outcome.snapshot;
       case "search the log":
         await waiter.apart(() => lastRevision.search());
@@ -82,6 +82,7 @@ class Attempt {
   private readonly lock: HeldLock;
   /** While true, the token may hold a commit, and is settled rather than just released. */
   private staging = false;
+  private readonly pins = new Pins();
 
   constructor(request: CommitRequest, lock: HeldLock) {
     this.request = request;
@@ -93,19 +94,21 @@ class Attempt {
       return this.readAndCommit();
     } finally {
       if (!this.staging) this.lock.release();
+      this.pins.drop();
     }
   }
 
   private readAndCommit(): Outcome {
     const { site, file, author, plan, prepared, lastRevision } = this.request;
-    const found = readFound(site);
+    this.pins.holdFolder(site.lock);
+    const found = readFound(site, this.pins);
     const { content, hash } = found;
     let head = found.head ?? lastRevision.known();
     if (!head) return { next: "search the log" };
 
     if (head.hash !== hash || (!found.head && head.rev > 0)) {
       const outside = outsideRevision(file, head, content, hash, author.run);
-      if (this.apply(outside, found) !== "published") return { next: "start again" };
+      if (!this.commit(outside, found) || !this.publish(outside, found)) return { next: "start again" };
       head = outside.head;
     }
 
@@ -114,20 +117,20 @@ class Attempt {
     if (!change) return { next: "return", snapshot: { content, head } };
     const newHash = prepared && change.content === prepared.content ? prepared.hash : contentHash(change.content);
     const revision = changeRevision(file, head, change, newHash, author);
-    const reached = this.apply(revision, found);
-    if (reached === "fenced") return { next: "start again" };
-    return {
-      next: reached === "published" ? "return" : "see it published",
-      snapshot: { content, head: revision.head },
-    };
+    if (!this.commit(revision, found)) return { next: "start again" };
+    try {
+      const next = this.publish(revision, found) ? "return" : "see it published";
+      return { next, snapshot: { content, head: revision.head } };
+    } catch (cause) {
+      throw unrecorded(site.shown, cause);
+    }
   }
 
-  /** Stages, commits and publishes one revision. */
-  private apply(revision: Revision, found: Found): "fenced" | "committed" | "published" {
+  /** Stages and commits one revision. False if this writer was fenced. */
+  private commit(revision: Revision, found: Found): boolean {
     const { lock, request } = this;
     const { content, head, eventLine } = revision;
-    const effect = head.hash === found.hash ? "keep" : content === null ? "delete" : "replace";
-    const transaction = effect === "delete" ? "tx-delete" : "tx";
+    const { effect, transaction } = stepsOf(revision, found);
 
     if (!found.head) request.lastRevision.markWritten();
     if (revision.needsBlob && content && head.hash) request.putBlob(content, head.hash);
@@ -144,34 +147,28 @@ class Attempt {
         );
       lock.stageHead(transaction, encodeHead(head, eventLine));
       lock.commit(effect);
+      return true;
     } catch (error) {
       lock.settle();
-      if (ABSENT.includes(codeOf(error) ?? "")) return "fenced";
+      if (ABSENT.includes(codeOf(error) ?? "")) return false;
       throw error;
     }
-
-    try {
-      if (!lock.publish(transaction, eventLine)) return "committed";
-    } catch {
-      return this.publishAgain();
-    }
-    this.staging = false;
-    return "published";
   }
 
-  /** If this fails too, the token stays, and whoever takes it over publishes the commit. */
-  private publishAgain(): "committed" {
+  /** False if the lock is no longer held. If this throws, the token stays, and whoever takes it over publishes. */
+  private publish(revision: Revision, found: Found): boolean {
     try {
+      if (!this.lock.publish(stepsOf(revision, found).transaction, revision.eventLine)) return false;
+    } catch {
       this.lock.settle();
-      return "committed";
-    } catch (cause) {
-      throw unpublished(this.request.site, cause);
+      return false;
     }
+    this.staging = false;
+    return true;
   }
 }
 
-function unpublished(site: LockSite, cause: unknown): Error {
-  const reason = cause instanceof Error ? cause.message : String(cause);
-  const message = `The change is in ${site.shown}, so do not repeat it, but it could not be recorded yet: ${reason}`;
-  return Object.assign(new FleetError(message, { cause }), { code: codeOf(cause), committed: true });
+function stepsOf({ content, head }: Revision, found: Found): { effect: Effect; transaction: Transaction } {
+  if (head.hash === found.hash) return { effect: "keep", transaction: "tx" };
+  return content === null ? { effect: "delete", transaction: "tx-delete" } : { effect: "replace", transaction: "tx" };
 }

@@ -5,7 +5,7 @@ import { appendLine } from "./append-line.js";
 import { contentHash, isContentHash } from "./content-hash.js";
 import { codeOf, UsageError } from "./errors.js";
 import { type Author, EXTERNAL_AGENT } from "./event.js";
-import { ABSENT, readWhole, replaceFile, succeeds, unless, writeTemporary } from "./file-calls.js";
+import { ABSENT, readWhole, replaceFile, succeeds, unless, worked, writeTemporary } from "./file-calls.js";
 import { commitFile, type Found, type Prepared, readFound } from "./file-commit.js";
 import { watchFiles } from "./file-watch.js";
 import type { Head } from "./head.js";
@@ -33,21 +33,23 @@ export class FileStore implements Store {
   private readonly root: Root;
   private readonly logFile: string;
   private readonly runFile: string;
+  private readonly spare: string;
   private readonly settings: LockSettings;
 
   constructor(root: string, logFile: string, settings: LockSettings) {
     this.root = new Root(root);
     this.logFile = this.root.locate(logFile);
     this.runFile = this.root.locate(layout.RUN_FILE);
+    this.spare = this.root.locate(layout.SPARE_TOKEN);
     this.settings = settings;
   }
 
   /** The real paths of a state file, its head and its lock. */
   siteOf(path: string): LockSite {
-    const { settings } = this;
+    const { settings, spare } = this;
     const file = this.root.locate(path);
     const lock = layout.lockPath(file, settings.foreign);
-    return { shown: path, file, head: layout.headPath(file), lock, settings, log: (line) => this.log(line) };
+    return { shown: path, file, head: layout.headPath(file), lock, spare, settings, log: (line) => this.log(line) };
   }
 
   async read(file: StateFile, run: string): Promise<Snapshot> {
@@ -87,7 +89,7 @@ export class FileStore implements Store {
     try {
       return (await this.underLock(site, file, author, plan, prepared)).head;
     } finally {
-      if (prepared) fs.rmSync(prepared.path, { force: true });
+      if (prepared) worked(() => fs.unlinkSync(prepared.path));
     }
   }
 

@@ -1,4 +1,4 @@
-import { cloneJson, isObject, sameJson, setOwn } from "./json-value.js";
+import { cloneJson, getOwn, isObject, keysOf, sameJson, setOwn } from "./json-value.js";
 
 /** The operations of RFC 6902 that history uses. */
 export type PatchOperation = { op: "add" | "replace"; path: string; value: unknown } | { op: "remove"; path: string };
@@ -35,10 +35,10 @@ function diffObjects(
   patch: PatchOperation[],
 ): void {
   for (const key of Object.keys(before)) {
-    if (!Object.hasOwn(after, key)) patch.push({ op: "remove", path: pointerTo(path, key) });
-    else if (!identical(before[key], after[key])) diff(before[key], after[key], pointerTo(path, key), patch);
+    const next = getOwn(after, key);
+    if (!identical(before[key], next)) diff(before[key], next, pointerTo(path, key), patch);
   }
-  for (const key of Object.keys(after)) {
+  for (const key of keysOf(after)) {
     if (!Object.hasOwn(before, key)) patch.push({ op: "add", path: pointerTo(path, key), value: after[key] });
   }
 }

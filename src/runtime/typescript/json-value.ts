@@ -7,6 +7,15 @@ export function getOwn<T>(object: Readonly<Record<string, T>>, key: string): T |
   return Object.hasOwn(object, key) ? object[key] : undefined;
 }
 
+/** The keys that JSON would hold: as with an optional field in TypeScript, `undefined` stands for absent. */
+export function keysOf(object: Readonly<Record<string, unknown>>): string[] {
+  const keys = Object.keys(object);
+  for (const key of keys) {
+    if (object[key] === undefined) return keys.filter((each) => object[each] !== undefined);
+  }
+  return keys;
+}
+
 /** Assigns a key, `__proto__` included, as an ordinary property. */
 export function setOwn<T>(object: Record<string, T>, key: string, value: T): void {
   if (key !== "__proto__") object[key] = value;
@@ -17,7 +26,7 @@ export function cloneJson<T>(value: T): T {
   if (Array.isArray(value)) return value.map(cloneJson) as T;
   if (!isObject(value)) return value;
   const copy: Record<string, unknown> = {};
-  for (const key of Object.keys(value)) setOwn(copy, key, cloneJson(value[key]));
+  for (const key of keysOf(value)) setOwn(copy, key, cloneJson(value[key]));
   return copy as T;
 }
 
@@ -28,8 +37,8 @@ export function sameJson(a: unknown, b: unknown, sameScalar = strictlyEqual): bo
     return Array.isArray(b) && a.length === b.length && a.every((item, at) => sameJson(item, b[at], sameScalar));
   }
   if (!isObject(a) || !isObject(b)) return false;
-  const keys = Object.keys(a);
-  return keys.length === Object.keys(b).length && keys.every((key) => sameJson(a[key], getOwn(b, key), sameScalar));
+  const keys = keysOf(a);
+  return keys.length === keysOf(b).length && keys.every((key) => sameJson(a[key], getOwn(b, key), sameScalar));
 }
 
 function strictlyEqual(a: unknown, b: unknown): boolean {
@@ -40,7 +49,7 @@ function strictlyEqual(a: unknown, b: unknown): boolean {
 export function canonicalJson(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(canonicalJson).join(",")}]`;
   if (!isObject(value)) return JSON.stringify(value);
-  const keys = Object.keys(value).sort();
+  const keys = keysOf(value).sort();
   return `{${keys.map((key) => `${JSON.stringify(key)}:${canonicalJson(value[key])}`).join(",")}}`;
 }
 

@@ -21,6 +21,8 @@ export class LogScan {
   private readonly archive: string;
   private readonly visit: WriteVisitor;
   private readonly needle: Buffer;
+  /** The segments that there were before the live log was read. */
+  private knownSegments = "";
   private reached: { ino: number | undefined; offset: number } | undefined;
 
   /** With `file`, lines that cannot be about it are passed over unparsed. */
@@ -36,9 +38,9 @@ export class LogScan {
     for (;;) {
       try {
         // The live log comes first: if it is rotated meanwhile, its events are met again among the segments.
+        this.knownSegments = this.segments().join("/");
         await this.readLive();
-        const segments = unless(ABSENT, () => fs.readdirSync(this.archive))?.filter(isLogSegment) ?? [];
-        for (const name of segments) await this.readSegment(join(this.archive, name));
+        for (const name of this.segments()) await this.readSegment(join(this.archive, name));
         return;
       } catch (error) {
         // A segment was compressed or dropped after the listing.
@@ -49,6 +51,15 @@ export class LogScan {
 
   /** Reads what was appended since `readAll`. False if the log has been replaced, so that it must all be read again. */
   catchUp(): boolean {
+    // The inode alone cannot tell: a new log may get the old one's, or come and go between the two looks.
+    return this.readAppended() && this.segments().join("/") === this.knownSegments;
+  }
+
+  private segments(): string[] {
+    return (unless(ABSENT, () => fs.readdirSync(this.archive)) ?? []).filter(isLogSegment).sort();
+  }
+
+  private readAppended(): boolean {
     const { reached } = this;
     const fd = unless(ABSENT, () => fs.openSync(this.log, "r"));
     if (fd === undefined) return reached !== undefined && reached.ino === undefined;

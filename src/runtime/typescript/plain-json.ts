@@ -13,7 +13,7 @@ export function isUnsafeInteger(value: number): boolean {
 
 /**
  * The first part of a value that would not come back from a JSON file as it went in, or that passes a limit.
- * The walk stops at the limits, so a cycle or a huge value is refused quickly.
+ * A property whose value is `undefined` counts as absent. The walk stops at the limits, so a cycle or a huge value is refused quickly.
  */
 export function plainJsonProblem(value: unknown, maxBytes = MAX_JSON_BYTES): Problem | undefined {
   let leastBytes = 0;
@@ -34,8 +34,10 @@ export function plainJsonProblem(value: unknown, maxBytes = MAX_JSON_BYTES): Pro
     if (!isPlain(item))
       return problemOf(`is an instance of ${classOf(item)}, which JSON cannot hold. Convert it first`);
     for (const key of Object.keys(item)) {
+      const member = (item as Record<string, unknown>)[key];
+      if (member === undefined) continue;
       leastBytes += key.length + 3;
-      const problem = visit((item as Record<string, unknown>)[key], depth + 1);
+      const problem = visit(member, depth + 1);
       if (problem) return inside(key, problem);
     }
     return undefined;
@@ -54,7 +56,7 @@ export function tooLarge(maxBytes: number): Problem {
 
 function scalarFault(value: unknown): string | undefined {
   if (value === null || typeof value === "string" || typeof value === "boolean") return undefined;
-  if (value === undefined) return "is undefined, which JSON cannot hold. Leave it out or use null";
+  if (value === undefined) return "is undefined, which JSON cannot hold. Use null";
   if (typeof value !== "number") return `is a ${typeof value}, which JSON cannot hold`;
   if (!Number.isFinite(value)) return `is ${value}, which JSON cannot hold`;
   return isUnsafeInteger(value) ? UNSAFE_INTEGER : undefined;

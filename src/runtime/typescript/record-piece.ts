@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import type { AppendOnlyPiece, Readable } from "./api.js";
 import { contentHash } from "./content-hash.js";
-import { CorruptStateError, StateValidationError, UsageError } from "./errors.js";
+import { CorruptStateError, StateValidationError, unrecorded, UsageError } from "./errors.js";
 import { firstFault, offsetOfPath } from "./json-scanner.js";
 import { jsonText } from "./json-value.js";
 import { MAX_DEPTH, MAX_LINE_BYTES } from "./limits.js";
@@ -95,7 +95,11 @@ export class RecordPiece extends RecordReader implements Pick<AppendOnlyPiece<un
     if (bytes > MAX_LINE_BYTES) throw new StateValidationError(piece, [tooLarge(MAX_LINE_BYTES)]);
 
     const offset = invocation.store.append(this.file.path, line);
-    invocation.log("state_appended", { piece, file: this.file.path, offset, bytes, hash: contentHash(line) });
+    try {
+      invocation.log("state_appended", { piece, file: this.file.path, offset, bytes, hash: contentHash(line) });
+    } catch (cause) {
+      throw unrecorded(this.file.path, cause);
+    }
     await letOthersRun();
   }
 

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { StateValidationError } from "./errors.js";
 import { definitionName, type JsonType, type Schema, type SchemaObject } from "./json-schema.js";
-import { canonicalJson, getOwn, sameJson } from "./json-value.js";
+import { canonicalJson, getOwn, keysOf, sameJson } from "./json-value.js";
 import { MAX_PROBLEMS } from "./limits.js";
 import { plainJsonProblem } from "./plain-json.js";
 import { type Problem, problemText } from "./problem.js";
@@ -112,10 +112,10 @@ class Compiler {
     const others = this.otherProperties(schema.additionalProperties, [...declared.keys()]);
     const names = schema.propertyNames === undefined ? undefined : this.compile(schema.propertyNames);
     return (object) => {
-      const keys = Object.keys(object);
+      const keys = keysOf(object);
       const problems = sizeProblems(keys.length, schema.minProperties, schema.maxProperties, "key");
       for (const key of schema.required ?? []) {
-        if (!Object.hasOwn(object, key)) problems.push({ path: [key], message: "is required" });
+        if (getOwn(object, key) === undefined) problems.push({ path: [key], message: "is required" });
       }
       for (const key of keys) {
         if (problems.length >= MAX_PROBLEMS) break;

@@ -3,6 +3,7 @@ import {
   CorruptStateError,
   HistoryUnavailableError,
   StateValidationError,
+  unrecorded,
   UsageError,
   VersionConflictError,
 } from "./errors.js";
@@ -62,7 +63,11 @@ export class ValuePiece extends ValueReader implements api.SingleWriterPiece<unk
         throw new UsageError("The function given to update() must be synchronous: it runs inside the lock.");
       return { op: "update", ...label, ...this.replacement(slot, value, this.encode(value)) };
     });
-    if (seen?.status === "partial") this.logRead(seen);
+    try {
+      if (seen?.status === "partial") this.logRead(seen);
+    } catch (cause) {
+      throw unrecorded(this.file.path, cause);
+    }
     return { value, version };
   }
 
