@@ -1,7 +1,7 @@
 import os
 
 from .errors import CorruptStateError, Place
-from .file_calls import BINARY, NEW_FILE_MODE, NO_FOLLOW, status_of, sync_folders, with_parent
+from .file_calls import BINARY, NEW_FILE_MODE, NO_FOLLOW, status_of, sync_folders, with_parent, worked
 from .text_encoding import is_utf16
 
 _FOR_APPENDING = os.O_RDWR | os.O_APPEND | os.O_CREAT | NO_FOLLOW | BINARY
@@ -33,17 +33,24 @@ def _try_append(fd: int, path: str, line: bytes) -> int | None:
     if (not ends_line or ending == b"\0\n") and is_utf16(_bytes_at(fd, 0, 2)):
         raise CorruptStateError(path, Place(), "It is UTF-16, and can be appended to only as UTF-8")
     record = b"%b\n" % line if ends_line else b"\n%b\n" % line
+    written = os.write(fd, record)
     # After a short write the next try fails with the cause, such as a full disk.
-    if os.write(fd, record) < len(record):
+    if written < len(record) - 1:
         return None
 
     named = status_of(path)
     if named is None or named.st_ino != before.st_ino:
         return None
-    if named.st_size == before.st_size + len(record):
-        return named.st_size - len(line) - 1
-    offset = os.lseek(fd, 0, os.SEEK_CUR) - len(line) - 1
-    return offset if offset == 0 or _bytes_at(fd, offset - 1, 1) == b"\n" else None
+    is_alone = named.st_size == before.st_size + written
+    end = named.st_size if is_alone else os.lseek(fd, 0, os.SEEK_CUR)
+    offset = end - written + (0 if ends_line else 1)
+    if not is_alone and offset > 0 and _bytes_at(fd, offset - 1, 1) != b"\n":
+        return None
+    if written == len(record):
+        return offset
+    # A record that lacks only its newline reads as whole, so another try would double it.
+    worked(os.write, fd, b"\n")
+    return offset if _bytes_at(fd, end, 1) in (b"", b"\n") else None
 
 
 def _bytes_at(fd: int, offset: int, count: int) -> bytes:

@@ -138,3 +138,10 @@ class NewerFormatError(FleetError):
         super().__init__(
             f"{file} has format {version}, which is newer than this code. Upgrade Fleet State and generate again."
         )
+
+
+def unrecorded(file: str, cause: OSError | FleetError) -> FleetError:
+    """The one kind of failure after which a change stands, so that repeating the call would make it twice."""
+    error = FleetError(f"The change is in {file}, so do not repeat it, but it could not be recorded yet: {cause}")
+    error.committed, error.errno = True, cause.errno
+    return error

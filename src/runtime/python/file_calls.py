@@ -40,6 +40,15 @@ def succeeds(codes: Collection[int], call: Callable[..., object], *args: object)
     return True
 
 
+def worked(call: Callable[..., object], *args: object) -> bool:
+    """For a call that there is another way around, or that somebody else will make up for, whatever it fails with."""
+    try:
+        call(*args)
+    except OSError:
+        return False
+    return True
+
+
 def with_parent(path: str, call: Callable[[], T]) -> T:
     """Runs a call that creates `path`, making the folders above it only if that proves necessary."""
     try:
@@ -68,8 +77,8 @@ class FileContent(NamedTuple):
     mode: int
 
 
-def read_whole(path: str, shown: str, max_bytes: int) -> FileContent | None:
-    """None if the file is absent. `shown` names it in errors."""
+def read_whole(path: str, shown: str, max_bytes: int, pins: list[int] | None = None) -> FileContent | None:
+    """None if the file is absent. `shown` names it in errors. With `pins`, the caller closes the descriptor."""
     try:
         fd = os.open(path, _FOR_READING)
     except GONE:
@@ -85,7 +94,11 @@ def read_whole(path: str, shown: str, max_bytes: int) -> FileContent | None:
             content += more
         return FileContent(content, status.st_mode & 0o777)
     finally:
-        os.close(fd)
+        # Windows cannot replace a file that is open.
+        if pins is None or sys.platform == "win32":
+            os.close(fd)
+        else:
+            pins.append(fd)
 
 
 def write_new(path: str, content: bytes, *, sync: bool, mode: int | None = None) -> None:
@@ -115,7 +128,11 @@ def write_temporary(folder: str, content: bytes, *, sync: bool) -> str:
 
 def replace_file(path: str, content: bytes, temporary_folder: str, *, sync: bool) -> None:
     temporary = write_temporary(temporary_folder, content, sync=sync)
-    with_parent(path, lambda: rename(temporary, path))
+    try:
+        with_parent(path, lambda: rename(temporary, path))
+    except OSError:
+        worked(os.unlink, temporary)
+        raise
     if sync:
         sync_folders(os.path.dirname(path))
 

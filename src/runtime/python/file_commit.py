@@ -1,15 +1,16 @@
 """The commit protocol, which docs/formats.md describes step by step."""
 
+import os
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from .content_hash import file_hash
-from .errors import FleetError
+from .errors import FleetError, unrecorded
 from .event import Author
-from .file_calls import GONE, read_whole
+from .file_calls import GONE, read_whole, worked
 from .head import Head, encode_head, parse_head
 from .held_lock import Effect, HeldLock, LockSite, Transaction
 from .last_revision import LastRevision
@@ -33,10 +34,10 @@ class Found(NamedTuple):
     head: Head | None
 
 
-def read_found(site: LockSite) -> Found:
+def read_found(site: LockSite, pins: list[int] | None = None) -> Found:
     """The file comes first: a commit changes it before the head, so new content never gets an old status."""
-    content, mode = read_whole(site.file, site.shown, MAX_FILE_BYTES) or (None, None)
-    saved = read_whole(site.head, site.head, MAX_FILE_BYTES)
+    content, mode = read_whole(site.file, site.shown, MAX_FILE_BYTES, pins) or (None, None)
+    saved = read_whole(site.head, site.head, MAX_FILE_BYTES, pins)
     return Found(content, mode, file_hash(content), parse_head(saved.content, site.head) if saved else None)
 
 
@@ -83,19 +84,25 @@ class Commit:
                 waiter.apart(self.last_revision.search)
 
     def _attempt(self, lock: HeldLock) -> _Done | _Retry:
-        outcome = self._read_and_commit(lock)
-        lock.release()
-        return outcome
+        # Freeing a replaced file's blocks is the dearest part of a rename, and it waits for the last descriptor. So
+        # keeping these open moves that work out of the lock.
+        pins: list[int] = []
+        try:
+            outcome = self._read_and_commit(lock, read_found(self.site, pins))
+            lock.release()
+            return outcome
+        finally:
+            for fd in pins:
+                worked(os.close, fd)
 
-    def _read_and_commit(self, lock: HeldLock) -> _Done | _Retry:
-        found = read_found(self.site)
+    def _read_and_commit(self, lock: HeldLock, found: Found) -> _Done | _Retry:
         head = found.head or self.last_revision.known()
         if head is None:
             return _Retry.AFTER_SEARCHING_THE_LOG
 
         if head.hash != found.hash or (found.head is None and head.rev > 0):
             outside = outside_revision(self.file, head, found.content, found.hash, self.author.run)
-            if self._apply(lock, outside, found) != "published":
+            if not (self._commit(lock, outside, found) and _publish(lock, outside, found)):
                 return _Retry.AFTER_BEING_FENCED
             head = outside.head
 
@@ -106,16 +113,17 @@ class Commit:
         prepared = self._prepared_as(change.content)
         digest = prepared.hash if prepared else file_hash(change.content)
         revision = change_revision(self.file, head, change, digest, self.author)
-        reached = self._apply(lock, revision, found)
-        if reached == "fenced":
+        if not self._commit(lock, revision, found):
             return _Retry.AFTER_BEING_FENCED
-        return _Done(Snapshot(found.content, revision.head), is_published=reached == "published")
+        try:
+            return _Done(Snapshot(found.content, revision.head), is_published=_publish(lock, revision, found))
+        except (OSError, FleetError) as cause:
+            raise unrecorded(self.site.shown, cause) from cause
 
-    def _apply(self, lock: HeldLock, revision: Revision, found: Found) -> Literal["fenced", "committed", "published"]:
-        """Stages, commits and publishes one revision."""
+    def _commit(self, lock: HeldLock, revision: Revision, found: Found) -> bool:
+        """Stages and commits one revision. False if this writer was fenced."""
         content, head = revision.content, revision.head
-        effect: Effect = "keep" if head.hash == found.hash else "delete" if content is None else "replace"
-        transaction: Transaction = "tx-delete" if effect == "delete" else "tx"
+        effect, transaction = _steps_of(revision, found)
 
         if found.head is None:
             self.last_revision.mark_written()
@@ -134,34 +142,30 @@ class Commit:
             lock.commit(effect)
         except GONE:
             lock.settle()
-            return "fenced"
-
-        try:
-            return "published" if lock.publish(transaction, revision.event_line) else "committed"
-        except (OSError, FleetError):
-            self._publish_again(lock)
-            return "committed"
-
-    def _publish_again(self, lock: HeldLock) -> None:
-        """If this fails too, the token stays, and whoever takes it over publishes the commit."""
-        try:
-            lock.settle()
-        except (OSError, FleetError) as cause:
-            raise self._unpublished(cause) from cause
+            return False
+        return True
 
     def _see_published(self) -> None:
         """The change stands, so this wait is part of its step, where a cancellation cannot drop it."""
         try:
             finish(LockWaiter(self.site, self.author.agent, time.monotonic()).when_held(HeldLock.release))
         except (OSError, FleetError) as cause:
-            raise self._unpublished(cause) from cause
+            raise unrecorded(self.site.shown, cause) from cause
 
     def _prepared_as(self, content: bytes | None) -> Prepared | None:
         return self.prepared if self.prepared and self.prepared.content is content else None
 
-    def _unpublished(self, cause: OSError | FleetError) -> FleetError:
-        error = FleetError(
-            f"The change is in {self.site.shown}, so do not repeat it, but it could not be recorded yet: {cause}"
-        )
-        error.committed, error.errno = True, cause.errno
-        return error
+
+def _steps_of(revision: Revision, found: Found) -> tuple[Effect, Transaction]:
+    if revision.head.hash == found.hash:
+        return "keep", "tx"
+    return ("delete", "tx-delete") if revision.content is None else ("replace", "tx")
+
+
+def _publish(lock: HeldLock, revision: Revision, found: Found) -> bool:
+    """False if the lock is no longer held. If this raises, the token stays, and whoever takes it over publishes."""
+    try:
+        return lock.publish(_steps_of(revision, found)[1], revision.event_line)
+    except (OSError, FleetError):
+        lock.settle()
+        return False

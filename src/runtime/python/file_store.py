@@ -22,6 +22,7 @@ from .file_calls import (
     replace_file,
     status_of,
     succeeds,
+    worked,
     write_temporary,
 )
 from .file_commit import Commit, Found, Prepared, read_found
@@ -62,6 +63,7 @@ class FileStore:
         self._root = layout.Root(root)
         self._log_file = self._root.locate(log_file)
         self._run_file = self._root.locate(layout.RUN_FILE)
+        self._spare = self._root.locate(layout.SPARE_TOKEN)
         self._settings = settings
         self._sync = settings["sync"]
         self._resting_until: dict[str, float] = {}
@@ -102,7 +104,7 @@ class FileStore:
             return (yield from self._under_lock(site, file, author, self._guarded(site, plan), prepared)).head
         finally:
             if prepared:
-                remove_if_there(prepared.path)
+                worked(os.unlink, prepared.path)
 
     def append(self, path: str, line: bytes) -> int:
         return append_line(self._root.locate(path), line, sync=self._sync)
@@ -177,7 +179,7 @@ class FileStore:
     def _site_of(self, path: str) -> LockSite:
         file = self._root.locate(path)
         lock = layout.hidden_beside(file, "lock") if self._settings.get("foreign") == "flock" else f"{file}.lock"
-        return LockSite(path, file, layout.hidden_beside(file, "head"), lock, self._settings, self.log)
+        return LockSite(path, file, layout.hidden_beside(file, "head"), lock, self._spare, self._settings, self.log)
 
     def _under_lock(
         self, site: LockSite, file: StateFile, author: Author, plan: Plan, prepared: Prepared | None = None

@@ -11,6 +11,7 @@ BLOB_FOLDER = ".fleet/blobs"
 ARCHIVE_FOLDER = ".fleet/archive"
 WRITTEN_FOLDER = ".fleet/written"
 TEMPORARY_FOLDER = ".fleet/tmp"
+SPARE_TOKEN = ".fleet/spare"
 
 
 def hidden_beside(file: str, ending: str) -> str:

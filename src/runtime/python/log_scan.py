@@ -31,22 +31,32 @@ class LogScan:
         self._needle = f'"{file}"'.encode() if file and _SPELT_ONE_WAY.fullmatch(file) else _WRITTEN
         self._inode: int | None = None
         self._offset = 0
+        # The segments that there were before the live log was read.
+        self._known_segments: list[str] = []
 
     def read_all(self) -> Iterator[Event]:
         while True:
             # The live log comes first: if it is rotated meanwhile, its events are met again among the segments.
-            self._inode, self._offset = None, 0
+            self._inode, self._offset, self._known_segments = None, 0, self._segments()
             with suppress(*GONE), open(self._log, "rb") as log:
                 self._inode = os.fstat(log.fileno()).st_ino
                 yield from self._read_live(log)
             # A segment may be compressed or dropped after the listing.
             with suppress(FileNotFoundError):
-                for name in filter(is_log_segment, names_in(self._archive)):
+                for name in self._segments():
                     yield from self._read_segment(os.path.join(self._archive, name))
                 return
 
     def catch_up(self) -> list[Event] | None:
         """What was appended since `read_all`. None if the log has been replaced, so that it must all be read again."""
+        events = self._read_appended()
+        # The inode alone cannot tell: a new log may get the old one's, or come and go between the two looks.
+        return events if self._segments() == self._known_segments else None
+
+    def _segments(self) -> list[str]:
+        return sorted(filter(is_log_segment, names_in(self._archive)))
+
+    def _read_appended(self) -> list[Event] | None:
         try:
             with open(self._log, "rb") as log:
                 status = os.fstat(log.fileno())

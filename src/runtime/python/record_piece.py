@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NoReturn
 
 from .content_hash import content_hash
-from .errors import CorruptStateError, Place, StateValidationError, UsageError
+from .errors import CorruptStateError, FleetError, Place, StateValidationError, UsageError, unrecorded
 from .json_scanner import TextFaultError, offset_of_path, parse_sound
 from .json_value import ABSENT, SURROGATE, json_bytes
 from .limits import MAX_DEPTH, MAX_LINE_BYTES
@@ -45,7 +45,10 @@ class RecordPiece(PieceReader):
             raise StateValidationError(name, [too_large(MAX_LINE_BYTES)])
         offset = self.invocation.store.append(path, line)
         payload = {"piece": name, "file": path, "offset": offset, "bytes": len(line), "hash": content_hash(line)}
-        self.invocation.log("state_appended", payload)
+        try:
+            self.invocation.log("state_appended", payload)
+        except (OSError, FleetError) as cause:
+            raise unrecorded(path, cause) from cause
 
     def _stored(self) -> Stored:
         saved = self.invocation.store.read_appended(self.file.path)

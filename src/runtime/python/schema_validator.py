@@ -190,6 +190,9 @@ def _refusal(message: str) -> Check:
 def _by_rules(rules: list[Rule]) -> Check:
     if not rules:
         return _fits
+    if len(rules) == 1:
+        [(holds, message)] = rules
+        return lambda value, _verdicts: () if holds(value) else [Problem((), message)]
     return lambda value, _verdicts: [Problem((), message) for holds, message in rules if not holds(value)]
 
 
@@ -197,6 +200,8 @@ def _one_of_values(allowed: list[Any]) -> Check:
     problems = [Problem((), f"must be {'' if len(allowed) == 1 else 'one of '}{_listed(allowed)}")]
     keys = set(map(canonical, allowed))
     classes = {type(each) for each in allowed} | {int, float}
+    if all(type(each) is str for each in allowed):
+        return lambda value, _verdicts: () if type(value) is str and value in keys else problems
     return lambda value, _verdicts: () if type(value) in classes and canonical(value) in keys else problems
 
 

@@ -2,7 +2,7 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
-from .errors import CorruptStateError, HistoryUnavailableError, UsageError, VersionConflictError
+from .errors import CorruptStateError, HistoryUnavailableError, UsageError, VersionConflictError, unrecorded
 from .event import Operation, Status
 from .json_patch import make_patch
 from .json_value import ABSENT
@@ -70,7 +70,10 @@ class ValueWriter(ValueReader):
 
         written = yield from self._commit(if_version, plan)
         if seen.status == "partial":
-            self.log_read(seen)
+            try:
+                self.log_read(seen)
+            except OSError as cause:
+                raise unrecorded(self.file.path, cause) from cause
         return Versioned(lambda: self.piece.dress(encoded.value), written.version)
 
     def delete(self, if_version: int | None) -> Steps[Written]:
