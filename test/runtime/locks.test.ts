@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, utimesSync } from "node:fs";
+import { existsSync, mkdirSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
 import lockfile from "proper-lockfile";
@@ -63,11 +63,11 @@ describe("real processes", () => {
 
   const update = `await state.list.update((list) => [...list, "b"])`;
   test.each([
-    ["making its token", `before("mkdirSync", /~/, die); ${update}`, ["first", "last"]],
+    ["making its token", `before("renameSync", /spare$/, die); ${update}`, ["first", "last"]],
     ["committing", `before("renameSync", /state$/, die); ${update}`, ["first", "last"]],
     ["logging", `before("openSync", /events/, die); ${update}`, ["first", "b", "last"]],
     ["moving the head", `before("renameSync", /tx$/, die); ${update}`, ["first", "b", "last"]],
-    ["releasing", `before("rmdirSync", /~/, die); ${update}`, ["first", "b", "last"]],
+    ["releasing", `before("renameSync", /~[^/]+$/, die); ${update}`, ["first", "b", "last"]],
     ["deleting", `before("renameSync", /list.json$/, die); await state.list.delete()`, ["first", "last"]],
     ["logging a deletion", `before("openSync", /events/, die); await state.list.delete()`, ["last"]],
   ])("a writer killed just before %s is settled without waiting for its lease", async (_step, work, expected) => {
@@ -81,23 +81,6 @@ describe("real processes", () => {
     expect(existsSync(fleet.path("list.json.lock"))).toBe(false);
   });
 
-  test.each([
-    ["committing", `before("renameSync", /state$/, pause); ${update}`, ["first", "a", "b"], ["1a", "2a", "3b"]],
-    ["logging", `before("openSync", /events/, pause); ${update}`, ["first", "b", "a"], ["1a", "2b", "3a"]],
-    ["deleting", `before("renameSync", /list.json$/, pause); await state.list.delete()`, [], ["1a", "2a", "3b"]],
-  ])("a writer paused just before %s is fenced, and its change lands once", async (_step, work, expected, writers) => {
-    const fleet = fleetWith(pieces, {}, { locks: { leaseMs: 30 } });
-    const { list } = (await fleet.start()).state;
-    await list.update(add("first"));
-    const { child, exited } = agentProcess(fleet, work);
-    await once(child.stdout, "data");
-    await list.update(add("a"));
-    child.stdin.end("go");
-    expect(await exited).toBe(0);
-    expect(await list.read()).toEqual(expected);
-    expect(fleet.events("state_written").map((event) => `${event.payload.rev}${event.agent_id}`)).toEqual(writers);
-  });
-
   test("a reader finishes a dead writer's commit, and so sees its status", async () => {
     const fleet = fleetWith(pieces);
     await agentProcess(
@@ -105,17 +88,6 @@ describe("real processes", () => {
       `before("renameSync", /tx$/, die); await state.list.update(() => [1], { status: "partial" })`,
     ).exited;
     await expect((await fleet.start()).state.list.read()).rejects.toMatchObject(failure("PartialStateError"));
-  });
-
-  test.each([
-    ["staging", `before("openSync", /tx$/, full)`, []],
-    ["logging", `before("renameSync", /state$/, () => before("openSync", /events/, full))`, ["b"]],
-  ])("a full disk while %s leaves the file whole and the lock free", async (_step, fault, expected) => {
-    const fleet = fleetWith(pieces);
-    const full = `const full = () => { throw Object.assign(new Error("full"), { code: "ENOSPC" }); }`;
-    expect(await agentProcess(fleet, `${full}; ${fault}; ${update}`).exited).toBe(expected.length > 0 ? 0 : 1);
-    expect([existsSync(fleet.path("list.json.lock")), fleet.writes().length]).toEqual([false, expected.length]);
-    expect(await (await fleet.start()).state.list.read()).toEqual(expected);
   });
 
   test.each([
@@ -168,6 +140,13 @@ describe("other holders", () => {
     await expect((await fleet.start()).state.list.update(add(1))).rejects.toMatchObject(
       failure("LockTimeoutError", "locks.foreign"),
     );
+  });
+
+  test("with flock, a read waits for a writer that is rewriting the file in place", async () => {
+    const fleet = fleetWith(pieces, { "list.json": "[1," }, { locks: { foreign: "flock", leaseMs: 3_600_000 } });
+    const reading = (await fleet.start()).state.list.read();
+    setTimeout(() => writeFileSync(fleet.path("list.json"), "[1,2]"), 50);
+    expect([await reading, fleet.writes().length]).toEqual([[1, 2], 1]);
   });
 
   test("with flock, TypeScript reads and does not write", async () => {

@@ -58,6 +58,37 @@ describe("modes", () => {
     expect(await state.mine.read()).toEqual([1, 2]);
   });
 
+  test("a property that is undefined is absent, to the schema, the file and the patch", async () => {
+    const schema = { properties: { a: { type: "string" }, b: {} }, required: ["b"], additionalProperties: false };
+    const { start, text, writes } = fleetWith({ own: owned("o.json", { schema }) });
+    const { own } = (await start()).state;
+    await own.write({ a: "x", b: 1, stray: undefined });
+    await own.update((value) => ({ ...value, a: undefined, b: [{ c: undefined }] }));
+    expect(JSON.parse(text("o.json"))).toStrictEqual({ b: [{}] });
+    expect(writes()[1].patch).toStrictEqual([
+      { op: "remove", path: "/a" },
+      { op: "replace", path: "/b", value: [{}] },
+    ]);
+    await expect(own.write({ b: undefined })).rejects.toMatchObject(failure("StateValidationError", "b is required"));
+  });
+
+  test("a long note is cut at a whole character", async () => {
+    const { own } = (await fleetWith({ own: owned("o.json") }).start()).state;
+    const noteOf = async (note) => (await own.write(1, { note }), (await own.readVersioned()).note);
+    expect(await noteOf("😀".repeat(4096))).toBe("😀".repeat(4096));
+    expect(await noteOf("😀".repeat(4097))).toBe(`${"😀".repeat(4095)}…`);
+  });
+
+  test.each([
+    ["little", [0xff, 0xfe, 0x31, 0, 0x0a, 0]],
+    ["big", [0xfe, 0xff, 0, 0x31, 0, 0x0a]],
+  ])("%s-endian UTF-16 records are read, and not appended to", async (_order, bytes) => {
+    const list = shared("l.jsonl", { concurrency: "append-only" });
+    const { state } = await fleetWith({ list }, { "l.jsonl": Uint8Array.from(bytes) }).start();
+    await expect(state.list.append(2)).rejects.toMatchObject(failure("CorruptStateError", "UTF-16"));
+    expect(await state.list.read()).toEqual([1]);
+  });
+
   test("a locked piece with no initial value starts from undefined", async () => {
     const { state } = await fleetWith({ tally: shared("t.json"), own: owned("o.json") }).start();
     await expect(state.tally.read()).rejects.toMatchObject(failure("MissingStateError", "t.json"));

@@ -2,6 +2,7 @@ import * as fs from "node:fs";
 import { dirname } from "node:path";
 import { CorruptStateError } from "./errors.js";
 import { syncFolder, withParent, worked } from "./file-calls.js";
+import { isUtf16 } from "./text-encoding.js";
 
 const { O_APPEND, O_CREAT, O_NOFOLLOW, O_RDWR } = fs.constants;
 const NEWLINE = 0x0a;
@@ -27,8 +28,10 @@ export function appendLine(path: string, line: string, sync: boolean): number {
 /** Undefined if the record was cut short, was glued to a killed writer's stump, or went to a rotated file. */
 function tryAppend(fd: number, path: string, record: Buffer): number | undefined {
   const before = fs.fstatSync(fd);
-  const endsLine = before.size === 0 || byteAt(fd, before.size - 1) === NEWLINE;
-  if (!endsLine && byteAt(fd, 0) === 0xff && byteAt(fd, 1) === 0xfe) {
+  const ending = bytesAt(fd, Math.max(0, before.size - 2), Math.min(2, before.size));
+  const endsLine = (ending.at(-1) ?? NEWLINE) === NEWLINE;
+  // Big-endian UTF-16 also ends its lines with that byte, after a zero.
+  if ((!endsLine || ending[0] === 0) && isUtf16(bytesAt(fd, 0, 2))) {
     throw new CorruptStateError(path, { line: 1, column: 1 }, "It is UTF-16, and can be appended to only as UTF-8");
   }
   const bytes = endsLine ? record.subarray(1) : record;
@@ -58,5 +61,10 @@ function positionOf(fd: number): number {
 }
 
 function byteAt(fd: number, offset: number): number | undefined {
-  return fs.readSync(fd, scratch, 0, 1, offset) === 1 ? scratch[0] : undefined;
+  return bytesAt(fd, offset, 1)[0];
+}
+
+/** The result holds until the next read. */
+function bytesAt(fd: number, offset: number, count: number): Buffer {
+  return scratch.subarray(0, fs.readSync(fd, scratch, 0, count, offset));
 }

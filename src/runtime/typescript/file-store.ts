@@ -26,6 +26,7 @@ import { inTurn, letOthersRun } from "./turns.js";
 const LARGE_BYTES = 256 * 1024;
 /** A live writer's head follows its content within about this long. */
 const READ_RETRIES_MS = [1, 2];
+const REWRITE_POLL_MS = 10;
 const NOT_WRITABLE = ["EACCES", "EPERM", "EROFS"];
 
 /** The store of a fleet whose agents share one machine's file system. docs/formats.md describes what it writes. */
@@ -61,6 +62,7 @@ export class FileStore implements Store {
       await sleep(pauseMs);
       found = readFound(site);
     }
+    if (this.settings.foreign === "flock" && file.format === "json") found = await onceWhole(site, found);
     const { content, hash } = found;
     const head = describingHead(found);
     if (head) return { content, head };
@@ -212,6 +214,18 @@ export class FileStore implements Store {
   private temporaryFolder(): string {
     return this.root.locate(layout.TEMPORARY_FOLDER);
   }
+}
+
+/** Node cannot take the flock of a writer that rewrites the file in place, so it waits up to a lease for whole JSON. */
+async function onceWhole(site: LockSite, first: Found): Promise<Found> {
+  const isWhole = ({ content }: Found) => !content || worked(() => JSON.parse(decodeText(content, site.shown)));
+  const deadline = performance.now() + site.settings.leaseMs;
+  let found = first;
+  while (!describingHead(found) && !isWhole(found) && performance.now() < deadline) {
+    await sleep(REWRITE_POLL_MS);
+    found = readFound(site);
+  }
+  return found;
 }
 
 /** The head, if it describes the content. A file that is absent and has none was never written. */

@@ -8,7 +8,7 @@ export const BLOB_FOLDER = ".fleet/blobs";
 export const ARCHIVE_FOLDER = ".fleet/archive";
 export const WRITTEN_FOLDER = ".fleet/written";
 export const TEMPORARY_FOLDER = ".fleet/tmp";
-export const SPARE_TOKEN = ".fleet/tmp/token";
+export const SPARE_TOKEN = ".fleet/spare";
 
 /** `results/a.json` → `results/.a.json.head`. */
 export function headPath(file: string): string {

@@ -208,8 +208,15 @@ function labelOf({ status = "complete", note }: api.WriteOptions): { status: Sta
     throw new UsageError(`A status is "complete" or "partial", not ${JSON.stringify(status)}.`);
   }
   if (note !== undefined && typeof note !== "string") throw new UsageError("A note must be a string.");
-  // A note is often an error's message. Refusing a long one would lose the write that it explains.
-  return { status, note: note && note.length > MAX_NOTE_LENGTH ? `${note.slice(0, MAX_NOTE_LENGTH - 1)}…` : note };
+  return { status, note: note && shortened(note) };
+}
+
+/** A note is often an error's message. Refusing a long one would lose the write that it explains. */
+function shortened(note: string): string {
+  if (note.length <= MAX_NOTE_LENGTH) return note;
+  // The limit counts code points, and none takes more than two units.
+  const characters = [...note.slice(0, 2 * MAX_NOTE_LENGTH + 1)];
+  return characters.length > MAX_NOTE_LENGTH ? `${characters.slice(0, MAX_NOTE_LENGTH - 1).join("")}…` : note;
 }
 
 function requireWholeNumber(what: string, value: number, least: number): void {
