@@ -102,7 +102,9 @@ export class Contest {
     const job = { method, backoffMs, sync: this.sync, warmUps: 0, durationMs: 0, pauseMs: 0, holds: false, ...given };
     const [program, script] = language === "node" ? [process.execPath, "writer.cjs"] : [this.python, "writer.py"];
     const args = [join(this.folder, script), JSON.stringify(job)];
-    return new Writer(spawn(program, args, { stdio: ["pipe", "pipe", "inherit"] }));
+    // With extra certificates to load, Node takes three times as long to start.
+    const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
+    return new Writer(spawn(program, args, { env, stdio: ["pipe", "pipe", "inherit"] }));
   }
 }
 

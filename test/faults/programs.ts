@@ -52,6 +52,7 @@ export async function buildPrograms(): Promise<Programs> {
     stdin: { contents, resolveDir: folder },
     nodePaths: [packagePath("node_modules")],
     bundle: true,
+    minifyWhitespace: true,
     platform: "node",
     outfile: join(folder, "worker.cjs"),
   });

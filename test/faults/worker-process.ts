@@ -83,7 +83,10 @@ export class WorkerProcess {
   }
 
   private spawn(): ChildProcess {
-    const child = spawn(this.program[0]!, this.program.slice(1), { stdio: ["pipe", "pipe", "inherit", "pipe"] });
+    const [program, ...args] = this.program;
+    // With extra certificates to load, Node takes three times as long to start.
+    const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
+    const child = spawn(program!, args, { env, stdio: ["pipe", "pipe", "inherit", "pipe"] });
     // A killed worker leaves its pipes broken.
     for (const pipe of [child.stdin, child.stdio[3]]) pipe!.on("error", () => {});
     (child.stdio[3] as NodeJS.ReadableStream).resume();

@@ -71,7 +71,9 @@ def intercept(call, original, args):
         return original(*args)
 
     step = name_step(call, path[len(armed.command["root"]) + 1 :])
-    act = next((fault["act"] for fault in armed.command.get("faults", []) if fault["at"] in (step, len(armed.steps))), None)
+    act = next(
+        (fault["act"] for fault in armed.command.get("faults", []) if fault["at"] in (step, len(armed.steps))), None
+    )
     armed.steps.append(step)
     if act:
         say(struck=act)

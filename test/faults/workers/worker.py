@@ -5,11 +5,10 @@ import hashlib
 import json
 import os
 import sys
-import traceback
 from contextlib import suppress
 
 import injector
-from fleet_py import open_fleet
+from fleet_py import FleetError, open_fleet
 from fleet_py.blueprint import BLUEPRINT
 from injector import say
 
@@ -36,7 +35,7 @@ def carry_out(command):
                 me = open_fleet(root=command["root"]).agent("worker").start()
                 injector.arm(command)
             say(answer=perform(operation, me.state[operation["piece"]]))
-        except Exception as error:
+        except (FleetError, OSError) as error:
             say(answer={"error": describe(error)})
     steps = injector.disarm()
     # On a full disk the end cannot be logged either.
@@ -91,11 +90,7 @@ def live_until_input_ends():
         if not os.WIFSIGNALED(status):
             return
         say(died=True)
-    try:
-        serve()
-    except BaseException:
-        traceback.print_exc()
-    os._exit(0)
+    serve()
 
 
 injector.install()
