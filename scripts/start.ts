@@ -5,6 +5,7 @@ import { resolve } from "node:path";
 import { messageOf } from "../src/base/refusal.js";
 import { PLAYGROUND } from "./playground.js";
 import { runScript, toolPath } from "./programs.js";
+import { ensurePython } from "./python.js";
 import { startCodeServer } from "./vscode/code-server.js";
 import { desktopEnvironment, desktopVsCode, installOnDesktop } from "./vscode/desktop.js";
 import { profileArguments } from "./vscode/profile.js";
@@ -38,6 +39,9 @@ async function serve(): Promise<void> {
 
 try {
   runScript("package");
+  // With this the example's editor runs in Python. Without it, it runs in TypeScript.
+  const python = process.env.FLEET_PYTHON ?? (await ensurePython().catch(() => undefined));
+  if (python) process.env.FLEET_PYTHON = python;
   const executable = await desktopVsCode();
   await (executable ? openOnDesktop(executable) : serve());
 } catch (error) {

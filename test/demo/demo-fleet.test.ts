@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
+import { ensurePython } from "../../scripts/python.js";
 import { generateAccessors } from "../../src/codegen/generate.js";
 import { copyDemo, runDemo } from "../../src/demo/demo-fleet.js";
 import { loadSpec } from "../../src/spec/spec-file.js";
@@ -23,7 +24,7 @@ async function example(python: string, changeSpec = (text: string) => text) {
       .trim()
       .split("\n")
       .map((line) => JSON.parse(line));
-  return { folder, read, lines, run: () => runDemo(loaded, () => {}) };
+  return { read, lines, run: () => runDemo(loaded, () => {}) };
 }
 
 test("one night goes well, and in the next a rate limit ends in a blank article", async () => {
@@ -53,6 +54,14 @@ test("one night goes well, and in the next a rate limit ends in a blank article"
     pending: ["research"],
     errors: ["search: rate limited"],
   });
+});
+
+test("the editor runs in Python when there is one", async () => {
+  const { lines, run } = await example(await ensurePython());
+  await run();
+  const editor = lines("events.jsonl").filter((event) => event.agent_id === "editor");
+  expect(new Set(editor.map((event) => event.model))).toEqual(new Set(["scripted-python"]));
+  expect(lines("results/reviews.jsonl").map((review) => review.verdict)).toEqual(["approve", "revise"]);
 });
 
 test("a schema that the agents no longer fit stops the demo with the reason", async () => {

@@ -2,6 +2,7 @@ import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { packagePath } from "../../src/base/package-path.js";
+import { EXTERNAL_AGENT, FLEET_AGENT, OPERATOR_AGENT } from "../../src/runtime/typescript/event.js";
 import { editedText } from "../../src/spec/edits/spec-edit.js";
 import { parseSpec } from "../../src/spec/parse.js";
 import { fleetstate } from "../support/cli.js";
@@ -282,4 +283,9 @@ test("no slip of the hand makes the parser throw", () => {
       if (value === "") expect(findings[0].rule).toBe("syntax");
     }
   }
+});
+
+test.each([EXTERNAL_AGENT, FLEET_AGENT, OPERATOR_AGENT])("no agent can take the runtime's own name %s", (name) => {
+  const { findings } = parseSpec(JSON.stringify({ specVersion: 1, name: "a", agents: { [name]: {} } }), "");
+  expect(findings.map(({ rule }) => rule)).toContain("invalid-name");
 });

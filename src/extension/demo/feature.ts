@@ -5,7 +5,7 @@ import { messageOf, Refusal } from "../../base/refusal.js";
 import { visibleText } from "../../base/visible-text.js";
 import { copyDemo, DEMO_NAME, isDemo, runDemo } from "../../demo/demo-fleet.js";
 import type { Fleet } from "../../fleet/fleet.js";
-import { SPEC_FILE_NAME } from "../../spec/spec-file.js";
+import { type LoadedSpec, SPEC_FILE_NAME } from "../../spec/spec-file.js";
 import { command, type Feature, type Host, requireTrust } from "../feature.js";
 import { savedSpec } from "../generate/saved-spec.js";
 import { showError, showInformation } from "../notify.js";
@@ -62,8 +62,15 @@ async function watchRun(specFile: string, output: vscode.OutputChannel, running:
     await vscode.window.withProgress(progress, () =>
       runDemo(loaded, (line) => output.appendLine(visibleText(line)), running.signal),
     );
-    void showInformation("The demo ran for two nights, and the second article came out blank. Can you see why?");
+    void offerWhy(loaded);
   } catch (error) {
     void showError(messageOf(error), "Show Output").then((chosen) => chosen && output.show());
+  }
+}
+
+async function offerWhy({ root, spec }: LoadedSpec): Promise<void> {
+  const article = spec.state.article?.file;
+  if (article && (await showInformation("The second night's article came out blank.", "Ask Why"))) {
+    await vscode.commands.executeCommand("fleetState.why", vscode.Uri.file(join(root, article)));
   }
 }

@@ -19,7 +19,7 @@ export const BUILT_IN_EVENT_FIELDS = [
 
 /** Each part of a spec whose keys are the user's names, with the names that it keeps for itself. */
 const SECTIONS: { path: JsonPath; reserved: readonly string[] }[] = [
-  { path: ["agents"], reserved: [EVERY_AGENT, "(external)"] },
+  { path: ["agents"], reserved: [EVERY_AGENT, "(external)", "(fleet)", "(operator)"] },
   { path: ["state"], reserved: [] },
   { path: ["memory"], reserved: [] },
   { path: ["$defs"], reserved: [] },
