@@ -19,10 +19,10 @@ cpSync(packagePath("examples", "blog-autopilot"), folder, { recursive: true });
 const { page, close } = await openWindow({ path: folder, settings: { "remote.autoForwardPorts": false } });
 const workbench = new Workbench(page);
 
-async function photograph(name: string): Promise<void> {
+async function photograph(name: string, clip?: { x: number; y: number; width: number; height: number }): Promise<void> {
   await page.mouse.move(0, 0);
   await page.waitForTimeout(SETTLE_MS);
-  await page.screenshot({ path: packagePath("media", "screenshots", `${name}.png`) });
+  await page.screenshot({ path: packagePath("media", "screenshots", `${name}.png`), clip });
   console.log(`media/screenshots/${name}.png`);
 }
 
@@ -47,7 +47,7 @@ try {
   await log.search("");
   await log.tab("Timeline");
   await workbench.run("View: Toggle Maximized Panel");
-  await photograph("timeline");
+  await photograph("timeline", { x: 348, y: 35, width: 1092, height: 280 });
 } finally {
   await close();
   rmSync(parent, { recursive: true, force: true });
