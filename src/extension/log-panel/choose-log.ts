@@ -2,6 +2,7 @@ import { basename, dirname } from "node:path";
 import * as vscode from "vscode";
 import type { WorkspaceFleets } from "../fleets/workspace-fleets.js";
 import { inertText } from "../notify.js";
+import { sourceOfFleet } from "./log-source.js";
 
 const MAX_LISTED = 300;
 
@@ -35,10 +36,11 @@ async function itemsOf(fleets: WorkspaceFleets): Promise<Item[]> {
     ),
     fleets.ready,
   ]);
-  const logs = files.map(({ fsPath }) => fsPath).filter((path) => !fleets.all.some(({ logFile }) => logFile === path));
+  const sources = fleets.all.map(sourceOfFleet);
+  const logs = files.map(({ fsPath }) => fsPath).filter((path) => !sources.some(({ chosen }) => chosen.includes(path)));
   return [
     separator("Fleets"),
-    ...fleets.all.map(({ name, logFile }) => itemOf("organization", name, logFile, logFile)),
+    ...sources.map(({ label, chosen: [path = ""] }) => itemOf("organization", label, path, path)),
     separator("Other logs"),
     ...logs.sort().map((path) => itemOf("file", basename(path), dirname(path), path)),
     separator(""),

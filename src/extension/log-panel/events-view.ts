@@ -1,6 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
+import { isReallyInside } from "../../base/real-path.js";
 import type { Fleet } from "../../fleet/fleet.js";
 import type { Destination, LogHost, LogView } from "../../webview/log/protocol.js";
 import { openWebviewPage } from "../webview-page.js";
@@ -13,6 +14,9 @@ export const EVENTS_VIEW = "fleetState.events";
 export class EventsView implements vscode.WebviewViewProvider, vscode.Disposable {
   private view?: vscode.WebviewView;
   private page?: LogPage | vscode.Disposable;
+  private source?: LogSource;
+  /** The paths that the view keeps to. */
+  private asked?: string[];
   private destination?: Destination;
   private readonly listener: vscode.Disposable;
 
@@ -31,7 +35,7 @@ export class EventsView implements vscode.WebviewViewProvider, vscode.Disposable
   }
 
   async show(source?: LogSource, destination?: Destination): Promise<void> {
-    if (source) this.services.remembered.lastShown = source.chosen;
+    if (source) this.services.remembered.lastShown = this.asked = source.chosen;
     this.destination = destination;
     this.refresh();
     await vscode.commands.executeCommand(`${EVENTS_VIEW}.focus`);
@@ -45,34 +49,38 @@ export class EventsView implements vscode.WebviewViewProvider, vscode.Disposable
   /** Leaves the view alone unless it has to show another log, or to read this one in another way. */
   private refresh(): void {
     if (!this.view) return;
-    const shown = this.page instanceof LogPage ? this.page.source : undefined;
-    const source = this.sourceToShow(shown);
-    if (!this.page || !isDeepStrictEqual(source, shown)) {
+    const source = this.sourceToShow();
+    if (!this.page || !isDeepStrictEqual(source, this.source)) {
       this.page?.dispose();
-      const { webview } = this.view;
-      this.page = source ? new LogPage(this.services, webview, source, "panel") : this.emptyPage(webview);
+      this.source = source;
+      this.page = this.pageFor(this.view.webview, source);
     }
     if (this.destination && this.page instanceof LogPage) this.page.goTo(this.destination);
     this.destination = undefined;
   }
 
-  private sourceToShow(shown: LogSource | undefined): LogSource | undefined {
+  private sourceToShow(): LogSource | undefined {
     const { fleets, remembered } = this.services;
-    const chosen = remembered.lastShown ?? shown?.chosen;
-    try {
-      if (chosen) return sourceOfPaths(chosen, fleets);
-    } catch {
-      // A log that is deleted while it shows may come back, but one from an earlier day is not worth an error.
-      if (isDeepStrictEqual(chosen, shown?.chosen)) return shown;
-    }
-    const [busiest] = fleets.all.toSorted((a, b) => lastWritten(b) - lastWritten(a));
-    return busiest && sourceOfFleet(busiest);
+    // A log that is deleted while it shows may come back, but one from an earlier day is not worth waiting for.
+    const chosen = this.asked ?? (remembered.lastShown?.every(existsSync) ? remembered.lastShown : undefined);
+    const [busiest] = chosen ? [] : fleets.all.toSorted((a, b) => lastWritten(b) - lastWritten(a));
+    const source = chosen ? sourceOfPaths(chosen, fleets) : busiest && sourceOfFleet(busiest);
+    // Once there are events to look at, another fleet does not take the view away.
+    if (source?.chosen.some(existsSync)) this.asked = source.chosen;
+    return source;
   }
 
-  private emptyPage(webview: vscode.Webview): vscode.Disposable {
+  private pageFor(webview: vscode.Webview, source: LogSource | undefined): LogPage | vscode.Disposable {
     const { context, remembered } = this.services;
+    const escapes =
+      source?.options.root !== undefined && !source.chosen.every((log) => isReallyInside(source.root, log));
+    if (source && !escapes) return new LogPage(this.services, webview, source, "panel");
+
+    const problem =
+      source &&
+      `${source.description} is a link that leads outside the fleet's root. To read it all the same, choose Open as Event Log on it in the explorer.`;
     return openWebviewPage<LogView, Pick<LogHost, "open" | "chooseLog">>(context, webview, "log", {
-      open: () => ({ place: "panel", query: "", pinned: [], preferences: remembered.preferences }),
+      open: () => ({ problem, place: "panel", query: "", pinned: [], preferences: remembered.preferences }),
       chooseLog: async () => vscode.commands.executeCommand("fleetState.chooseLog"),
     });
   }

@@ -34,13 +34,13 @@ export const logPanel: Feature = ({ context, fleets }) => {
     const { fleetId, query, file, line } = argument ?? {};
     const named = fleetId === undefined ? undefined : fleets.owning(fleetId);
     if (fleetId !== undefined && !named) throw new Refusal(`There is no fleet at ${fleetId} in this window.`);
-    // Rows of the state tree have a `file` too, which is no log.
     const log =
-      file !== undefined && (line !== undefined || !named) ? resolve(named?.root ?? "", file) : named?.logFile;
-    if (log === undefined) return view.show(undefined, { query });
+      file === undefined ? (line === undefined ? undefined : named?.logFile) : resolve(named?.root ?? "", file);
+    if (log === undefined) return view.show(named && sourceOfFleet(named), { query });
 
+    // Rows are found by line only in the order of their file, which a merge does not keep.
     const fleet = [named ?? [], fleets.all].flat().find(({ logFile, root }) => segmentsOf(logFile, root).includes(log));
-    const source = fleet ? sourceOfFleet(fleet) : sourceOfPaths([log], fleets);
+    const source = sourceOfPaths([fleet?.logFile ?? log], fleets);
     await view.show(source, { query, place: line === undefined ? undefined : { file: log, line } });
   }
 

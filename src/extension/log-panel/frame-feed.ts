@@ -1,10 +1,12 @@
-import type { LogReader } from "../../log/log-reader.js";
-import type { LogStatus, Page } from "../../log/log-types.js";
+import type { LogApi, LogStatus, Page } from "../../log/log-types.js";
 import type { Frame, RowWindow } from "../../webview/log/protocol.js";
 import { overviewOf } from "./overview.js";
+import type { SourceReader } from "./source-reader.js";
 
 /** While the index is on its way, the view can scroll back through this many of the last rows. */
 const PROVISIONAL_ROWS = 100;
+/** Each reader counts generations from 0, and never this far. */
+const GENERATIONS_A_READER = 2 ** 32;
 
 /** Turns any number of changes, to the log or to the view's window, into one frame when the view is ready for it. */
 export class FrameFeed {
@@ -15,10 +17,10 @@ export class FrameFeed {
   private sent?: { window: RowWindow; page: Page };
 
   constructor(
-    private readonly reader: LogReader,
+    private readonly logs: SourceReader,
     private readonly nameOf: (file: string) => string,
   ) {
-    reader.onStatus(() => this.touch());
+    logs.onChange = () => this.touch();
   }
 
   /** Forgets the call of a page that has since been loaded again. */
@@ -34,11 +36,11 @@ export class FrameFeed {
   async next(): Promise<Frame> {
     if (!this.stale) await new Promise<void>((wake) => (this.wake = wake));
     this.stale = false;
-    return this.frameOf(await this.reader.status());
+    return this.frameAfter("status");
   }
 
-  async settled(): Promise<Frame> {
-    return this.frameOf(await this.reader.settled());
+  settled(): Promise<Frame> {
+    return this.frameAfter("settled");
   }
 
   private touch(): void {
@@ -46,26 +48,34 @@ export class FrameFeed {
     this.wake?.();
   }
 
-  private async frameOf(status: LogStatus): Promise<Frame> {
-    const { window, sent } = this;
-    const overview = overviewOf(status, this.nameOf);
-    const provisional = window.from === "end" && status.indexing !== null;
-    const unchanged = sent?.window === window && sent.page.generation === status.generation;
-    if (unchanged && window.from !== "end" && sent.page.rows.length === window.count) return { overview, provisional };
+  private frameAfter(call: "status" | "settled"): Promise<Frame> {
+    const base = this.logs.takeovers * GENERATIONS_A_READER;
+    return this.logs.use(async (reader) => {
+      const status = await reader[call]();
+      const { window, sent } = this;
+      const overview = { ...overviewOf(status, this.nameOf), generation: base + status.generation };
+      const provisional = window.from === "end" && status.indexing !== null;
+      const unchanged = sent?.window === window && sent.page.generation === overview.generation;
+      if (unchanged && window.from !== "end" && sent.page.rows.length === window.count)
+        return { overview, provisional };
 
-    const page = provisional ? await this.lastRows(status) : await this.page();
-    this.sent = { window, page };
-    return { overview, page, provisional };
+      const { from, count, pinned } = window;
+      const read = await (provisional
+        ? lastRows(reader, window, status)
+        : reader.page(from === "end" ? -count : from, count, pinned));
+      const page = { ...read, generation: base + read.generation };
+      this.sent = { window, page };
+      return { overview, page, provisional };
+    });
   }
+}
 
-  private page(): Promise<Page> {
-    const { from, count, pinned } = this.window;
-    return this.reader.page(from === "end" ? -count : from, count, pinned);
-  }
-
-  private async lastRows({ generation, matches }: LogStatus): Promise<Page> {
-    const rows = await this.reader.lastRows(Math.max(this.window.count, PROVISIONAL_ROWS), this.window.pinned);
-    const from = Math.max(0, matches - rows.length);
-    return { generation, from, matches: from + rows.length, rows };
-  }
+async function lastRows(
+  reader: LogApi,
+  { count, pinned }: RowWindow,
+  { generation, matches }: LogStatus,
+): Promise<Page> {
+  const rows = await reader.lastRows(Math.max(count, PROVISIONAL_ROWS), pinned);
+  const from = Math.max(0, matches - rows.length);
+  return { generation, from, matches: from + rows.length, rows };
 }

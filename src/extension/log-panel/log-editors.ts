@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { isRecord } from "../../base/json-tree.js";
+import { Refusal } from "../../base/refusal.js";
 import { LogPage, type LogServices } from "./log-page.js";
 import { type LogSource, sourceOfPaths } from "./log-source.js";
 
@@ -17,7 +18,11 @@ export function registerLogEditors(services: LogServices): vscode.Disposable[] {
     fill(services, panel, sourceOfPaths(chosen, services.fleets));
   };
   const provider: vscode.CustomReadonlyEditorProvider = {
-    openCustomDocument: (uri) => ({ uri, dispose: () => undefined }),
+    openCustomDocument: (uri) => {
+      // Another scheme, such as git's, has the path of the file on disk and not its contents.
+      if (uri.scheme !== "file") throw new Refusal("Only a log on disk can be shown. Save a copy, and open that.");
+      return { uri, dispose: () => undefined };
+    },
     resolveCustomEditor: ({ uri }, panel) => restore([uri.fsPath], panel),
   };
   const options = { webviewOptions: KEEP_WHEN_HIDDEN, supportsMultipleEditorsPerDocument: true };
@@ -34,8 +39,8 @@ export function registerLogEditors(services: LogServices): vscode.Disposable[] {
 }
 
 export async function openInEditor(services: LogServices, source: LogSource): Promise<void> {
-  const [path = "", ...others] = source.options.paths;
-  if (others.length > 0) {
+  const [path = ""] = source.chosen;
+  if (source.merged) {
     const panel = vscode.window.createWebviewPanel(MERGED, source.label, vscode.ViewColumn.Active, KEEP_WHEN_HIDDEN);
     return fill(services, panel, source);
   }

@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
 import { Refusal } from "../../base/refusal.js";
-import { LogReader } from "../../log/log-reader.js";
+import { liveInvocations } from "../../fleet/state/live-invocations.js";
 import type { FieldMapping, Role, RowRef } from "../../log/log-types.js";
-import type { Destination, LogHost, LogView, Opening } from "../../webview/log/protocol.js";
+import type { Destination, LogHost, LogView, Opening, Running } from "../../webview/log/protocol.js";
 import type { Host } from "../feature.js";
 import { showError } from "../notify.js";
 import { openWebviewPage, type WebviewPage } from "../webview-page.js";
@@ -16,6 +16,7 @@ import { fileInRoot, pathKindOf } from "./payload-paths.js";
 import type { ReadOnlyFiles } from "./read-only-files.js";
 import type { LogChoices, Remembered } from "./remembered.js";
 import { rowAtLine } from "./row-at-line.js";
+import { SourceReader } from "./source-reader.js";
 
 /** What all log views share. */
 export interface LogServices extends Host {
@@ -25,7 +26,7 @@ export interface LogServices extends Host {
 
 /** One source, shown in one webview, with the worker that reads it. */
 export class LogPage implements vscode.Disposable {
-  private readonly reader: LogReader;
+  private readonly logs: SourceReader;
   private readonly frames: FrameFeed;
   private readonly page: WebviewPage<LogView, LogHost>;
   private query = "";
@@ -35,11 +36,11 @@ export class LogPage implements vscode.Disposable {
   constructor(
     private readonly services: LogServices,
     webview: vscode.Webview,
-    readonly source: LogSource,
+    private readonly source: LogSource,
     private readonly place: Opening["place"],
   ) {
-    this.reader = new LogReader({ ...source.options, mapping: this.mapping });
-    this.frames = new FrameFeed(this.reader, (file) => nameIn(source, file));
+    this.logs = new SourceReader(source, this.mapping);
+    this.frames = new FrameFeed(this.logs, (file) => nameIn(source, file));
     this.page = openWebviewPage(services.context, webview, "log", { ...this.reading(), ...this.actions() });
   }
 
@@ -49,7 +50,7 @@ export class LogPage implements vscode.Disposable {
 
   dispose(): void {
     this.page.dispose();
-    this.reader.dispose();
+    this.logs.dispose();
   }
 
   private get choices(): LogChoices {
@@ -62,21 +63,28 @@ export class LogPage implements vscode.Disposable {
   }
 
   private reading() {
-    const { reader, frames } = this;
-    const { complete, detail, positionOf, findFailure, facets, histogram, runs, timeline } = reader;
+    const { logs, frames } = this;
     return {
-      ...{ complete, detail, positionOf, findFailure, facets, histogram, runs, timeline },
       open: () => this.open(),
-      setQuery: (query) => reader.setQuery((this.query = query)),
+      setQuery: (query) => logs.setQuery((this.query = query)),
       setWindow: (window) => frames.setWindow(window),
       nextFrame: () => frames.next(),
       settledFrame: () => frames.settled(),
-      rowAtLine: (file, line) => rowAtLine(reader, file, line),
+      complete: (query, cursor) => logs.use((log) => log.complete(query, cursor)),
+      detail: (row) => logs.use((log) => log.detail(row)),
+      positionOf: (row) => logs.use((log) => log.positionOf(row)),
+      rowAtLine: (file, line) => logs.use((log) => rowAtLine(log, file, line)),
+      findFailure: (position, direction) => logs.use((log) => log.findFailure(position, direction)),
+      facets: (limit) => logs.use((log) => log.facets(limit)),
+      histogram: (buckets) => logs.use((log) => log.histogram(buckets)),
+      runs: (limit) => logs.use((log) => log.runs(limit)),
+      timeline: (run) => logs.use((log) => log.timeline(run)),
+      running: () => this.running(),
     } satisfies Partial<LogHost>;
   }
 
   private actions() {
-    const { reader, source } = this;
+    const { logs, source } = this;
     const { remembered, files } = this.services;
     const { executeCommand } = vscode.commands;
     return {
@@ -97,19 +105,19 @@ export class LogPage implements vscode.Disposable {
       openText: (text, name) => files.show(name, Buffer.from(text)),
       openLine: (row) => this.openLine(row),
       copy: async (text) => vscode.env.clipboard.writeText(text),
-      copyMatches: () => copyMatches(reader),
-      exportMatches: (format) => exportMatches(reader, format, this.choices.pinned),
+      copyMatches: () => logs.use(copyMatches),
+      exportMatches: (format) => logs.use((log) => exportMatches(log, format, this.choices.pinned)),
       showError: (message) => void showError(message),
     } satisfies Partial<LogHost>;
   }
 
   /** A view loads again when it is moved, and then finds its query as it was. */
   private open(): Opening {
-    const { label, description, folder, chosen, options } = this.source;
+    const { label, description, folder, chosen, merged } = this.source;
     this.frames.restart();
     this.markLoaded();
     return {
-      log: { label, description, folder, chosen, merged: options.paths.length > 1 },
+      log: { label, description, folder, chosen, merged },
       place: this.place,
       query: this.query,
       pinned: this.choices.pinned,
@@ -117,18 +125,23 @@ export class LogPage implements vscode.Disposable {
     };
   }
 
+  private running(): Running[] {
+    const invocations = liveInvocations(this.source.root, Date.now()).filter(({ status }) => status === "running");
+    return invocations.map(({ id, run }) => ({ invocation: id, run }));
+  }
+
   private async chooseField(role: Role): Promise<void> {
-    const { fields } = await this.reader.status();
+    const { fields } = await this.logs.use((log) => log.status());
     const { [role]: corrected, ...others } = this.choices.mapping;
     const answer = await askForField(role, { ...fields[role], mapped: corrected !== undefined });
     if (!answer) return;
     const mapping = answer.path === undefined ? others : { ...others, [role]: answer.path };
     await this.services.remembered.choose(keyOf(this.source), { mapping });
-    await this.reader.setMapping(this.mapping);
+    await this.logs.setMapping(this.mapping);
   }
 
   private async openLine(row: RowRef): Promise<void> {
-    const detail = await this.reader.detail(row);
+    const detail = await this.logs.use((log) => log.detail(row));
     if (!detail) throw new Refusal(`That event is no longer in ${nameIn(this.source, row.file)}.`);
     await openLine(detail, this.services.files);
   }

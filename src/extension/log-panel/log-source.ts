@@ -1,53 +1,42 @@
-import { basename, dirname, relative } from "node:path";
+import { statSync } from "node:fs";
+import { basename, dirname, join, relative, sep } from "node:path";
 import * as vscode from "vscode";
-import { isInside } from "../../base/real-path.js";
 import { countOf } from "../../base/quantities.js";
+import { isInside } from "../../base/real-path.js";
 import type { Fleet } from "../../fleet/fleet.js";
-import { findLogs } from "../../log/find-logs.js";
+import { isRunName } from "../../fleet/folder-names.js";
 import type { LogOptions } from "../../log/log-types.js";
 import type { WorkspaceFleets } from "../fleets/workspace-fleets.js";
 
 /** What one view shows: a fleet's log, any file, or several merged. */
 export interface LogSource {
-  /** The files and folders that were chosen, from which it can be made again. */
+  /** Files, which need not exist, and folders, which stand for the logs in them. */
   chosen: string[];
   label: string;
   description: string;
+  merged: boolean;
   /** The innermost folder that holds all its logs. */
   folder: string;
   /** Paths in payloads open only inside this. */
   root: string;
-  options: LogOptions;
+  options: Omit<LogOptions, "paths">;
 }
 
 export function sourceOfFleet({ name, root, logFile, loaded }: Fleet): LogSource {
-  return {
-    chosen: [logFile],
-    label: name,
-    description: vscode.workspace.asRelativePath(logFile),
-    folder: dirname(logFile),
-    root,
-    options: { paths: [logFile], root, mapping: loaded?.spec.events.map },
-  };
+  // With no spec, a log below the root is one of several, kept by run or by agent.
+  if (!loaded && dirname(logFile) !== root) {
+    const [top = ""] = relative(root, logFile).split(sep);
+    return { ...mergedSource([isRunName(top) ? root : join(root, top)]), label: name, root };
+  }
+  return { ...fileSource(logFile), label: name, root, options: { root, mapping: loaded?.spec.events.map } };
 }
 
 export function sourceOfPaths(chosen: string[], fleets: WorkspaceFleets): LogSource {
-  const isFleetLog = (path: string): boolean => fleets.all.some(({ logFile }) => logFile === path);
-  // A fleet's log need not exist yet.
-  const paths = [...new Set(chosen.flatMap((path) => (isFleetLog(path) ? [path] : findLogs(path))))];
-  const [first = ""] = paths;
-  const fleet = paths.length === 1 && fleets.all.find(({ logFile }) => logFile === first);
-  if (fleet) return sourceOfFleet(fleet);
-
-  const folder = commonFolder(paths);
-  const [label, description] =
-    paths.length === 1
-      ? [basename(first), vscode.workspace.asRelativePath(first)]
-      : [
-          `${basename(folder)} (${countOf(paths.length, "log")})`,
-          `${vscode.workspace.asRelativePath(folder)}, merged by time`,
-        ];
-  return { chosen, label, description, folder, root: fleets.owning(folder)?.root ?? folder, options: { paths } };
+  const [first = ""] = chosen;
+  const ofFleet = fleets.all.map(sourceOfFleet).find((source) => chosen.length === 1 && source.chosen[0] === first);
+  if (ofFleet) return ofFleet;
+  const source = chosen.length === 1 && !isFolder(first) ? fileSource(first) : mergedSource(chosen);
+  return { ...source, root: fleets.owning(source.folder)?.root ?? source.folder };
 }
 
 /** The name under which what a person chose for this source is remembered. */
@@ -59,8 +48,23 @@ export function nameIn({ folder }: LogSource, file: string): string {
   return isInside(folder, file) ? relative(folder, file) : file;
 }
 
-function commonFolder(paths: string[]): string {
-  let folder = dirname(paths[0] ?? "");
-  while (folder !== dirname(folder) && !paths.every((path) => isInside(folder, path))) folder = dirname(folder);
-  return folder;
+export function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+function fileSource(file: string): Omit<LogSource, "root"> {
+  const description = vscode.workspace.asRelativePath(file);
+  return { chosen: [file], label: basename(file), description, merged: false, folder: dirname(file), options: {} };
+}
+
+function mergedSource(chosen: string[]): Omit<LogSource, "root"> {
+  const [first = ""] = chosen;
+  let folder = isFolder(first) ? first : dirname(first);
+  while (folder !== dirname(folder) && !chosen.every((path) => isInside(folder, path))) folder = dirname(folder);
+  const label = `${basename(folder)} (${chosen.some(isFolder) ? "merged" : countOf(chosen.length, "log")})`;
+  return { chosen, label, description: vscode.workspace.asRelativePath(folder), merged: true, folder, options: {} };
 }

@@ -11,10 +11,12 @@ export function overviewOf({ files, fields, notes, ...counts }: LogStatus, nameO
   if (aboutFiles.length > notices.length) {
     notices.push({
       severity: "warning",
-      text: `The like holds for ${countOf(aboutFiles.length - notices.length, "more file")}.`,
+      text: `${countOf(aboutFiles.length - notices.length, "other log")} also changed or cannot be read.`,
     });
   }
   notices.push(...notes.map((text): Notice => ({ severity: "information", text })));
+
+  if (counts.zoneless) notices.push({ severity: "information", text: "Times that name no zone are taken as UTC." });
 
   const taken = ROLES.map((role) => [role, { taken: fields[role].taken, mapped: fields[role].mapped }]);
   return {

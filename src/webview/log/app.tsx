@@ -8,7 +8,7 @@ import type { LogModel } from "./log-model.js";
 import { Notices } from "./notices.js";
 import { useObserved } from "./observable.js";
 import { focusQuery } from "./query/query-bar.js";
-import { RowList } from "./rows/row-list.js";
+import { focusRows, RowList } from "./rows/row-list.js";
 import { Facets } from "./summary/facets.js";
 import { HistogramStrip } from "./summary/histogram-strip.js";
 import { TimelineTab } from "./timeline/timeline-tab.js";
@@ -45,7 +45,7 @@ export function App({ model }: { model: LogModel }): JSX.Element {
   );
 }
 
-/** They listen on the document, so that they also work while no control has the focus. */
+/** For as long as the page lives, its shortcuts work anywhere, and the rows take a focus that nothing else has. */
 function useShortcuts(model: LogModel): void {
   useEffect(() => {
     const listener = onKeys({
@@ -56,7 +56,9 @@ function useShortcuts(model: LogModel): void {
         requestAnimationFrame(focusQuery);
       },
     });
+    const enter = (): void => void (document.activeElement === document.body && focusRows());
     document.addEventListener("keydown", listener);
-    return () => document.removeEventListener("keydown", listener);
+    window.addEventListener("focus", enter);
+    if (document.hasFocus()) enter();
   }, []);
 }

@@ -2,10 +2,13 @@ import type { JSX } from "preact";
 import { countOf } from "../../base/quantities.js";
 import type { Host, LogModel } from "./log-model.js";
 
-export function NoLog({ host }: { host: Host }): JSX.Element {
+const NO_FLEET =
+  "No fleet was found in this workspace. Any .jsonl or .jsonl.gz file can be shown here, with no set-up.";
+
+export function NoLog({ host, problem }: { host: Host; problem?: string }): JSX.Element {
   return (
     <div class="log empty">
-      <p>No fleet was found in this workspace. Any .jsonl or .jsonl.gz file can be shown here, with no set-up.</p>
+      <p>{problem ?? NO_FLEET}</p>
       <button type="button" class="primary" onClick={() => void host.chooseLog()}>
         Choose a Log
       </button>

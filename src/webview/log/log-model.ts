@@ -1,6 +1,6 @@
 import { messageOf } from "../../base/refusal.js";
 import type { QueryError, RowRef } from "../../log/log-types.js";
-import { withoutValue, withValue } from "../../log/query/edit-query.js";
+import { valuesOf, withoutValue, withValue } from "../../log/query/edit-query.js";
 import { Observable } from "./observable.js";
 import type { Destination, LogHost, Opening, Preferences } from "./protocol.js";
 import { type FeedHost, RowFeed } from "./rows/row-feed.js";
@@ -77,6 +77,12 @@ export class LogModel extends Observable {
 
   filter(field: string, value: string, exclude = false): void {
     void this.setQuery(withValue(this.query, field, value, exclude));
+  }
+
+  /** Unlike `filter`, it drops the other values that the query asks for. */
+  only(field: string, value: string): void {
+    const rest = valuesOf(this.query, field).reduce((query, other) => withoutValue(query, field, other), this.query);
+    void this.setQuery(withValue(rest, field, value));
   }
 
   unfilter(field: string, value: string): void {

@@ -10,7 +10,7 @@ const ICONS = { error: "error", warning: "warning", information: "info" };
 export function Notices({ model }: { model: LogModel }): JSX.Element {
   const [dismissed, setDismissed] = useState<string[]>([]);
   const notices: Notice[] = [...(model.feed.overview?.notices ?? [])];
-  if (model.breakdown) notices.unshift({ severity: "error", text: `${model.breakdown} Open the log again.` });
+  if (model.breakdown) notices.unshift({ severity: "error", text: model.breakdown });
   if (model.message) notices.unshift({ severity: "information", text: model.message });
 
   return (

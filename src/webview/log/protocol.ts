@@ -25,6 +25,8 @@ export interface Opening {
     chosen: string[];
     merged: boolean;
   };
+  /** Why there is no log, if there is a reason. */
+  problem?: string;
   place: "panel" | "editor";
   query: string;
   pinned: string[];
@@ -62,6 +64,12 @@ export interface Frame {
 /** What a text in a payload turns out to name. */
 export type PathKind = "file" | "outside" | null;
 
+/** An invocation whose heartbeat shows that it lives, which the log alone cannot tell. */
+export interface Running {
+  invocation: string;
+  run?: string;
+}
+
 /** What `Show Events` asks of a view. */
 export interface Destination {
   query?: string;
@@ -79,6 +87,7 @@ export interface LogHost extends Pick<LogApi, ReaderCall | "runs" | "timeline"> 
   settledFrame(): Promise<Frame>;
   /** The match that holds this line, if one does. */
   rowAtLine(file: string, line: number): Promise<RowRef | null>;
+  running(): Running[];
 
   setPinned(fields: string[]): void;
   setPreferences(preferences: Preferences): void;

@@ -20,6 +20,7 @@ export interface TreeLine {
 }
 
 export const CHILDREN_AT_ONCE = 100;
+const MAX_OPEN_DEPTH = 8;
 
 /** The text must be a well-formed record. Anything before its first brace, such as a time, is passed over. */
 export function rootOf(text: string): RecordNode {
@@ -70,10 +71,12 @@ export function treeLines(text: string, shown: ReadonlyMap<number, number>): Tre
   const addChildren = (parent: RecordNode, depth: number, limit: number): void => {
     const children = childrenOf(text, parent, limit + 1);
     if (!shown.has(parent.start)) roomToOpen -= children.length;
-    for (const node of children.slice(0, limit)) {
+    const listed = children.slice(0, limit);
+    for (const node of depth === 0 ? listed.sort((a, b) => rankOf(a) - rankOf(b)) : listed) {
       const filled =
         (node.kind === "object" || node.kind === "array") && skipSeparators(text, node.start + 1) < node.end - 1;
-      const count = filled ? (shown.get(node.start) ?? (roomToOpen > 0 && depth < 8 ? CHILDREN_AT_ONCE : 0)) : 0;
+      const opens = roomToOpen > 0 && depth < MAX_OPEN_DEPTH && parent.key !== "attachments";
+      const count = filled ? (shown.get(node.start) ?? (opens ? CHILDREN_AT_ONCE : 0)) : 0;
       lines.push({ node, depth, expanded: filled ? count > 0 : undefined });
       if (count > 0) addChildren(node, depth + 1, count);
     }
@@ -82,6 +85,11 @@ export function treeLines(text: string, shown: ReadonlyMap<number, number>): Tre
   const root = rootOf(text);
   addChildren(root, 0, shown.get(root.start) ?? CHILDREN_AT_ONCE);
   return lines;
+}
+
+/** The row already shows the envelope, and a low panel has room for only a few lines. */
+function rankOf({ key }: RecordNode): number {
+  return key === "payload" ? 0 : key === "attachments" ? 1 : 2;
 }
 
 function valueAt(text: string, start: number): Pick<RecordNode, "kind" | "end"> {

@@ -51,7 +51,7 @@ export function valueActions(model: LogModel, detail: RowDetail, node: RecordNod
     !/[\r\n]/.test(value)
   ) {
     actions.push(
-      { label: "Only This Value", icon: "filter", run: () => model.filter(field, value) },
+      { label: "Only This Value", icon: "filter", run: () => model.only(field, value) },
       { label: "Exclude This Value", icon: "eye-closed", run: () => model.filter(field, value, true) },
     );
   }

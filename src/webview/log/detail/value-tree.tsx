@@ -18,7 +18,7 @@ const MAX_PATH_LENGTH = 1024;
 export function ValueTree({ model, detail }: { model: LogModel; detail: RowDetail }): JSX.Element {
   const { text } = detail;
   const [shown, setShown] = useState<ReadonlyMap<number, number>>(new Map());
-  const lines = useMemo(() => payloadFirst(treeLines(text, shown)), [text, shown]);
+  const lines = useMemo(() => treeLines(text, shown), [text, shown]);
   const paths = usePathKinds(model, text, lines);
   const [active, setActive] = useState(0);
   const [menu, openMenu] = useMenu();
@@ -141,15 +141,6 @@ function Value({ text, line: { node, expanded }, link, outside }: ValueProps): J
 function tokenClass({ kind }: RecordNode, value: string): string {
   if (kind === "string") return "string";
   return /^(true|false|null)$/.test(value) ? "keyword" : "number";
-}
-
-/** The row already shows the envelope, and a low panel has room for only a few lines. */
-function payloadFirst(lines: TreeLine[]): TreeLine[] {
-  const start = lines.findIndex(({ node, depth }) => depth === 0 && node.key === "payload");
-  if (start < 0) return lines;
-  const next = lines.findIndex(({ depth }, index) => index > start && depth === 0);
-  const end = next < 0 ? lines.length : next;
-  return [...lines.slice(start, end), ...lines.slice(0, start), ...lines.slice(end)];
 }
 
 /** Which strings name files, by their start in the text. */

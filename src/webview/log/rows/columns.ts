@@ -56,8 +56,10 @@ export class ColumnWidths {
     }
   }
 
-  template(columns: Column[], time: TimeMode, withDate: boolean): string {
+  /** `dragged` holds the widths that a person has set, in pixels. */
+  template(columns: Column[], dragged: ReadonlyMap<string, number>, time: TimeMode, withDate: boolean): string {
     const tracks = columns.map((column) => {
+      if (dragged.has(keyOf(column))) return `${dragged.get(keyOf(column))}px`;
       if (column.kind === "summary") return "minmax(20%, 1fr)";
       if (column.kind === "time") return withDate && (time === "local" || time === "utc") ? "20ch" : "14ch";
       const width = `${(this.characters.get(keyOf(column)) ?? 0) + (column.kind === "name" ? 3.5 : 2)}ch`;

@@ -84,7 +84,7 @@ export class EventRow extends Component<EventRowProps> {
         </span>
         {"field" in column && (
           <span class="hover-actions">
-            <HoverAction icon="filter" label={`Only ${shown}`} run={() => model.filter(column.field, text)} />
+            <HoverAction icon="filter" label={`Only ${shown}`} run={() => model.only(column.field, text)} />
             <HoverAction
               icon="eye-closed"
               label={`Exclude ${shown}`}

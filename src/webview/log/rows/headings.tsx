@@ -1,13 +1,26 @@
 import type { JSX } from "preact";
 import type { Role } from "../../../log/log-types.js";
 import { IconButton } from "../../kit/icon.js";
+import { drag } from "../controls/drag.js";
 import type { LogModel } from "../log-model.js";
 import { type Column, keyOf, pinnedLabel } from "./columns.js";
 
 export const ROLE_TITLES: Record<Role, string> = { time: "Time", agent: "Agent", run: "Run", type: "Type" };
 const PLAIN_TITLES = { line: "Line", file: "File", summary: "Summary" };
 
-export function Headings({ model, columns }: { model: LogModel; columns: Column[] }): JSX.Element {
+const MIN_COLUMN_PIXELS = 24;
+
+interface HeadingsProps {
+  model: LogModel;
+  columns: Column[];
+  onResize: (column: Column, pixels: number) => void;
+}
+
+export function Headings({ model, columns, onResize }: HeadingsProps): JSX.Element {
+  const resize = (column: Column) => (press: PointerEvent) => {
+    const { left } = (press.currentTarget as Element).parentElement!.getBoundingClientRect();
+    drag(press, ({ clientX }) => onResize(column, Math.max(MIN_COLUMN_PIXELS, clientX - left)));
+  };
   return (
     <div role="row" class="headings" aria-rowindex={1}>
       <span role="columnheader">
@@ -29,6 +42,7 @@ export function Headings({ model, columns }: { model: LogModel; columns: Column[
           ) : (
             PLAIN_TITLES[column.kind]
           )}
+          {column.kind !== "summary" && <span class="column-edge" onPointerDown={resize(column)} />}
         </span>
       ))}
     </div>

@@ -97,6 +97,11 @@ export class RowFeed extends Observable {
     this.moveTo(clamp(top, 0, last));
   }
 
+  /** Among rows from the end of a log that is being indexed it stops at the first, since those before it are not known. */
+  scrollBy(rows: number): void {
+    this.scrollTo(Math.max(this.provisional ? this.page.from : 0, this.viewport.top + rows));
+  }
+
   /** Selecting pauses, or the row would run away. `centre` is for a jump, after which the rows round it matter. */
   select(position: number, centre = false): void {
     const { top, size, total } = this.viewport;

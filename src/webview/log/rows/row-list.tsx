@@ -8,7 +8,7 @@ import { below } from "../controls/popover.js";
 import { useSize } from "../controls/use-size.js";
 import { NoRows } from "../empty-states.js";
 import type { LogModel } from "../log-model.js";
-import { columnsFor, ColumnWidths } from "./columns.js";
+import { columnsFor, ColumnWidths, keyOf } from "./columns.js";
 import { EventRow } from "./event-row.js";
 import { Headings } from "./headings.js";
 import { copyRow, rowMenu } from "./row-menu.js";
@@ -28,6 +28,7 @@ export function RowList({ model }: { model: LogModel }): JSX.Element {
   const [body, { width, height }] = useSize();
   const [menu, openMenu] = useMenu();
   const [widths] = useState(() => new ColumnWidths());
+  const [dragged, setDragged] = useState<ReadonlyMap<string, number>>(new Map());
   const now = useClock(preferences.time === "ago");
   useLayoutEffect(() => void (height > 0 && feed.resize(height / ROW_HEIGHT)), [height]);
 
@@ -44,8 +45,7 @@ export function RowList({ model }: { model: LogModel }): JSX.Element {
   const onWheel = (event: WheelEvent): void => {
     const rowsPerUnit = [1 / ROW_HEIGHT, 1, size][event.deltaMode] ?? 1;
     event.preventDefault();
-    if (event.deltaY !== 0)
-      feed.scrollTo(feed.viewport.top + event.deltaY * rowsPerUnit * (event.altKey ? FAST_SCROLL : 1));
+    if (event.deltaY !== 0) feed.scrollBy(event.deltaY * rowsPerUnit * (event.altKey ? FAST_SCROLL : 1));
   };
   const onClick = (event: MouseEvent): void => {
     const position = positionOf(event);
@@ -69,11 +69,15 @@ export function RowList({ model }: { model: LogModel }): JSX.Element {
         aria-activedescendant={
           positions.includes(feed.selectedPosition ?? -1) ? `row-${feed.selectedPosition}` : undefined
         }
-        style={{ "--columns": widths.template(columns, preferences.time, withDate) }}
+        style={{ "--columns": widths.template(columns, dragged, preferences.time, withDate) }}
         onKeyDown={(event) => event.target === event.currentTarget && onKeys(keysOf(model))(event)}
         onContextMenu={onContextMenu}
       >
-        <Headings model={model} columns={columns} />
+        <Headings
+          model={model}
+          columns={columns}
+          onResize={(column, pixels) => setDragged(new Map(dragged).set(keyOf(column), pixels))}
+        />
         <div class="rows" ref={body} onWheel={onWheel}>
           <div role="rowgroup" style={{ translate: `0 ${Math.round((first - top) * ROW_HEIGHT)}px` }} onClick={onClick}>
             {positions.map((position) => (
@@ -122,8 +126,8 @@ function keysOf(model: LogModel): KeyMap {
     End: toEnd,
     "Mod+End": toEnd,
     "Mod+Home": enterAt(0),
-    "Mod+ArrowUp": () => feed.scrollTo(top - 1),
-    "Mod+ArrowDown": () => feed.scrollTo(top + 1),
+    "Mod+ArrowUp": () => feed.scrollBy(-1),
+    "Mod+ArrowDown": () => feed.scrollBy(1),
     Enter: row && (() => document.querySelector<HTMLElement>(".detail-body")?.focus()),
     "Mod+Enter": row && (() => model.host.openLine(row)),
     "Mod+c": row && (() => copyRow(model, row)),

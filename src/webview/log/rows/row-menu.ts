@@ -17,7 +17,7 @@ export function rowMenu(model: LogModel, row: Row): MenuGroups {
   const filters = (verb: string, exclude: boolean): MenuGroups[number] =>
     values.map(({ field, value }) => ({
       label: `${verb} ${pinnedLabel(field)} ${visibleText(value)}`,
-      run: () => model.filter(field, value, exclude),
+      run: () => (exclude ? model.filter(field, value, true) : model.only(field, value)),
     }));
 
   return [

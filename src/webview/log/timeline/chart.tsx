@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Timeline } from "../../../log/log-types.js";
 import { agentColour } from "../../kit/agent-colour.js";
 import { IconButton } from "../../kit/icon.js";
@@ -7,6 +7,7 @@ import { drag } from "../controls/drag.js";
 import { onKeys } from "../controls/keys.js";
 import { useSize } from "../controls/use-size.js";
 import type { LogModel } from "../log-model.js";
+import type { Running } from "../protocol.js";
 import { focusRows } from "../rows/row-list.js";
 import { clamp } from "../rows/viewport.js";
 import { fullTime } from "../time-text.js";
@@ -16,18 +17,24 @@ import { offsetText, panned, type Span, ticksOf, wholeSpan, zoomed } from "./tim
 
 const LEFT_MARGIN = 12;
 /** Room for what is written after a bar that ends with the run. */
-const RIGHT_MARGIN = 76;
+const RIGHT_MARGIN = 84;
 const TICK_PIXELS = 110;
 const DRAG_THRESHOLD = 4;
 
-export function Chart({ model, timeline }: { model: LogModel; timeline: Timeline }): JSX.Element {
+interface ChartProps {
+  model: LogModel;
+  timeline: Timeline;
+  running: Running[];
+}
+
+export function Chart({ model, timeline, running }: ChartProps): JSX.Element {
   const [plot, { width }] = useSize();
-  const layout = useMemo(() => layOut(timeline), [timeline]);
+  const layout = useMemo(() => layOut(timeline, running), [timeline, running]);
   const whole = wholeSpan(timeline);
   /** Unset, the chart keeps showing the whole run as it grows. */
   const [zoom, setZoom] = useState<Span>();
   const [activeId, setActiveId] = useState<string>();
-  const dragged = useRef(false);
+
   const span = zoom ?? whole;
   const pixels = Math.max(1, width - LEFT_MARGIN - RIGHT_MARGIN);
   const fractionOf = (time: number): number => (time - span.start) / (span.end - span.start);
@@ -74,12 +81,12 @@ export function Chart({ model, timeline }: { model: LogModel; timeline: Timeline
   };
   const onPointerDown = (press: PointerEvent): void => {
     const pressed = shapeById((press.target as Element).closest(".shape")?.id);
-    dragged.current = false;
+    let dragged = false;
     const pan = ({ clientX }: PointerEvent): void => {
-      dragged.current ||= Math.abs(clientX - press.clientX) > DRAG_THRESHOLD;
-      if (dragged.current) show(panned(span, whole, (press.clientX - clientX) / pixels));
+      dragged ||= Math.abs(clientX - press.clientX) > DRAG_THRESHOLD;
+      if (dragged) show(panned(span, whole, (press.clientX - clientX) / pixels));
     };
-    drag(press, pan, () => open(dragged.current ? undefined : pressed));
+    drag(press, pan, () => open(dragged ? undefined : pressed));
   };
 
   const ticks = ticksOf(span, whole.start, pixels / TICK_PIXELS, timeline.axis);

@@ -4,11 +4,12 @@ import { visibleText } from "../../../base/visible-text.js";
 import type { Timeline, TimelineArrow, TimelinePoint } from "../../../log/log-types.js";
 import { agentColour } from "../../kit/agent-colour.js";
 import { clamp } from "../rows/viewport.js";
-import { agentName, type Layout, onePerSpot, type Shape, trackCentre } from "./shapes.js";
+import { agentName, isOpenEnded, type Layout, onePerSpot, type Shape, STANDING_WORDS, trackCentre } from "./shapes.js";
 import type { Span } from "./time-scale.js";
 
 const BAR_HEIGHT = 14;
 const MAX_ARROWS = 400;
+const CAPTION_PIXELS = 80;
 const MARK_PATHS = {
   write: "M0 -5 5 0 0 5 -5 0Z",
   read: "M-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0 -7 0",
@@ -30,9 +31,9 @@ export function Drawing({ timeline, layout, span, width, xOf, activeId }: Drawin
   const reaches = (start: number, end: number): boolean => end >= span.start && start <= span.end;
   const spot = (time: number, pixels: number): number => Math.round(xOf(time) / pixels);
   const shapes = onePerSpot(
-    layout.lanes.flat().filter(({ start, end, bar }) => reaches(start, bar?.outcome === "unfinished" ? Infinity : end)),
-    ({ id, y, start, end, bar, mark }) =>
-      id === activeId ? id : [y, spot(start, 4), spot(end, 4), bar?.outcome, mark?.kind, mark?.status].join(),
+    layout.lanes.flat().filter(({ start, end, standing }) => reaches(start, isOpenEnded(standing) ? Infinity : end)),
+    ({ id, y, start, end, standing, mark }) =>
+      id === activeId ? id : [y, spot(start, 4), spot(end, 4), standing, mark?.kind, mark?.status].join(),
   );
   const arrows = onePerSpot(
     timeline.arrows.filter(({ write, read }) => reaches(write.time, read.time)),
@@ -46,26 +47,33 @@ export function Drawing({ timeline, layout, span, width, xOf, activeId }: Drawin
     y: trackCentre(layout.laneTops[lane] ?? 0, track),
   });
 
+  const bars = shapes.filter(({ standing }) => standing).sort((a, b) => a.y - b.y || a.start - b.start);
+  const crowded = new Set(
+    bars.filter(
+      ({ y, end }, index) => bars[index + 1]?.y === y && xOf(bars[index + 1]!.start) - xOf(end) < CAPTION_PIXELS,
+    ),
+  );
+
   const draw = (shape: Shape): JSX.Element => {
-    const { id, bar, mark, y, lane } = shape;
+    const { id, standing, mark, y, lane } = shape;
     const { agent = null } = timeline.lanes[lane] ?? {};
     return (
       <g
         key={id}
         id={id}
         role="option"
-        class={bar ? `shape bar ${bar.outcome}` : `shape ${mark?.kind} ${isSuspect(mark?.status) ? "suspect" : ""}`}
+        class={standing ? `shape bar ${standing}` : `shape ${mark?.kind} ${isSuspect(mark?.status) ? "suspect" : ""}`}
         style={{ "--agent": agent === null ? "var(--vscode-descriptionForeground)" : agentColour(agent) }}
         transform={`translate(${near(shape.start)} ${y})`}
         aria-selected={id === activeId}
       >
         <title>{shape.description}</title>
-        {bar && (
+        {standing && (
           <Bar
             shape={shape}
             length={near(shape.end) - near(shape.start)}
             room={width - near(shape.end)}
-            timed={timeline.axis === "time"}
+            caption={crowded.has(shape) ? "none" : timeline.axis === "time" ? "timed" : "untimed"}
           />
         )}
         {mark && <circle class="target" r={7} />}
@@ -76,7 +84,7 @@ export function Drawing({ timeline, layout, span, width, xOf, activeId }: Drawin
 
   return (
     <>
-      {shapes.filter(({ bar }) => bar).map(draw)}
+      {bars.map(draw)}
       <g aria-hidden="true">
         {drawn.map((arrow) => (
           <Arrow
@@ -102,25 +110,25 @@ interface BarProps {
   length: number;
   /** Pixels from its end to the edge. */
   room: number;
-  timed: boolean;
+  /** There is none where it would run into the next bar. */
+  caption: "timed" | "untimed" | "none";
 }
 
-function Bar({ shape: { bar, start, end }, length, room, timed }: BarProps): JSX.Element {
+function Bar({ shape: { standing = "unknown", start, end }, length, room, caption }: BarProps): JSX.Element {
   const drawn = Math.max(3, length);
+  const open = isOpenEnded(standing);
+  const words = [
+    open || standing === "failed" ? STANDING_WORDS[standing] : "",
+    caption === "timed" && !open ? formatDuration(end - start) : "",
+  ];
   return (
     <>
       <rect y={-BAR_HEIGHT / 2} width={drawn} height={BAR_HEIGHT} rx={2} />
-      {bar?.outcome === "unfinished" && (
-        <>
-          <line class="open-end" x1={drawn} x2={drawn + room} />
-          <text class="warning" x={drawn + 8} y={-3}>
-            not finished
-          </text>
-        </>
-      )}
-      {bar?.outcome !== "unfinished" && timed && length > 24 && (
-        <text class="duration" x={drawn + 8} y={4}>
-          {formatDuration(end - start)}
+      {open && <line class="open-end" x1={drawn} x2={drawn + room} />}
+      {standing === "failed" && <path class="cross" d={MARK_PATHS.failure} transform={`translate(${drawn})`} />}
+      {caption !== "none" && (
+        <text x={drawn + 9} y={open ? -3 : 4}>
+          {words.filter(Boolean).join(", ")}
         </text>
       )}
     </>

@@ -2,22 +2,24 @@ import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { countOf, formatDuration } from "../../../base/quantities.js";
 import { visibleText } from "../../../base/visible-text.js";
-import type { Outcome, RunList as Runs, RunSummary } from "../../../log/log-types.js";
+import type { RunList as Runs, RunSummary } from "../../../log/log-types.js";
 import { Icon } from "../../kit/icon.js";
 import { listKeys, onKeys } from "../controls/keys.js";
-import type { TimeMode } from "../protocol.js";
+import type { Running, TimeMode } from "../protocol.js";
 import { fullTime, roughTime } from "../time-text.js";
-import { OUTCOME_WORDS } from "./shapes.js";
+import { type Standing, STANDING_WORDS } from "./shapes.js";
 
-const ICONS: Record<Outcome, string> = {
+const ICONS: Record<Standing, string> = {
+  running: "play-circle",
   completed: "pass",
   failed: "error",
-  unfinished: "circle-large",
+  unfinished: "warning",
   unknown: "dash",
 };
 
 interface RunListProps {
   runs: Runs;
+  running: Running[];
   selected: string | null;
   time: TimeMode;
   onSelect: (run: string | null) => void;
@@ -27,7 +29,9 @@ export function runName(run: string | null): string {
   return run === null ? "(no run)" : visibleText(run);
 }
 
-export function RunList({ runs: { runs, truncated }, selected, time, onSelect }: RunListProps): JSX.Element {
+export function RunList({ runs: { runs, truncated }, running, selected, time, onSelect }: RunListProps): JSX.Element {
+  const standingOf = ({ run, outcome }: RunSummary): Standing =>
+    running.some((live) => live.run === run) ? "running" : outcome;
   const index = runs.findIndex(({ run }) => run === selected);
   useEffect(() => document.getElementById(`run-${index}`)?.scrollIntoView({ block: "nearest" }), [selected]);
   return (
@@ -44,10 +48,14 @@ export function RunList({ runs: { runs, truncated }, selected, time, onSelect }:
             id={`run-${nth}`}
             role="option"
             aria-selected={nth === index}
-            title={describe(summary, time)}
+            title={describe(summary, standingOf(summary), time)}
             onClick={() => onSelect(summary.run)}
           >
-            <Icon name={ICONS[summary.outcome]} class={summary.outcome} label={OUTCOME_WORDS[summary.outcome]} />
+            <Icon
+              name={ICONS[standingOf(summary)]}
+              class={standingOf(summary)}
+              label={STANDING_WORDS[standingOf(summary)]}
+            />
             <span class="clipped label">{runName(summary.run)}</span>
             <span class="started">{summary.start !== null && roughTime(summary.start, time, 60_000)}</span>
             <span class="took">{summary.durationMs !== null && formatDuration(summary.durationMs)}</span>
@@ -63,7 +71,7 @@ export function RunList({ runs: { runs, truncated }, selected, time, onSelect }:
   );
 }
 
-function describe({ run, outcome, start, events, failures }: RunSummary, time: TimeMode): string {
+function describe({ run, start, events, failures }: RunSummary, standing: Standing, time: TimeMode): string {
   const started = start === null ? "" : `\nStarted ${fullTime(start, time)}`;
-  return `${runName(run)}: ${OUTCOME_WORDS[outcome]}\n${countOf(events, "event")}, ${countOf(failures, "failure")}${started}`;
+  return `${runName(run)}: ${STANDING_WORDS[standing]}\n${countOf(events, "event")}, ${countOf(failures, "failure")}${started}`;
 }

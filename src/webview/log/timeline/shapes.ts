@@ -1,12 +1,17 @@
 import { formatDuration } from "../../../base/quantities.js";
 import { visibleText } from "../../../base/visible-text.js";
 import type { Outcome, RowRef, Timeline, TimelineBar, TimelineLane, TimelineMark } from "../../../log/log-types.js";
+import type { Running } from "../protocol.js";
 import type { Span } from "./time-scale.js";
 
 export const TRACK_HEIGHT = 22;
-const LANE_PADDING = 3;
+const LANE_PADDING = 5;
 
-export const OUTCOME_WORDS: Record<Outcome, string> = {
+/** The log cannot tell `running` from `unfinished`, but a heartbeat can. */
+export type Standing = Outcome | "running";
+
+export const STANDING_WORDS: Record<Standing, string> = {
+  running: "running",
   completed: "completed",
   failed: "failed",
   unfinished: "not finished",
@@ -20,7 +25,8 @@ export interface Shape extends Span {
   y: number;
   description: string;
   row: RowRef;
-  bar?: TimelineBar;
+  /** How a bar ended. */
+  standing?: Standing;
   mark?: TimelineMark;
 }
 
@@ -31,6 +37,10 @@ export interface Layout {
   lanes: Shape[][];
 }
 
+export function isOpenEnded(standing: Standing | undefined): boolean {
+  return standing === "running" || standing === "unfinished";
+}
+
 export function agentName({ agent }: TimelineLane): string {
   return agent === null ? "(no agent)" : visibleText(agent);
 }
@@ -39,7 +49,9 @@ export function trackCentre(laneTop: number, track: number): number {
   return laneTop + LANE_PADDING + (track + 0.5) * TRACK_HEIGHT;
 }
 
-export function layOut({ lanes, axis }: Timeline): Layout {
+export function layOut({ lanes, axis }: Timeline, running: Running[]): Layout {
+  const standingOf = ({ outcome, invocation }: TimelineBar): Standing =>
+    outcome === "unfinished" && running.some((live) => live.invocation === invocation) ? "running" : outcome;
   const laneTops = [0];
   const shapes = lanes.map((lane, index): Shape[] => {
     const top = laneTops[index]!;
@@ -50,10 +62,10 @@ export function layOut({ lanes, axis }: Timeline): Layout {
       y: trackCentre(top, bar.track),
       start: bar.start,
       end: bar.end,
-      description: describeBar(lane, bar, axis),
+      description: describeBar(lane, bar, standingOf(bar), axis),
       // Why it failed is what a person clicks on a failed bar to learn.
       row: bar.outcome === "failed" ? (bar.endRow ?? bar.startRow) : bar.startRow,
-      bar,
+      standing: standingOf(bar),
     }));
     const marks = lane.marks.map((mark, nth) => ({
       id: `mark-${index}-${nth}`,
@@ -84,9 +96,14 @@ export function nearestShape(lane: Shape[], time: number): Shape | undefined {
   );
 }
 
-function describeBar(lane: TimelineLane, { label, outcome, start, end }: TimelineBar, axis: Timeline["axis"]): string {
+function describeBar(
+  lane: TimelineLane,
+  { label, start, end }: TimelineBar,
+  standing: Standing,
+  axis: Timeline["axis"],
+): string {
   const name = label && label !== lane.agent ? `${agentName(lane)}, ${visibleText(label)}` : agentName(lane);
-  return `${name}: ${OUTCOME_WORDS[outcome]}${axis === "time" ? `, ${formatDuration(end - start)}` : ""}`;
+  return `${name}: ${STANDING_WORDS[standing]}${axis === "time" ? `, ${formatDuration(end - start)}` : ""}`;
 }
 
 function describeMark(lane: TimelineLane, { kind, label, status }: TimelineMark): string {

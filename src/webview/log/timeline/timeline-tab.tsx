@@ -1,13 +1,14 @@
 import type { JSX } from "preact";
-import { useMemo, useRef } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { useLive } from "../controls/use-live.js";
 import type { LogModel } from "../log-model.js";
-import type { Overview } from "../protocol.js";
+import type { Overview, Running } from "../protocol.js";
 import { Chart } from "./chart.js";
 import { RunList } from "./run-list.js";
 import "./timeline.css";
 
 const MAX_RUNS = 500;
+const HEARTBEAT_POLL_MS = 2000;
 
 /** It stays in the page behind the events, so that its zoom is there to come back to, but asks for nothing meanwhile. */
 export function TimelineTab({ model }: { model: LogModel }): JSX.Element {
@@ -20,21 +21,24 @@ export function TimelineTab({ model }: { model: LogModel }): JSX.Element {
   const run = model.run === undefined ? runs?.runs[0]?.run : model.run;
   const timeline = useLive(async () => (run === undefined ? undefined : host.timeline(run)), run, overview.current);
 
+  const running = useRunning(model, showing, timeline);
+
   const list = useMemo(
     () =>
       runs && (
         <RunList
           runs={runs}
+          running={running}
           selected={run ?? null}
           time={preferences.time}
           onSelect={(next) => model.showTab("timeline", next)}
         />
       ),
-    [runs, run, preferences.time],
+    [runs, running, run, preferences.time],
   );
   const chart = useMemo(
-    () => timeline && <Chart key={timeline.run} model={model} timeline={timeline} />,
-    [timeline, preferences.time],
+    () => timeline && <Chart key={timeline.run} model={model} timeline={timeline} running={running} />,
+    [timeline, running, preferences.time],
   );
 
   return (
@@ -49,4 +53,20 @@ export function TimelineTab({ model }: { model: LogModel }): JSX.Element {
       )}
     </div>
   );
+}
+
+/** An agent dies with no change to the log, so this is also asked by the clock. */
+function useRunning({ host }: LogModel, showing: boolean, drawn: unknown): Running[] {
+  const [running, setRunning] = useState<Running[]>([]);
+  useEffect(() => {
+    if (!showing) return;
+    const ask = (): void =>
+      void host
+        .running()
+        .then((now) => setRunning((before) => (JSON.stringify(now) === JSON.stringify(before) ? before : now)));
+    ask();
+    const timer = setInterval(ask, HEARTBEAT_POLL_MS);
+    return () => clearInterval(timer);
+  }, [showing, drawn]);
+  return running;
 }
