@@ -181,8 +181,10 @@ describe("Show Events", () => {
       .toBe(true);
 
     panel = await LogPanel.inPanel(vscode.workbench, "blog");
+    await expect
+      .poll(async () => [await panel.count(), await panel.selected("type")])
+      .toEqual(["9 of 19 events", "state_read"]);
     await panel.button("Line 14").waitFor();
-    expect([await panel.count(), await panel.selected("type")]).toEqual(["9 of 19 events", "state_read"]);
   });
 
   test("the rows, the detail, the facets and the timeline pass axe's checks", async () => {

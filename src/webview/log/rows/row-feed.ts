@@ -52,6 +52,7 @@ export class RowFeed extends Observable {
 
   accept({ overview, page, provisional }: Frame): void {
     const before = this.overview;
+    if (before && overview.generation < before.generation) return;
     this.overview = overview;
     if (before && overview.generation !== before.generation) this.renumber(before, overview);
 
@@ -114,9 +115,8 @@ export class RowFeed extends Observable {
 
   /** Selects a position that the host gave, which may lie beyond the matches that this side has heard of. */
   jumpTo(position: number): void {
-    this.provisional = false;
-    this.page = { ...this.page, matches: Math.max(this.page.matches, position + 1), rows: [] };
-    this.sentWindow = "";
+    this.dropProvisionalRows();
+    this.page = { ...this.page, matches: Math.max(this.page.matches, position + 1) };
     this.select(position, true);
   }
 
@@ -134,13 +134,16 @@ export class RowFeed extends Observable {
 
   private moveTo(top: number): void {
     this.top = top;
-    if (this.provisional && top < this.page.from) {
-      this.provisional = false;
-      this.page = { ...this.page, rows: [] };
-      this.sentWindow = "";
-      this.loseSelection(false);
-    }
+    if (top < this.page.from) this.dropProvisionalRows();
     this.update();
+  }
+
+  private dropProvisionalRows(): void {
+    if (!this.provisional) return;
+    this.provisional = false;
+    this.page = { ...this.page, rows: [] };
+    this.sentWindow = "";
+    this.loseSelection(false);
   }
 
   private renumber(before: Overview, now: Overview): void {
