@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { LogApi, LogStatus, Page } from "../../log/log-types.js";
 import type { Frame, RowWindow } from "../../webview/log/protocol.js";
 import { overviewOf } from "./overview.js";
@@ -5,12 +6,14 @@ import type { SourceReader } from "./source-reader.js";
 
 /** While the index is on its way, the view can scroll back through this many of the last rows. */
 const PROVISIONAL_ROWS = 100;
+const QUICK_SEARCH_MS = 150;
 /** Each reader counts generations from 0, and never this far. */
 const GENERATIONS_A_READER = 2 ** 32;
 
 /** Turns any number of changes, to the log or to the view's window, into one frame when the view is ready for it. */
 export class FrameFeed {
   private window: RowWindow = { from: "end", count: 0, pinned: [] };
+  private query = "";
   private stale = false;
   private wake?: () => void;
   /** A full page from a fixed position is not read again just because the log grew. */
@@ -36,11 +39,11 @@ export class FrameFeed {
   async next(): Promise<Frame> {
     if (!this.stale) await new Promise<void>((wake) => (this.wake = wake));
     this.stale = false;
-    return this.frameAfter("status");
+    return this.frameAfter((reader) => this.statusToShow(reader));
   }
 
   settled(): Promise<Frame> {
-    return this.frameAfter("settled");
+    return this.frameAfter((reader) => reader.settled());
   }
 
   private touch(): void {
@@ -48,10 +51,19 @@ export class FrameFeed {
     this.wake?.();
   }
 
-  private frameAfter(call: "status" | "settled"): Promise<Frame> {
+  /** A new search gets a moment to finish, so that a quick one goes straight from the old rows to the new. */
+  private async statusToShow(reader: LogApi): Promise<LogStatus> {
+    const status = await reader.status();
+    const isNew = status.query !== this.query;
+    this.query = status.query;
+    if (!isNew || status.searching === null || status.indexing !== null) return status;
+    return (await Promise.race([reader.settled(), sleep(QUICK_SEARCH_MS, undefined)])) ?? reader.status();
+  }
+
+  private frameAfter(statusOf: (reader: LogApi) => Promise<LogStatus>): Promise<Frame> {
     const base = this.logs.takeovers * GENERATIONS_A_READER;
     return this.logs.use(async (reader) => {
-      const status = await reader[call]();
+      const status = await statusOf(reader);
       const { window, sent } = this;
       const overview = { ...overviewOf(status, this.nameOf), generation: base + status.generation };
       const provisional = window.from === "end" && status.indexing !== null;

@@ -14,15 +14,19 @@ import { HistogramStrip } from "./summary/histogram-strip.js";
 import { TimelineTab } from "./timeline/timeline-tab.js";
 import { Toolbar } from "./toolbar.js";
 
+/** In pixels. An editor tab and a maximised panel are taller, and the default panel is not. */
+const TALL = 450;
+
 export function App({ model }: { model: LogModel }): JSX.Element {
   const { feed, preferences, tab } = useObserved(model);
   const [root, { width, height }] = useSize();
-  const facets = preferences.facets ?? (width >= 900 && height >= 400);
-  const stacked = width < 1.2 * height;
+  const facets = preferences.facets ?? (width >= 900 && height >= TALL);
+  // Beside the rows, the detail would leave too little of their summaries.
+  const stacked = height >= TALL ? width < 1400 : width < 1.2 * height;
   useShortcuts(model);
 
   return (
-    <div class={height >= 400 ? "log tall" : "log"} ref={root}>
+    <div class={height >= TALL ? "log tall" : "log"} ref={root}>
       <Toolbar model={model} facets={facets} />
       <div class="events" hidden={tab !== "events"}>
         {facets && tab === "events" && <Facets model={model} />}

@@ -1,10 +1,13 @@
-import { NAME_ROLES, type NameRole, type Row } from "../../../log/log-types.js";
+import { visibleText } from "../../../base/visible-text.js";
+import type { NameRole, Row } from "../../../log/log-types.js";
 import type { Overview, TimeMode } from "../protocol.js";
 
 export type Column =
-  | { kind: "line" | "time" | "file" | "summary" }
+  | { kind: "line" | "file" }
+  | { kind: "time"; detail: "date" | "milliseconds" | "seconds" }
   | { kind: "name"; field: NameRole }
-  | { kind: "pinned"; field: string; index: number };
+  | { kind: "pinned"; field: string; index: number }
+  | { kind: "summary"; withType: boolean };
 
 export interface ColumnChoice {
   width: number;
@@ -13,18 +16,23 @@ export interface ColumnChoice {
 }
 
 const MAX_CHARACTERS = 26;
+const TIME_WIDTHS = { date: "20ch", milliseconds: "14ch", seconds: "10ch" };
+/** The least widths of the view, in pixels, that have room for the line and date, for the run, and for the type. */
+const [WIDE, MEDIUM, NARROW] = [760, 600, 440];
 
-/** A narrow view gives up the columns that the detail also shows. */
+/** A narrow view gives up what the detail also shows. */
 export function columnsFor({ width, merged, pinned }: ColumnChoice): Column[] {
-  const roles = NAME_ROLES.filter((role) => role !== "run" || width >= 560);
-  return [
-    ...(width >= 760 ? [{ kind: "line" } as const] : []),
-    { kind: "time" },
-    ...(merged && width >= 760 ? [{ kind: "file" } as const] : []),
-    ...roles.map((field) => ({ kind: "name", field }) as const),
-    ...pinned.map((field, index) => ({ kind: "pinned", field, index }) as const),
-    { kind: "summary" },
+  const columns: (Column | false)[] = [
+    width >= WIDE && { kind: "line" },
+    { kind: "time", detail: width >= WIDE ? "date" : width >= NARROW ? "milliseconds" : "seconds" },
+    width >= WIDE && merged && { kind: "file" },
+    { kind: "name", field: "agent" },
+    width >= MEDIUM && { kind: "name", field: "run" },
+    width >= NARROW && { kind: "name", field: "type" },
+    ...pinned.map((field, index): Column => ({ kind: "pinned", field, index })),
+    { kind: "summary", withType: width < NARROW },
   ];
+  return columns.filter((column) => column !== false);
 }
 
 export function keyOf(column: Column): string {
@@ -37,7 +45,12 @@ export function textOf(column: Column, row: Row, folder: string): string | null 
   if (column.kind === "pinned") return row.pinned[column.index] ?? null;
   if (column.kind === "line") return row.line === null ? null : String(row.line);
   if (column.kind === "file") return row.file.startsWith(folder) ? row.file.slice(folder.length + 1) : row.file;
-  return row.summary;
+  return column.kind === "summary" && column.withType && row.type ? `${row.type} ${row.summary}` : row.summary;
+}
+
+/** `actor.id`, or `agent +2` in a log of several dialects. */
+export function takenText([first = "none", ...others]: string[] = []): string {
+  return visibleText(others.length > 0 ? `${first} +${others.length}` : first);
 }
 
 export function pinnedLabel(field: string): string {
@@ -57,11 +70,11 @@ export class ColumnWidths {
   }
 
   /** `dragged` holds the widths that a person has set, in pixels. */
-  template(columns: Column[], dragged: ReadonlyMap<string, number>, time: TimeMode, withDate: boolean): string {
+  template(columns: Column[], dragged: ReadonlyMap<string, number>, time: TimeMode): string {
     const tracks = columns.map((column) => {
       if (dragged.has(keyOf(column))) return `${dragged.get(keyOf(column))}px`;
-      if (column.kind === "summary") return "minmax(20%, 1fr)";
-      if (column.kind === "time") return withDate && (time === "local" || time === "utc") ? "20ch" : "14ch";
+      if (column.kind === "summary") return "minmax(30%, 1fr)";
+      if (column.kind === "time") return time === "local" || time === "utc" ? TIME_WIDTHS[column.detail] : "12ch";
       const width = `${(this.characters.get(keyOf(column)) ?? 0) + (column.kind === "name" ? 3.5 : 2)}ch`;
       return column.kind === "line" ? width : `minmax(0, ${width})`;
     });
@@ -71,7 +84,6 @@ export class ColumnWidths {
 
 function headingLength(column: Column, fields: Overview["fields"] | undefined): number {
   // Headings are in a narrower font than rows.
-  if (column.kind === "name")
-    return Math.ceil(0.75 * (column.field + (fields?.[column.field].taken[0] ?? "none")).length);
+  if (column.kind === "name") return Math.ceil(0.8 * (column.field + takenText(fields?.[column.field].taken)).length);
   return column.kind === "pinned" ? pinnedLabel(column.field).length + 2 : 3;
 }

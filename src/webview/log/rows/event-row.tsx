@@ -19,7 +19,6 @@ export interface EventRowProps {
   time: TimeMode;
   /** What a relative time is counted from. */
   origin: number;
-  withDate: boolean;
 }
 
 const FAULTS = { unreadable: "Unreadable", oversized: "Too large" };
@@ -50,20 +49,21 @@ export class EventRow extends Component<EventRowProps> {
         {row &&
           columns.map((column) => (
             <span role="gridcell" key={keyOf(column)} class={`cell ${column.kind}`} data-column={keyOf(column)}>
-              {column.kind === "time" ? this.time(row) : this.value(column, row)}
+              {column.kind === "time" ? this.time(row, column.detail) : this.value(column, row)}
             </span>
           ))}
       </div>
     );
   }
 
-  private time({ time: ms }: Row): JSX.Element | null {
-    const { time, origin, withDate } = this.props;
+  private time({ time: ms }: Row, detail: string): JSX.Element | null {
+    const { time, origin } = this.props;
     if (ms === null) return null;
-    const { date, clock } = clockOf(ms, time);
+    const { date, clock: exact } = clockOf(ms, time);
+    const clock = detail === "seconds" ? exact.slice(0, 8) : exact;
     return (
       <span class="clipped" title={`${fullTime(ms, "local")} local\n${fullTime(ms, "utc")}`}>
-        {withDate && (time === "local" || time === "utc") && <span class="date">{date.slice(5)} </span>}
+        {detail === "date" && (time === "local" || time === "utc") && <span class="date">{date.slice(5)} </span>}
         {time === "ago" ? timeAgo(ms, origin) : time === "selected" ? timeFrom(ms, origin) : clock}
       </span>
     );

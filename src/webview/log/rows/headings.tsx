@@ -3,7 +3,7 @@ import type { Role } from "../../../log/log-types.js";
 import { IconButton } from "../../kit/icon.js";
 import { drag } from "../controls/drag.js";
 import type { LogModel } from "../log-model.js";
-import { type Column, keyOf, pinnedLabel } from "./columns.js";
+import { type Column, keyOf, pinnedLabel, takenText } from "./columns.js";
 
 export const ROLE_TITLES: Record<Role, string> = { time: "Time", agent: "Agent", run: "Run", type: "Type" };
 const PLAIN_TITLES = { line: "Line", file: "File", summary: "Summary" };
@@ -63,10 +63,7 @@ function RoleHeading({ model, role }: { model: LogModel; role: Role }): JSX.Elem
       onClick={() => void model.host.chooseField(role)}
     >
       {title}
-      <span class="field clipped">
-        {taken[0] ?? "none"}
-        {taken.length > 1 && ` +${taken.length - 1}`}
-      </span>
+      <span class="field clipped">{takenText(taken)}</span>
     </button>
   );
 }

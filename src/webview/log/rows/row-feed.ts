@@ -73,8 +73,13 @@ export class RowFeed extends Observable {
     this.update();
   }
 
+  /** A selected row that was in view stays in view, such as when the detail opens below it. */
   resize(size: number): void {
+    const { first, end } = visibleRange(this.viewport);
+    const selected = this.selectedPosition ?? -1;
+    const { top } = this.viewport;
     this.size = size;
+    if (selected >= first && selected < end) this.top = topShowing(selected, { ...this.viewport, top });
     this.update();
   }
 

@@ -39,7 +39,7 @@ export function RowList({ model }: { model: LogModel }): JSX.Element {
   const merged = opening.log?.merged ?? false;
   const columns = useMemo(() => columnsFor({ width, merged, pinned: feed.pinned }), [width, feed.pinned]);
   widths.fit(columns, rows, opening.log?.folder ?? "", feed.overview?.fields);
-  const withDate = width >= 760;
+
   const origins = { local: 0, utc: 0, ago: now, selected: feed.selectedRow?.time ?? rows[0]?.time ?? 0 };
 
   const onWheel = (event: WheelEvent): void => {
@@ -69,7 +69,7 @@ export function RowList({ model }: { model: LogModel }): JSX.Element {
         aria-activedescendant={
           positions.includes(feed.selectedPosition ?? -1) ? `row-${feed.selectedPosition}` : undefined
         }
-        style={{ "--columns": widths.template(columns, dragged, preferences.time, withDate) }}
+        style={{ "--columns": widths.template(columns, dragged, preferences.time) }}
         onKeyDown={(event) => event.target === event.currentTarget && onKeys(keysOf(model))(event)}
         onContextMenu={onContextMenu}
       >
@@ -83,7 +83,7 @@ export function RowList({ model }: { model: LogModel }): JSX.Element {
             {positions.map((position) => (
               <EventRow
                 key={position}
-                {...{ model, columns, position, withDate }}
+                {...{ model, columns, position }}
                 row={feed.rowAt(position)}
                 selected={position === feed.selectedPosition}
                 time={preferences.time}

@@ -18,7 +18,7 @@ import { offsetText, panned, type Span, ticksOf, wholeSpan, zoomed } from "./tim
 const LEFT_MARGIN = 12;
 /** Room for what is written after a bar that ends with the run. */
 const RIGHT_MARGIN = 84;
-const TICK_PIXELS = 110;
+const TICK_PIXELS = 85;
 const DRAG_THRESHOLD = 4;
 
 interface ChartProps {

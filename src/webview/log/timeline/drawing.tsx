@@ -83,7 +83,8 @@ export function Drawing({ timeline, layout, span, width, xOf, activeId }: Drawin
   };
 
   return (
-    <>
+    <g class={shapes.length + drawn.length > width / 3 ? "dense" : undefined}>
+      {" "}
       {bars.map(draw)}
       <g aria-hidden="true">
         {drawn.map((arrow) => (
@@ -96,8 +97,8 @@ export function Drawing({ timeline, layout, span, width, xOf, activeId }: Drawin
           />
         ))}
       </g>
-      {shapes.filter(({ mark }) => mark).map(draw)}
-    </>
+      {shapes.filter(({ mark }) => mark).map(draw)}{" "}
+    </g>
   );
 }
 
