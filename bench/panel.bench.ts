@@ -16,7 +16,7 @@ import { Stage } from "./panel/stage.js";
 
 const quick = process.argv.includes("--quick");
 const only = process.argv.find((flag) => flag.startsWith("--only="))?.slice("--only=".length);
-const parts = { latency, "first-rows": firstRows, filter, flood };
+const parts = { flood, latency, "first-rows": firstRows, filter };
 
 execSync("npm run -s package", { cwd: packagePath(), stdio: "ignore" });
 const home = realpathSync(mkdtempSync(join(tmpdir(), "fleetstate-bench-")));

@@ -32,7 +32,10 @@ export class SourceReader {
       finder.on("error", reject).once("message", (first: FoundLogs) => {
         if ("problem" in first) return reject(new Refusal(first.problem));
         resolve(this.open(first.logs));
-        finder.on("message", (found: FoundLogs) => "logs" in found && this.takeOver(found.logs).catch(() => undefined));
+        finder.on("message", (found: FoundLogs) => {
+          // A folder that is empty for a moment keeps the logs that it had.
+          if ("logs" in found) this.takeOver(found.logs).catch(() => undefined);
+        });
       });
     });
     // The view hears of it with its first call.
