@@ -10,7 +10,7 @@ const vscode = useVsCode({
   "blog/results/research.json": { findings: ["a finding"] },
   [`blog/.fleet/blobs/${PROMPT_HASH}`]: PROMPT,
   "secret.txt": "not for the log to open",
-  "live/state.json": {},
+  "live/state.json": { tasks: [] },
 });
 
 let panel: LogPanel;

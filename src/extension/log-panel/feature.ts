@@ -7,7 +7,7 @@ import { askForLog, browseForLogs } from "./choose-log.js";
 import { EVENTS_VIEW, EventsView } from "./events-view.js";
 import { KEEP_WHEN_HIDDEN, openInEditor, registerLogEditors } from "./log-editors.js";
 import type { LogServices } from "./log-page.js";
-import { sourceOfFleet, sourceOfPaths } from "./log-source.js";
+import { isFolder, sourceOfFleet, sourceOfPaths } from "./log-source.js";
 import { ReadOnlyFiles } from "./read-only-files.js";
 import { Remembered } from "./remembered.js";
 
@@ -28,8 +28,10 @@ export const logPanel: Feature = ({ context, fleets }) => {
   async function showEvents(argument?: vscode.Uri | EventsRequest): Promise<void> {
     await fleets.ready;
     if (argument instanceof vscode.Uri) {
-      const fleet = isLogName(argument.fsPath) ? undefined : fleets.owning(argument.fsPath);
-      return view.show(fleet ? sourceOfFleet(fleet) : sourceOfPaths([argument.fsPath], fleets));
+      const path = argument.fsPath;
+      const fleet = fleets.owning(path);
+      const meansFleet = fleet && (isFolder(path) ? path === fleet.root : !isLogName(path));
+      return view.show(meansFleet ? sourceOfFleet(fleet) : sourceOfPaths([path], fleets));
     }
     const { fleetId, query, file, line } = argument ?? {};
     const named = fleetId === undefined ? undefined : fleets.owning(fleetId);
