@@ -40,9 +40,26 @@ test("agents never overlap in the diagram, and all fit in its height", () => {
   const names = Array.from({ length: 30 }, (_, index) => `agent${index}`);
   const agents = Object.fromEntries([...names, "idle"].map((name) => [name, {}]));
   const layout = layOutDiagram(specOf({ agents, state: { s: { file: "s", writers: names, concurrency: "locked" } } }));
-  const tops = layout.writers.agents.map(({ top }) => top);
-  expect(tops.filter((top, index) => top + ROW <= (tops[index + 1] ?? layout.height))).toHaveLength(30);
+  const band = layout.bands[0]!;
+  const tops = band.writers.agents.map(({ top }) => top);
+  expect(tops.filter((top, index) => top + ROW <= (tops[index + 1] ?? band.height))).toHaveLength(30);
   expect(layout.unnamed).toEqual(["idle"]);
+});
+
+test("a long diagram repeats its agents in bands, and can show one agent's files alone", () => {
+  const piece = (at: number) => ({
+    file: `${at}`,
+    writers: ["a"],
+    readers: [at < 3 ? "b" : "a"],
+    concurrency: "locked",
+  });
+  const state = Object.fromEntries(Array.from({ length: 30 }, (_, at) => [`p${at}`, piece(at)]));
+  const spec = specOf({ agents: { a: {}, b: {} }, state });
+  const summary = (agent?: string) =>
+    layOutDiagram(spec, agent).bands.map(
+      ({ files, writers }) => `${files.length} ${writers.agents.map(({ name }) => name)}`,
+    );
+  expect([summary(), summary("b")]).toEqual([["12 a", "12 a", "6 a"], ["3 a"]]);
 });
 
 test.each([

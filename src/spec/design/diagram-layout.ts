@@ -1,4 +1,4 @@
-import type { Guarded } from "../access.js";
+import { type Guarded, mayRead } from "../access.js";
 import type { Spec } from "../definition.js";
 import { type DiagramFile, filesOf, type Holder } from "./diagram.js";
 
@@ -6,6 +6,7 @@ import { type DiagramFile, filesOf, type Holder } from "./diagram.js";
 export const FILE_HEADER = 24;
 export const ROW = 28;
 const GAP = 10;
+const FILES_IN_BAND = 12;
 
 export interface Arrow {
   agent: string;
@@ -20,20 +21,40 @@ export interface Side {
   arrows: Arrow[];
 }
 
-export interface DiagramLayout extends Record<keyof Guarded, Side> {
+/** Some files, with the agents that write them on one side and those that read them on the other. */
+export interface Band extends Record<keyof Guarded, Side> {
   files: (DiagramFile & { top: number })[];
+  height: number;
+}
+
+export interface DiagramLayout {
+  bands: Band[];
   /** Agents that no piece names. */
   unnamed: string[];
-  height: number;
 }
 
 /**
  * Three columns, so that every arrow points the way that data flows: writers, files, readers. Files keep the spec's
- * order, so an edit never reshuffles the picture, and the work grows with the number of arrows alone.
+ * order, so an edit never reshuffles the picture, and the work grows with the number of arrows alone. A long diagram
+ * is cut into bands that each repeat their agents, so that both ends of an arrow are in sight.
  */
-export function layOutDiagram(spec: Spec): DiagramLayout {
+export function layOutDiagram(spec: Spec, onlyAgent?: string): DiagramLayout {
+  const all = filesOf(spec);
+  const files = all.filter(
+    ({ holders }) => onlyAgent === undefined || holders.some((holder) => mayRead(holder, onlyAgent)),
+  );
+  const bands = Array.from({ length: Math.ceil(files.length / FILES_IN_BAND) }, (_, index) =>
+    layOutBand(files.slice(index * FILES_IN_BAND, (index + 1) * FILES_IN_BAND)),
+  );
+  const named = new Set(
+    all.flatMap(({ holders }) => holders.flatMap(({ writers, readers }) => [...writers, ...readers])),
+  );
+  return { bands, unnamed: Object.keys(spec.agents).filter((agent) => !named.has(agent)) };
+}
+
+function layOutBand(unplaced: DiagramFile[]): Band {
   let height = 0;
-  const files = filesOf(spec).map((file) => {
+  const files = unplaced.map((file) => {
     const top = height;
     height += FILE_HEADER + file.holders.length * ROW + GAP;
     return { ...file, top };
@@ -52,12 +73,10 @@ export function layOutDiagram(spec: Spec): DiagramLayout {
   };
   const [writers, readers] = [side("writers"), side("readers")];
   const placed = [...writers.agents, ...readers.agents];
-  const named = new Set(placed.map(({ name }) => name));
   return {
     files,
     writers,
     readers,
-    unnamed: Object.keys(spec.agents).filter((agent) => !named.has(agent)),
     height: placed.reduce((most, { top }) => Math.max(most, top + ROW), height),
   };
 }

@@ -1,32 +1,12 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import type { Guarded } from "../../../spec/access.js";
-import { EVERY_AGENT } from "../../../spec/definition.js";
-import {
-  type Arrow,
-  type DiagramLayout,
-  FILE_HEADER,
-  layOutDiagram,
-  ROW,
-} from "../../../spec/design/diagram-layout.js";
-import { agentLabel, type Holder, SHARING, type Sharing } from "../../../spec/design/diagram.js";
-import { agentColour } from "../../kit/agent-colour.js";
+import { layOutDiagram } from "../../../spec/design/diagram-layout.js";
+import { SHARING, type Sharing } from "../../../spec/design/diagram.js";
 import { Icon } from "../../kit/icon.js";
 import { useEditor } from "../editor.js";
-import { FindingsMark } from "../form/findings.js";
-import { AgentDot, NoPieces } from "../form/parts.js";
+import { NoPieces } from "../form/parts.js";
 import type { Page } from "../page.js";
-
-const ICONS: Record<Sharing, string> = {
-  committed: "git-commit",
-  "read-only": "book",
-  private: "eye-closed",
-  memory: "database",
-};
-
-/** The agent or the piece under the pointer or the focus. Its arrows stand out. */
-type Subject = string | Holder | undefined;
-type Tracing = (subject: Subject) => JSX.HTMLAttributes<HTMLButtonElement>;
+import { DiagramBand, ICONS } from "./diagram-band.js";
 
 export const diagramView: Page = {
   id: "diagram",
@@ -39,15 +19,11 @@ export const diagramView: Page = {
 
 function Diagram(): JSX.Element {
   const { spec, host, navigator } = useEditor();
-  const layout = useMemo(() => layOutDiagram(spec), [spec]);
-  const [subject, setSubject] = useState<Subject>();
-  if (layout.files.length === 0) return <NoPieces />;
-  const tracing: Tracing = (own) => ({
-    onPointerEnter: () => setSubject(own),
-    onPointerLeave: () => setSubject(undefined),
-    onFocus: () => setSubject(own),
-    onBlur: () => setSubject(undefined),
-  });
+  const agents = Object.keys(spec.agents);
+  const [chosen, choose] = useState("");
+  const onlyAgent = agents.includes(chosen) ? chosen : undefined;
+  const layout = useMemo(() => layOutDiagram(spec, onlyAgent), [spec, onlyAgent]);
+  if (layout.bands.length === 0 && onlyAgent === undefined) return <NoPieces />;
 
   return (
     <>
@@ -60,6 +36,16 @@ function Diagram(): JSX.Element {
         <span title="Several agents write this file.">
           <Icon name="lock" class="warning" /> contended
         </span>
+        <select
+          aria-label="Whose files to show"
+          value={onlyAgent ?? ""}
+          onChange={({ currentTarget }) => choose(currentTarget.value)}
+        >
+          <option value="">All files</option>
+          {agents.map((agent) => (
+            <option value={agent}>Files of {agent}</option>
+          ))}
+        </select>
         <button type="button" onClick={() => void host.exportDesign()}>
           <Icon name="markdown" /> Export design page
         </button>
@@ -68,12 +54,11 @@ function Diagram(): JSX.Element {
         {["Agents", "write", "Files", "read by", "Agents"].map((title) => (
           <div class="column-title">{title}</div>
         ))}
-        <Agents layout={layout} list="writers" tracing={tracing} />
-        <Arrows layout={layout} list="writers" subject={subject} />
-        <Files layout={layout} tracing={tracing} />
-        <Arrows layout={layout} list="readers" subject={subject} />
-        <Agents layout={layout} list="readers" tracing={tracing} />
       </div>
+      {layout.bands.map((band) => (
+        <DiagramBand band={band} />
+      ))}
+      {layout.bands.length === 0 && <p class="empty">{onlyAgent} may use no file. Grant it one in the access grid.</p>}
       {layout.unnamed.length > 0 && (
         <p class="buttons muted">
           No piece names these agents:
@@ -85,104 +70,5 @@ function Diagram(): JSX.Element {
         </p>
       )}
     </>
-  );
-}
-
-interface SideProps {
-  layout: DiagramLayout;
-  list: keyof Guarded;
-}
-
-function Agents({ layout, list, tracing }: SideProps & { tracing: Tracing }): JSX.Element {
-  const { navigator } = useEditor();
-  return (
-    <div class="column" role="group" aria-label={list} style={{ height: layout.height }}>
-      {layout[list].agents.map(({ name, top }) => (
-        <button
-          key={name}
-          type="button"
-          class="agent-node"
-          title={agentLabel(name)}
-          style={{ top, height: ROW }}
-          {...tracing(name)}
-          onClick={() => navigator.reveal(name === EVERY_AGENT ? ["agents"] : ["agents", name])}
-        >
-          {name === EVERY_AGENT ? <Icon name="organization" /> : <AgentDot agent={name} />}
-          <span class="clipped">{agentLabel(name)}</span>
-        </button>
-      ))}
-    </div>
-  );
-}
-
-function Files({ layout, tracing }: { layout: DiagramLayout; tracing: Tracing }): JSX.Element {
-  const { navigator, findingsUnder } = useEditor();
-  const names = (agents: string[]): string => agents.map(agentLabel).join(", ") || "no agent";
-  return (
-    <div class="column">
-      {layout.files.map(({ file = "memory", holders, writers, contended, top }) => (
-        <div class={`file-node ${contended ? "contended" : ""}`} role="group" aria-label={file} style={{ top }}>
-          <div class="file-name" title={file} style={{ height: FILE_HEADER }}>
-            <span class="clipped mono">{file}</span>
-            {contended && (
-              <span class="contention">
-                <Icon name="lock" class="warning" /> {writers.length} writers
-              </span>
-            )}
-          </div>
-          {holders.map((holder) => (
-            <button
-              type="button"
-              class={`piece-node ${holder.sharing}`}
-              title={`Written by ${names(holder.writers)}. Read by ${names(holder.readers)}.`}
-              style={{ height: ROW }}
-              {...tracing(holder)}
-              onClick={() => navigator.reveal(holder.path)}
-            >
-              <Icon name={ICONS[holder.sharing]} label={SHARING[holder.sharing].label} />
-              <span class="clipped">{holder.name}</span>
-              <FindingsMark findings={findingsUnder(holder.path)} />
-              <span class="clipped mode">{holder.sharing === "private" ? "private" : holder.piece?.concurrency}</span>
-            </button>
-          ))}
-        </div>
-      ))}
-    </div>
-  );
-}
-
-/** One path for all of an agent's arrows, so that the page grows with the agents and not with the arrows. */
-function Arrows({ layout, list, subject }: SideProps & { subject: Subject }): JSX.Element {
-  const { arrows } = layout[list];
-  const isTraced = ({ agent, holder }: Arrow): boolean =>
-    holder === subject || agent === subject || (typeof subject === "string" && agent === EVERY_AGENT);
-  const draw = (some: Arrow[]): JSX.Element[] => {
-    const byAgent = new Map<string, { lines: string; heads: string }>();
-    for (const { agent, agentY, holderY } of some) {
-      const [from, to] = list === "writers" ? [agentY, holderY] : [holderY, agentY];
-      const { lines = "", heads = "" } = byAgent.get(agent) ?? {};
-      byAgent.set(agent, {
-        lines: `${lines}M0 ${from}C45 ${from} 45 ${to} 92 ${to}`,
-        heads: `${heads}M100 ${to}l-8 -4v8z`,
-      });
-    }
-    return [...byAgent].map(([agent, { lines, heads }]) => (
-      <g style={{ color: agent === EVERY_AGENT ? "var(--vscode-descriptionForeground)" : agentColour(agent) }}>
-        <path class="lines" d={lines} />
-        <path class="heads" d={heads} />
-      </g>
-    ));
-  };
-  return (
-    <svg
-      class={`arrows ${list}`}
-      aria-hidden
-      viewBox={`0 0 100 ${layout.height}`}
-      preserveAspectRatio="none"
-      height={layout.height}
-    >
-      <g class={subject === undefined ? "" : "faded"}>{useMemo(() => draw(arrows), [arrows])}</g>
-      <g class="traced">{draw(arrows.filter(isTraced))}</g>
-    </svg>
   );
 }

@@ -1,22 +1,15 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { type Guarded, mayRead, mayWrite } from "../../../spec/access.js";
+import type { Guarded } from "../../../spec/access.js";
 import { EVERY_AGENT } from "../../../spec/definition.js";
 import { agentLabel } from "../../../spec/design/diagram.js";
-import { grantEdits } from "../../../spec/design/grants.js";
-import { Icon } from "../../kit/icon.js";
 import { useEditor } from "../editor.js";
-import { FindingsMark } from "../form/findings.js";
 import { AgentDot } from "../form/parts.js";
 import type { Page } from "../page.js";
+import { GridRow, RIGHTS, ROW_HEIGHT } from "./grid-row.js";
 
-const ROW_HEIGHT = 28;
 /** Rows drawn beyond those in sight, so that an arrow key always has one to go to. */
 const SPARE_ROWS = 4;
-const RIGHTS = [
-  { list: "readers", letter: "R", verb: "reads", holds: mayRead },
-  { list: "writers", letter: "W", verb: "writes", holds: mayWrite },
-] as const;
 const MOVES: Record<string, [rows: number, columns: number]> = {
   ArrowUp: [-1, 0],
   ArrowDown: [1, 0],
@@ -35,11 +28,13 @@ export const gridView: Page = {
 
 /** Agents by pieces. Only the rows in sight are drawn, and the whole grid is one stop for the Tab key. */
 export function AccessGrid(): JSX.Element {
-  const { spec, written, store, navigator, blocked, findingsUnder } = useEditor();
+  const { spec, navigator } = useEditor();
   const agents = [EVERY_AGENT, ...Object.keys(spec.agents)];
-  const rows = (["state", "memory"] as const).flatMap((section) =>
-    Object.entries<Guarded>(spec[section]).map(([name, guarded]) => ({ name, guarded, path: [section, name] })),
-  );
+  const rows = (["state", "memory"] as const)
+    .flatMap((section) =>
+      Object.entries<Guarded>(spec[section]).map(([name, guarded]) => ({ name, guarded, path: [section, name] })),
+    )
+    .map((piece, row) => ({ ...piece, row }));
   const [topRow, setTopRow] = useState(0);
   const [cursor, setCursor] = useState({ row: 0, column: 0 });
   const table = useRef<HTMLTableElement>(null);
@@ -63,10 +58,6 @@ export function AccessGrid(): JSX.Element {
   const end = Math.min(rows.length, first + Math.ceil(innerHeight / ROW_HEIGHT) + 2 * SPARE_ROWS);
   const lastColumn = agents.length * RIGHTS.length;
   const stop = { row: clamp(cursor.row, first, end - 1), column: Math.min(cursor.column, lastColumn) };
-  const at = (row: number, column: number): JSX.HTMLAttributes<HTMLButtonElement> => ({
-    tabIndex: row === stop.row && column === stop.column ? 0 : -1,
-    onPointerDown: () => setCursor({ row, column }),
-  });
   const onKeyDown = (event: KeyboardEvent): void => {
     const [down, right] = MOVES[event.key] ?? [];
     if (down === undefined || right === undefined) return;
@@ -101,46 +92,14 @@ export function AccessGrid(): JSX.Element {
           </thead>
           <tbody>
             <tr key="above" aria-hidden style={{ height: first * ROW_HEIGHT }} />
-            {rows.slice(first, end).map(({ name, guarded, path }, index) => (
-              <tr key={first + index} aria-rowindex={first + index + 2} style={{ height: ROW_HEIGHT }}>
-                <th scope="row">
-                  <button
-                    type="button"
-                    class="link"
-                    title={name}
-                    {...at(first + index, 0)}
-                    onClick={() => navigator.reveal(path)}
-                  >
-                    {path[0] === "memory" && <Icon name="database" label="memory" />} {name}
-                  </button>{" "}
-                  <FindingsMark findings={findingsUnder(path)} />
-                </th>
-                {agents.map((agent, place) => (
-                  <td>
-                    {RIGHTS.map(({ list, letter, verb, holds }, offset) => {
-                      const granted = holds(guarded, agent);
-                      const fixed = blocked || (list === "readers" && mayWrite(guarded, agent));
-                      const label = `${agent === EVERY_AGENT ? "every agent" : agent} ${verb} ${name}`;
-                      return (
-                        <button
-                          type="button"
-                          class={list}
-                          title={label}
-                          aria-label={label}
-                          aria-pressed={granted}
-                          aria-disabled={fixed}
-                          {...at(first + index, 1 + place * RIGHTS.length + offset)}
-                          onClick={() =>
-                            fixed || store.apply(grantEdits(spec, written, { path, list, agent, granted: !granted }))
-                          }
-                        >
-                          {letter}
-                        </button>
-                      );
-                    })}
-                  </td>
-                ))}
-              </tr>
+            {rows.slice(first, end).map((piece) => (
+              <GridRow
+                key={piece.row}
+                {...piece}
+                agents={agents}
+                stop={piece.row === stop.row ? stop.column : undefined}
+                onPoint={setCursor}
+              />
             ))}
             <tr key="below" aria-hidden style={{ height: (rows.length - end) * ROW_HEIGHT }} />
           </tbody>
