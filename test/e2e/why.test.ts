@@ -82,8 +82,8 @@ test("it is offered in an editor and in the explorer, on files that agents wrote
   await page.keyboard.press("Enter");
   await WhyView.of(workbench, "progress in state.json");
   await workbench.run("Preferences: Toggle between Light/Dark Themes");
-  await WhyView.of(workbench, "progress in state.json");
-  await vscode.screenshot("why-other-theme");
+  await workbench.webview("body.vscode-light .why .card");
+  await vscode.screenshot("why-light");
 });
 
 test("a piece that nobody wrote says so", async () => {

@@ -1,5 +1,7 @@
 import * as vscode from "vscode";
+import { findingRows, withFindings } from "../../fleet/diagnosis/finding-rows.js";
 import { command, type Feature } from "../feature.js";
+import { treeOf } from "../state-tree/feature.js";
 import { showInProblems } from "./finding-problems.js";
 import { findingsOf } from "./live-findings.js";
 import { showScanStatus } from "./scan-status.js";
@@ -8,10 +10,16 @@ import { showScanStatus } from "./scan-status.js";
 export const checks: Feature = (host) => {
   const findings = findingsOf(host);
   const problems = vscode.languages.createDiagnosticCollection("fleetState.checks");
+  const of = (fleetId: string) => findings.byFleet.get(fleetId)?.report?.findings ?? [];
   return [
     findings,
     problems,
     showScanStatus(findings),
+    treeOf(host).addDecorator({
+      decorate: (fleetId, row) => withFindings(row, of(fleetId)),
+      rowsUnder: (fleetId, parent) => findingRows(parent, of(fleetId), findings.byFleet.get(fleetId)?.problem),
+      onDidChange: findings.onDidChange,
+    }),
     host.fleets.onDidChange(() => findings.followFleets()),
     findings.onDidChange(() => showInProblems(problems, findings.byFleet)),
     command("fleetState.showFindings", () => {

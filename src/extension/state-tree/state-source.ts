@@ -12,6 +12,8 @@ export interface StateSource {
 /** Lets a feature add a mark, a fact or a tooltip line to the rows that it knows more about. */
 export interface RowDecorator {
   decorate: (fleetId: string, row: Row) => Row;
+  /** Rows of its own, which follow the others under a parent. */
+  rowsUnder?: (fleetId: string, parent: Address) => Row[];
   /** Fires with the id of a fleet whose decorations have changed. */
   onDidChange?: vscode.Event<string>;
 }

@@ -24,7 +24,7 @@ export function treeItemOf(node: RowNode, fleet: Fleet | undefined): vscode.Tree
     iconPath: iconOf(row),
     resourceUri: rowUri(row.icon === undefined && "path" in address ? posix.basename(address.path) : "row", mark),
     collapsibleState: row.children === undefined ? None : row.children === "shown" ? Expanded : Collapsed,
-    command: row.place ? openCommand(row.place) : row.query === undefined ? undefined : eventsCommand(node),
+    command: row.place ? openCommand(row.place) : eventsCommand(node),
     contextValue: contextOf(row, fleet),
     accessibilityInformation: { label: [label, description, spokenMark].filter(Boolean).join(", ") },
   };
@@ -56,6 +56,7 @@ function openCommand({ file, line, column = 1, length = 0 }: Place): vscode.Comm
     : { title: "Open", command: "vscode.open", arguments: [uri, { selection }] };
 }
 
-function eventsCommand({ fleetId, query }: RowNode): vscode.Command {
-  return { title: "Show Events", command: "fleetState.showEvents", arguments: [{ fleetId, query }] };
+function eventsCommand({ fleetId, query, row: { event } }: RowNode): vscode.Command | undefined {
+  if (query === undefined && !event) return undefined;
+  return { title: "Show Events", command: "fleetState.showEvents", arguments: [{ fleetId, query, ...event }] };
 }

@@ -150,7 +150,10 @@ export class StateTreeProvider implements vscode.TreeDataProvider<RowNode>, Exte
 
   private nodesOf(fleetId: string, rows: Row[], known: RowNode[], changed: RowNode[], parent?: RowNode): RowNode[] {
     const byAddress = new Map(known.map((node) => [JSON.stringify(node.row.address), node]));
-    return rows.map((plain) => {
+    const added = parent
+      ? [...this.decorators].flatMap(({ rowsUnder }) => rowsUnder?.(fleetId, parent.row.address) ?? [])
+      : [];
+    return [...rows, ...added].map((plain) => {
       const row = [...this.decorators].reduce((decorated, { decorate }) => decorate(fleetId, decorated), plain);
       const last = byAddress.get(JSON.stringify(row.address));
       // VS Code expands only a row that is new to it, so one that gains children to show needs a new id.

@@ -4,10 +4,10 @@ import type { FleetSnapshot, ValuePath } from "../state/snapshot.js";
 
 /** What a row stands for. It stays the same from one snapshot to the next, and so makes the row's id. */
 export type Address = (
-  | { kind: "fleet" | "locks" | "agents" }
+  | { kind: "fleet" | "locks" | "agents" | "findings" }
   | { kind: "folder" | "file" | "log" | "lock"; path: string }
   | { kind: "value"; path: string; keys: ValuePath }
-  | { kind: "invocation" | "notice"; name: string }
+  | { kind: "invocation" | "notice" | "finding" | "evidence"; name: string }
 ) & {
   /** Set on a group that holds one stretch of a long list of children. */
   page?: Page;
@@ -39,6 +39,8 @@ export interface Row {
   piece?: string;
   /** Finds its events in the log. */
   query?: string;
+  /** The event that a click shows in the log. */
+  event?: Place;
   lock?: Lock;
 }
 

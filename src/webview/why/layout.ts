@@ -2,7 +2,7 @@ import dagre from "@dagrejs/dagre";
 import type { WhyGraph, WhyInput } from "../../history/why/why-graph.js";
 
 /** In pixels. */
-export const CARD = { width: 236, height: 72 };
+export const CARD = { width: 268, height: 72 };
 const LABEL = { width: 110, height: 16 };
 
 interface Point {

@@ -1,0 +1,61 @@
+import { appendFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { LogPanel } from "../../scripts/vscode/log-panel.js";
+import { StateTree } from "../../scripts/vscode/state-tree.js";
+import { handWritten, type Line } from "../checks/logs.js";
+import { useVsCode } from "./support/vscode.js";
+
+const PATIENCE = { timeout: 60_000 };
+const SENTENCE = "writer read results/research.json at 03:00:02, after researcher wrote it as partial (rate limited)";
+const NIGHT: Line[] = [
+  ["researcher noted", { topic: "bread" }],
+  ["researcher writes", { file: "results/research.json", status: "partial", note: "rate limited" }],
+  ["writer reads", "results/research.json"],
+  ["writer writes", "results/article.md"],
+];
+const [BEFORE, AFTER] = [
+  handWritten(NIGHT.slice(0, 2)),
+  handWritten(NIGHT).slice(handWritten(NIGHT.slice(0, 2)).length),
+];
+
+const vscode = useVsCode({ "events.jsonl": BEFORE, "results/research.json": {}, "results/article.md": "" });
+const problems = async () => (await vscode.workbench.problems()).join("\n");
+
+test("a finding comes into Problems as the fleet runs, with the events that prove it", async () => {
+  const { workbench, folder } = vscode;
+  await workbench.run("Fleet State: Show Findings");
+  await workbench.page.getByText("No problems have been detected").waitFor();
+  appendFileSync(join(folder, "events.jsonl"), AFTER);
+  await expect.poll(problems, PATIENCE).toContain(SENTENCE);
+  expect(await problems()).toMatch(/\[Ln 2, Col 1\].*researcher wrote results\/research.json as partial/s);
+  await vscode.screenshot("checks-problems");
+
+  await workbench.page.locator(".markers-panel a", { hasText: "partial-read" }).click();
+  const log = await LogPanel.inPanel(workbench);
+  await expect.poll(() => log.detail.innerText(), PATIENCE).toContain("writer · state_read");
+});
+
+test("the tree lists it, names it on its file, and leads to each event", async () => {
+  const tree = new StateTree(vscode.workbench);
+  await tree.show();
+  await tree.expand("results");
+  await tree.expand("Findings", "partial-read");
+  await tree.click("Findings", "researcher wrote results/research.json as partial");
+  expect(await tree.text()).toContain(`partial-read, ${SENTENCE}`);
+  expect(await tree.text()).toMatch(/ research.json, .*partial-read/);
+  const log = await LogPanel.inPanel(vscode.workbench);
+  await expect.poll(() => log.detail.innerText(), PATIENCE).toContain("researcher · state_written");
+  await vscode.screenshot("checks-tree");
+});
+
+test("the checks can be stopped and started, and a finding goes when its cause does", async () => {
+  const { workbench, folder } = vscode;
+  const tree = new StateTree(workbench);
+  await workbench.run("Fleet State: Stop Checks");
+  await expect.poll(() => tree.text(), PATIENCE).not.toContain("partial-read");
+  await workbench.run("Fleet State: Show Findings");
+  await expect.poll(problems, PATIENCE).toContain(SENTENCE);
+  writeFileSync(join(folder, "events.jsonl"), BEFORE);
+  await workbench.page.getByText("No problems have been detected").waitFor();
+});
