@@ -2,7 +2,7 @@ import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { fleetWith, owned, shared } from "../runtime/open-fleet.js";
 import type { Files } from "../support/workspace.js";
-import { findingsIn, rulesIn } from "./logs.js";
+import { findingsIn, handWritten, rulesIn } from "./logs.js";
 
 const PIECES = {
   f: owned("f.json", { lifetime: "run" }),
@@ -147,6 +147,15 @@ test("a read-only piece may change between runs, and not within one", async () =
   writeFileSync(path("brief.json"), "3");
   await (await start("b", open("two"))).state.brief.read();
   expect(await rulesIn(root)).toEqual(["outside-write"]);
+});
+
+test("what an external agent logs as partial stays so when the accessors record its edit", async () => {
+  const { b, messages, path } = await scene({ "f.json": "1" }, { agents: { a: { external: true }, b: {} } });
+  appendFileSync(path("events.jsonl"), handWritten([["a@default#own writes", { file: "f.json", status: "partial" }]]));
+  await b.state.f.read();
+  expect(await messages()).toEqual([
+    expect.stringMatching(/^partial-read: b read f.json at T, after a wrote it as partial/),
+  ]);
 });
 
 test("a key loops although the rest of its file moves on", async () => {

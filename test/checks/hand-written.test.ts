@@ -84,6 +84,7 @@ rule("lost-update", [
   ["a write under a lock", [["a reads", F], ["b reads", F], ["a writes", F], ["b lock_acquired", F], ["b writes", F], ["b lock_released", F]]],
   ["a version check", [["a reads", F], ["b reads", F], ["a writes", F], ["b writes", { file: F, if_version: 2 }]]],
   ["a piece that the spec locks", race, locked()],
+  ["a write that began from the other's hash", [["a reads", F], ["b reads", F], ["a writes", { file: F, before: "h0", after: "h1" }], ["b writes", { file: F, before: "h1", after: "h2" }]]],
   ["appends", [["a reads", F], ["b reads", F], ["a append", F], ["b append", F]]],
   ["a read of the newer version that was logged early", [["a reads", { file: F, rev: 1 }], ["b reads", { file: F, rev: 2 }], ["a writes", { file: F, rev: 2 }], ["b writes", { file: F, rev: 3 }]]],
   ["versions that count anew in each run", ["r1", "r2", "r3"].flatMap((run): Line[] => [[`a@${run} reads`, { file: F, rev: 1 }], [`a@${run} writes`, { file: F, rev: 2 }], [`b@${run} reads`, { file: F, rev: 2 }], [`b@${run} writes`, { file: F, rev: 3 }]])],
@@ -139,6 +140,7 @@ rule("schema", [
 
 // prettier-ignore
 rule("outside-write", [
+  ["a write by (external)", [["a writes", F], ["(external) writes", F]]],
   ["a gap between two hashes", [["a writes", { file: F, before: "h0", after: "h1" }], ["a writes", { file: F, before: "h7", after: "h8" }]]],
 ], [
   ["a whole chain", [["a writes", { file: F, before: "h0", after: "h1" }], ["a writes", { file: F, before: "h1", after: "h2" }]]],

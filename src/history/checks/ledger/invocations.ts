@@ -24,6 +24,7 @@ export function isAgent(name: string | undefined): name is string {
 export class Invocations {
   /** The topics of which the log has shown an end. Where it never does, a start without one means nothing. */
   readonly endedTopics = new Set<string>();
+  private latest: Invocation | undefined;
   private readonly open: RecentMap<string, Invocation>;
   /** For hand-written logs, which name a run, an invocation or a task in some events and not in others. */
   private readonly latestOfAgent = new RecentMap<string, Invocation>(OPEN_INVOCATIONS);
@@ -41,8 +42,7 @@ export class Invocations {
   enter(step: Step): Invocation | undefined {
     const { agent, action } = step;
     if (!isAgent(agent)) return undefined;
-    const key = keyOf(step);
-    const invocation = this.open.get(key) ?? this.looseMatch(step, agent) ?? this.begin(key, agent, step);
+    const invocation = (this.latest = this.find(step, agent));
     invocation.last = step;
     if (action === "start") this.start(invocation, step);
     else if (action === "lock" || action === "unlock") invocation.holdsLock = action === "lock";
@@ -64,6 +64,16 @@ export class Invocations {
     if (goesOn) return;
     this.open.delete(invocation.key);
     this.close(invocation, step.action === "fail" ? "failed" : "completed");
+  }
+
+  private find(step: Step, agent: string): Invocation {
+    // Events come in bursts, and comparing is cheaper than hashing.
+    const { latest } = this;
+    const first = latest?.outcome === undefined ? latest?.first : undefined;
+    if (first && first.invocation === step.invocation && first.agent === agent && first.run === step.run)
+      return latest!;
+    const key = keyOf(step);
+    return this.open.get(key) ?? this.looseMatch(step, agent) ?? this.begin(key, agent, step);
   }
 
   private looseMatch(step: Step, agent: string): Invocation | undefined {
@@ -100,7 +110,7 @@ export class Invocations {
     // A retry or a second instance: what was read before may not be what this one works from.
     if (isAgain) invocation.reads = invocation.writes = undefined;
     invocation.announced = true;
-    if (starts.length < MAX_STARTS) starts.push(step);
+    if (starts.length < MAX_STARTS) invocation.starts = starts.concat(step);
     if (step.task !== undefined) this.byTask.set(`${step.run}\n${step.task}`, invocation);
   }
 

@@ -69,7 +69,10 @@ export class Ledger {
     for (const hook of this.hooks.read) hook(read);
 
     const { readers } = revision;
-    if (readers.length < MAX_READERS && !readers.some((other) => other.step.agent === step.agent)) readers.push(read);
+    if (readers.length < MAX_READERS && !readers.some((other) => other.step.agent === step.agent)) {
+      // Unlike `push`, this leaves no spare room in a list that is kept for long.
+      revision.readers = readers.concat(read);
+    }
     piece.file.readIn = step.run;
     if (by) setBounded((by.reads ??= new Map<Piece, Read>()), piece, read);
   }
@@ -88,7 +91,7 @@ export class Ledger {
     for (const hook of this.hooks.write) hook(write, revision, previous);
     for (const read of revision.readers) for (const hook of this.hooks.readResolved) hook(read);
     // The accessors record as an outside edit what an agent without them has already logged as its own.
-    if (use.op === "external" && previous.write?.use.exact === false) revision.write = previous.write;
+    if (use.op === "external" && use.exact && previous.write?.use.exact === false) revision.write = previous.write;
     const { last } = piece.file;
     if (!(use.exact && last?.use.exact && last.use.rev! > use.rev!)) piece.file.last = write;
     if (!by) return;

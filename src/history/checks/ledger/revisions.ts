@@ -34,6 +34,10 @@ export function revisionWritten(piece: Piece, write: Write): [Revision, Revision
   const { recent } = piece;
   const { rev, exact, after } = write.use;
   const latest = recent.at(-1)!;
+  // Most files are written once, and a first write needs no revision before it to be kept.
+  if (recent.length === 1 && !latest.write && latest.readers.length === 0) {
+    return [(recent[0] = newRevision(rev, write)), latest];
+  }
   const isInOrder = rev === undefined || latest.rev === undefined || rev > latest.rev;
   const index = isInOrder ? -1 : recent.findLastIndex((revision) => revision.rev === rev);
   const same = recent[index];

@@ -63,6 +63,6 @@ function addPiece(file: StateFile, name: string | undefined): Piece {
     firstWriter: whole?.firstWriter,
     shared: name === undefined && file.declared.length > 0,
   };
-  if (file.pieces.push(piece) > MAX_PIECES_IN_FILE) file.pieces.shift();
+  file.pieces = file.pieces.slice(-MAX_PIECES_IN_FILE).concat(piece);
   return piece;
 }

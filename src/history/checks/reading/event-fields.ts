@@ -31,6 +31,12 @@ const MEANINGS = new Map(
 );
 const meaningOfKey = memoized((key) => MEANINGS.get(wordsOf(key).join("")) as keyof EventFields | undefined);
 
+/** Whether a payload with this key can matter even though its event's type is no read, write or handoff. */
+export function bearsOnPlainEvents(key: string): boolean {
+  const meaning = meaningOfKey(key);
+  return meaning === "file" || meaning === "task" || meaning === "instance" || /result|output|artifact/i.test(key);
+}
+
 /** What an event says beyond its time, agent, run and type. The payload outranks the record around it. */
 export function fieldsOf({ payload, record }: Pick<LogEvent, "payload" | "record">): EventFields {
   const fields: EventFields = {};

@@ -2,12 +2,17 @@ import type { LogEntry, LogEvent } from "../../../log/dialect/log-event.js";
 import { memoized, wordsOf } from "../../../log/dialect/words.js";
 import { accessOf } from "../../../log/meaning.js";
 import { isObject } from "../../../log/records/parse-json.js";
+import { EXTERNAL_AGENT, FLEET_AGENT } from "../../../runtime/typescript/event.js";
 import { hashText } from "../hash-text.js";
 import { blankStep, blankUse, type Step, type Use } from "../step.js";
 import { type EventFields, fieldsOf, shortText } from "./event-fields.js";
 
 const PARTIAL = /partial|incomplete|truncated/i;
 const MAX_CHANGE_LENGTH = 4096;
+const IMPLIED_OPERATIONS = new Map<string | undefined, string>([
+  [EXTERNAL_AGENT, "external"],
+  [FLEET_AGENT, "reset"],
+]);
 
 const readType = memoized((type) => {
   const words = ` ${wordsOf(type).join(" ")} `;
@@ -25,6 +30,11 @@ const readType = memoized((type) => {
 });
 
 type TypeReading = ReturnType<typeof readType>;
+
+/** Whether the type alone says nothing about a file, a lock or a handoff. */
+export function isPlainType(type: string): boolean {
+  return !Object.values(readType(type)).includes(true);
+}
 
 /** The step of a row in any dialect. */
 export function parsedStep(entry: LogEntry): Step {
@@ -78,7 +88,7 @@ function useOf(event: LogEvent, type: TypeReading, fields: EventFields): Use | u
   use.piece = access.piece;
   use.key = shortText(fields.key);
   use.rev = access.rev;
-  use.op = shortText(fields.op);
+  use.op = shortText(fields.op) ?? IMPLIED_OPERATIONS.get(event.agent);
   use.before = hashOf(fields.before);
   use.after = kind === "append" ? undefined : hashOf(fields.after);
   use.exact = isCommitted(event, use);

@@ -16,6 +16,8 @@ const CAREFUL_ROWS = 16;
 export class StepCursor {
   readonly rows: RowCursor;
   private careful = 0;
+  /** A mapping can give our own names another meaning. */
+  private readonly isMapped: boolean;
 
   constructor(
     file: LogFile,
@@ -23,7 +25,11 @@ export class StepCursor {
     private readonly dialect: Dialect,
     options: CursorOptions,
   ) {
-    this.rows = new RowCursor(file, options);
+    let buffer = Buffer.alloc(0);
+    const allocate = (size: number): Buffer =>
+      (buffer.length < size ? (buffer = Buffer.allocUnsafe(size)) : buffer).subarray(0, size);
+    this.rows = new RowCursor(file, { ...options, allocate });
+    this.isMapped = Object.keys(dialect.rules.mapping).length > 0;
   }
 
   next(): Step | undefined {
@@ -41,7 +47,7 @@ export class StepCursor {
     if (end < 0 || end - at > MAX_QUICK_BYTES) return undefined;
     const text = window.toString(undefined, at, end);
     const place = { log: this.path, line: rows.line, offset: rows.offset, bytes: end - at };
-    const step = ownStep(text, place) ?? this.parsed(text.trimEnd(), place);
+    const step = (this.isMapped ? undefined : ownStep(text, place)) ?? this.parsed(text.trimEnd(), place);
     if (step) {
       rows.at = end + 1;
       rows.line++;

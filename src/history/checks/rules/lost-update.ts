@@ -24,7 +24,7 @@ export const lostUpdate: Rule = {
         const { by, use, piece } = write;
         if (!replaced || replaced.by === by || !mayLose(write, replaced)) return;
         if (forks(write, replaced)) return report(forked(write, replaced));
-        if (!by || !replaced.by || write.informed || isProtected(write, declarations)) return;
+        if (!by || !replaced.by || write.informed || isProtected(write, replaced, declarations)) return;
 
         const read = by.reads?.get(piece);
         const rival = read?.revision.replacedBy;
@@ -57,12 +57,15 @@ function forks({ use }: Write, { use: other }: Write): boolean {
   return use.exact && other.exact ? use.rev === other.rev : use.before !== null && other.after !== undefined;
 }
 
-function isProtected({ step, use, piece, by }: Write, declarations: Declarations): boolean {
+function isProtected({ step, use, piece, by }: Write, replaced: Write, declarations: Declarations): boolean {
   if (use.exact) return use.op !== "write" || piece.declared?.concurrency === "versioned";
-  if (use.guarded || by?.holdsLock) return true;
+  if (use.guarded || by?.holdsLock || (use.op === "update" && use.rev !== undefined)) return true;
   const modes = (piece.declared ? [piece.declared] : piece.file.declared).map(({ concurrency }) => concurrency);
-  const isCovered = modes.length > 0 && modes.every((mode) => mode !== "single-writer" && mode !== "read-only");
-  return isCovered && !declarations.isExternal(step.agent);
+  // With no spec to go by, a write that names the hash of the one before is taken to have built on it.
+  if (modes.length === 0) return typeof use.before === "string" && use.before === replaced.use.after;
+  return (
+    modes.every((mode) => mode !== "single-writer" && mode !== "read-only") && !declarations.isExternal(step.agent)
+  );
 }
 
 /** A successor logs a dead writer's last commit late, so the order of the lines alone does not prove it. */

@@ -48,7 +48,8 @@ function since(last: Step | undefined): string {
 function recordedEdit({ step, use, piece: { file } }: Write): (() => Description) | undefined {
   const last = file.last;
   // Revision 1 adopts a file that was there before the accessors. The same content again stands in for a lost head.
-  if (use.rev === 1 || use.after === (last?.use.exact ? last.use.after : use.before)) return undefined;
+  const isSame = use.after !== undefined && use.after === (last?.use.exact ? last.use.after : use.before);
+  if (use.rev === 1 || isSame) return undefined;
   const onlyProvided =
     file.declared.length > 0 ? isReadOnly(file.declared) : file.pieces.every((piece) => !piece.firstWriter);
   if (onlyProvided && file.readIn !== step.run) return undefined;

@@ -46,7 +46,6 @@ function isOwnWork({ step, revision }: Read): boolean {
 }
 
 function sawPartial({ use, revision }: Read): boolean {
-  if (use.exact) return use.status === "partial";
   return (use.status ?? revision.write?.use.status) === "partial";
 }
 

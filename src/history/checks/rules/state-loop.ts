@@ -26,23 +26,24 @@ export const stateLoop: Rule = {
   watch(report) {
     const trails = new WeakMap<Piece, Map<string | undefined, Trail>>();
 
-    function trailOf({ step, use, piece }: Write): Trail {
+    /** A trail begins at a piece's second write, since most pieces never have one. */
+    function trailOf({ step, use, piece }: Write, earlier: Write): Trail {
       let byKey = trails.get(piece);
       if (!byKey || byKey.size > MAX_KEYS) trails.set(piece, (byKey = new Map<string | undefined, Trail>()));
-      let trail = byKey.get(use.key);
-      if (!trail || trail.run !== step.run) {
-        byKey.set(use.key, (trail = { run: step.run, values: [], returns: [], isReported: false }));
-      }
+      const known = byKey.get(use.key);
+      if (known && known.run === step.run) return known;
+      const first = earlier.step.run === step.run && earlier.use.key === use.key ? valueOf(earlier) : undefined;
+      const trail = { run: step.run, values: first === undefined ? [] : [first], returns: [], isReported: false };
+      byKey.set(use.key, trail);
       return trail;
     }
 
     return {
-      write(write) {
+      write(write, _revision, { write: earlier }) {
         const { step, use, piece } = write;
-        const identity = use.kind === "write" && isAgent(step.agent) && use.op !== "rollback" && identityOf(write);
-        if (!identity) return;
-        const value = hashText(identity);
-        const trail = trailOf(write);
+        const value = earlier && valueOf(write);
+        if (!value) return;
+        const trail = trailOf(write, earlier);
         const { values, returns } = trail;
         if (values.at(-1) === value) return;
         const isReturn = values.includes(value);
@@ -67,13 +68,19 @@ export const stateLoop: Rule = {
   },
 };
 
+function valueOf(write: Write): number | undefined {
+  const { step, use } = write;
+  const identity = use.kind === "write" && isAgent(step.agent) && use.op !== "rollback" && identityOf(write);
+  return identity ? hashText(identity) : undefined;
+}
+
 /** A text that is the same when the value is. */
 function identityOf({ use, piece }: Write): string | undefined {
   const { exact, change, after } = use;
   if (!exact) return change ?? after ?? undefined;
-  // A file's hash also changes with its other keys, but a patch that only replaces says what this one now holds.
-  const isKey = piece.declared ? piece.declared.key !== undefined : piece.file.pieces.length > 1;
   if (use.before === after) return undefined;
-  if (isKey && change !== undefined && !/"op":"(add|remove)"/.test(change)) return change;
+  // A file's hash also changes with its other keys, but a patch that only replaces says what this one now holds.
+  const othersMove = piece.file.pieces.some((other) => other !== piece && other.firstWriter !== undefined);
+  if (othersMove && change !== undefined && !/"op":"(add|remove)"/.test(change)) return change;
   return after?.slice(0, 16);
 }
