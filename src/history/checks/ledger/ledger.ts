@@ -26,7 +26,7 @@ export class Ledger {
   readonly invocations = new Invocations((invocation) => {
     for (const ended of this.hooks.ended) ended(invocation);
   });
-  /** How many steps it has taken, repeats left out. */
+  /** How many rows it has been given. */
   steps = 0;
   private readonly seen = new SeenEvents();
   private readonly hooks: Hooks = { step: [], read: [], readResolved: [], write: [], ended: [] };
@@ -47,8 +47,10 @@ export class Ledger {
   }
 
   take(step: Step): void {
-    if (this.seen.isRepeat(step)) return;
     step.order = ++this.steps;
+    // Most events are neither a read, a write, a start nor an end, and a repeat of one changes nothing.
+    const isPlain = step.source?.kind === "own" && !step.use && !step.action;
+    if (!isPlain && this.seen.isRepeat(step)) return;
     const by = this.invocations.enter(step);
     for (const hook of this.hooks.step) hook(step);
     const { use, action } = step;

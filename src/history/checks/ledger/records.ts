@@ -79,7 +79,7 @@ export interface Read {
 
 /** Is told what the ledger takes in. */
 export interface Observer {
-  /** Every row once, repeats left out. */
+  /** Every row, but for the repeats of events that matter. */
   step?: (step: Step) => void;
   read?: (read: Read) => void;
   /** A read whose write was logged after it, once that write is known. */

@@ -10,8 +10,11 @@ import { isPlainType } from "./parsed-step.js";
 const MAX_KNOWN_PAYLOADS = 8;
 
 export function ownStep(text: string, place: RowPlace): Step | undefined {
-  const typeAt = text.indexOf('"state_');
-  const letter = typeAt < 0 ? "" : text[typeAt + '"state_'.length];
+  // Only a guess at which pattern to try, since the pattern proves all.
+  const keyAt = text.indexOf('_type":');
+  if (keyAt < 0) return undefined;
+  const typeAt = keyAt + (text[keyAt + '_type":'.length] === " " ? '_type": "' : '_type":"').length;
+  const letter = text[typeAt] === "s" && text[typeAt + "state".length] === "_" ? text[typeAt + "state_".length] : "";
   if (letter === "r") return readStep(text, place) ?? bareAccessStep(text, place);
   if (letter === "w") return writtenStep(text, place) ?? bareAccessStep(text, place);
   return plainStep(text, place);
