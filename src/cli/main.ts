@@ -9,6 +9,7 @@ import { historyCommands } from "./history/commands.js";
 import { lockCommands } from "./locks/commands.js";
 import { logCommands } from "./log/commands.js";
 import { printError } from "./output.js";
+import { pastCommands } from "./past/commands.js";
 import { specCommands } from "./spec/commands.js";
 
 const WRONG_USAGE = 2;
@@ -26,7 +27,15 @@ const program = new Command("fleetstate")
   .showHelpAfterError("Run with --help to see the usage.")
   .exitOverride();
 
-const groups = [designCommands, specCommands, generateCommands, logCommands, historyCommands, lockCommands];
+const groups = [
+  designCommands,
+  specCommands,
+  generateCommands,
+  logCommands,
+  historyCommands,
+  pastCommands,
+  lockCommands,
+];
 for (const define of groups.flat()) define(program);
 
 process.stdout.on("error", (error) => {

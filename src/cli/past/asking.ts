@@ -1,0 +1,47 @@
+// From what was typed to what the fleet's history is asked.
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Command } from "commander";
+import { isInside } from "../../base/real-path.js";
+import { Refusal } from "../../base/refusal.js";
+import type { Subject } from "../../fleet/diagnosis/subject.js";
+import { NOW, parsePoint, type Point, POINT_FORMS } from "../../fleet/past/point.js";
+import { type Past, runOf, type Selector, type Target } from "../../fleet/past/target.js";
+import { pathInRoot } from "../../fleet/state/outline.js";
+import { getOwn } from "../../runtime/typescript/json-value.js";
+import { normalizeTemplate } from "../../runtime/typescript/path-template.js";
+import type { GlobalOptions } from "../command.js";
+import { subjectsOf } from "../history/subjects-of.js";
+
+export function subjectOf(options: GlobalOptions): Subject {
+  const [subject, ...others] = subjectsOf(undefined, options);
+  if (subject && others.length === 0) return subject;
+  throw new Refusal(`There are logs in ${others.length + 1} folders. Name the fleet's with --root.`);
+}
+
+export function chosenRun({ run }: GlobalOptions): string | undefined {
+  return run ?? (process.env.FLEET_RUN_ID || undefined);
+}
+
+/** A piece's name, else a path from the working directory, else one from the root. */
+export function selectorOf(typed: string, { outline: { root, pieces } }: Subject, options: GlobalOptions): Selector {
+  const isPath = !pieces.some(({ name }) => name === typed) && existsSync(typed) && isInside(root, resolve(typed));
+  const target = isPath ? pathInRoot(root, resolve(typed)) : normalizeTemplate(typed);
+  return { target, run: chosenRun(options), name: options.name };
+}
+
+/** The point that an option names, or that `--before` does. A text that is no point is wrong usage. */
+export function pointOf(command: Command, option: "at" | "from" | "to"): Point | undefined {
+  const { [option]: text, before } = command.opts<Record<string, string | undefined>>();
+  if (text !== undefined && before !== undefined) command.error(`error: give --${option} or --before, not both`);
+  if (before !== undefined) return { kind: "before", agent: before };
+  if (text === undefined) return undefined;
+  return parsePoint(text) ?? command.error(`error: --${option} takes ${POINT_FORMS}, not ${JSON.stringify(text)}`);
+}
+
+/** With no point named: now, or what another run left in a file that all runs share. */
+export function defaultPoint(past: Past, target: Target, options: GlobalOptions): Point {
+  const isPerRun = target.piece && past.spec && getOwn(past.spec.state, target.piece.name)?.lifetime === "run";
+  const run = isPerRun ? chosenRun(options) : options.run;
+  return run === undefined || run === runOf(past) || target.run !== undefined ? NOW : { kind: "run", run };
+}

@@ -1,0 +1,156 @@
+import { Refusal } from "../../base/refusal.js";
+import { type Entry, shortHash } from "../../history/replay/index/entry.js";
+import type { Moment } from "../../history/replay/index/track.js";
+import type { Lifecycle } from "../../history/replay/logged-event.js";
+import { FileHistory } from "../../history/replay/file-history.js";
+import { instantText, UnknownHistory } from "../../history/replay/unknown-history.js";
+import { parseRecord } from "../../log/dialect/log-event.js";
+import { parseTime } from "../../log/dialect/parse-time.js";
+import { type Past, type Selector, targetOf } from "./target.js";
+
+/** A point in history, as a person names it. It means the same however the log is rotated. */
+export type Point =
+  | { kind: "now" }
+  | { kind: "revision"; rev: number; of?: string }
+  | { kind: "time"; time: number }
+  | { kind: "event"; id: string }
+  | { kind: "run"; run: string }
+  | { kind: "before"; agent: string };
+
+export const NOW: Point = { kind: "now" };
+export const POINT_FORMS = "a revision (7), a time (2026-03-01T03:00Z), now, run:ID, before:AGENT or event:ID";
+
+/** Undefined for a text of none of the `POINT_FORMS`. Numbers of nine digits and more are epoch times. */
+export function parsePoint(typed: string): Point | undefined {
+  const text = typed.trim();
+  const [, prefix, rest = ""] = /^(run|before|event):(.+)$/s.exec(text) ?? [];
+  if (prefix === "run") return { kind: "run", run: rest };
+  if (prefix === "before") return { kind: "before", agent: rest };
+  if (prefix === "event") return { kind: "event", id: rest };
+  if (text.toLowerCase() === "now") return NOW;
+  if (/^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/.test(text)) return { kind: "event", id: text };
+  const [, of, rev] = /^(?:(.+)@)?(\d{1,8})$/.exec(text) ?? [];
+  if (rev !== undefined) return { kind: "revision", rev: Number(rev), of };
+  const time = parseTime(text)?.ms;
+  return time === undefined ? undefined : { kind: "time", time };
+}
+
+export function pointText(point: Point): string {
+  switch (point.kind) {
+    case "now":
+      return "now";
+    case "revision":
+      return `revision ${point.rev}${point.of === undefined ? "" : ` of ${point.of}`}`;
+    case "time":
+      return instantText(point.time);
+    case "event":
+      return `event ${point.id}`;
+    case "run":
+      return `run ${point.run}`;
+    case "before":
+      return `before ${point.agent}`;
+  }
+}
+
+/** A moment, and the run that was under way. */
+export type RunMoment = Moment & { run?: string };
+
+/** `scope` tells which run `before:AGENT` means, and which member `PIECE@REV` does. */
+export function momentOf(past: Past, point: Point, scope: Pick<Selector, "run" | "name"> = {}): RunMoment {
+  const { index } = past.history;
+  const steps = index.track("step");
+  switch (point.kind) {
+    case "now":
+      return { ...momentAt(past, steps.at(steps.length - 1)), place: Infinity, time: Date.now() };
+    case "time":
+      return { time: point.time, run: momentAt(past, steps.at(steps.positionAt(point))).run };
+    case "event":
+      return eventMoment(past, point.id);
+    case "revision":
+      return revisionMoment(past, point.rev, point.of, scope);
+    case "run": {
+      const number = index.numberOf(point.run);
+      const last = steps.at(steps.findBack(({ run }) => run === number));
+      if (!last) throw new UnknownHistory(`The log has no run ${point.run}. ${runsHint(past)}`);
+      return momentAt(past, last);
+    }
+    case "before": {
+      const { place, time, run } = momentAt(past, startOf(past, point.agent, scope.run));
+      return { place: place - 1, time, run };
+    }
+  }
+}
+
+export function momentAt({ history }: Past, entry: Entry | undefined): RunMoment & { place: number } {
+  if (!entry) return { place: -1, time: undefined };
+  const time = Number.isFinite(entry.time) ? entry.time : undefined;
+  return { place: entry.place, time, run: history.index.nameOf(entry.run) };
+}
+
+/** The runs, with when each was first logged, the latest first. */
+export function runsOf({ history: { index } }: Past): { run: string; time: number }[] {
+  const steps = index.track("step");
+  const firsts = new Map<number, number>();
+  for (let position = 0; position < steps.length; position++) {
+    const { run, time } = steps.at(position)!;
+    if (!firsts.has(run)) firsts.set(run, time);
+  }
+  return [...firsts].reverse().flatMap(([number, time]) => {
+    const run = index.nameOf(number);
+    return run === undefined ? [] : { run, time };
+  });
+}
+
+/** The `started` events, the latest first. */
+export function* startsOf({ history }: Past): Generator<{ entry: Entry; event: Lifecycle }> {
+  const track = history.index.track("lifecycle");
+  for (let position = track.length - 1; position >= 0; position--) {
+    const entry = track.at(position)!;
+    const event = history.eventOf(entry);
+    if (event.kind === "started") yield { entry, event };
+  }
+}
+
+/** The start of an invocation, or the last start of an agent. */
+export function startOf(past: Past, who: string, run: string | undefined): Entry {
+  const agents = new Set<string>();
+  for (const { entry, event } of startsOf(past)) {
+    if (event.invocation === who) return entry;
+    if (run !== undefined && event.run !== run) continue;
+    if (event.agent === who) return entry;
+    agents.add(event.agent);
+  }
+  const others = agents.size > 0 ? ` These started: ${[...agents].sort().join(", ")}.` : "";
+  throw new UnknownHistory(`The log shows no start of ${who}${run === undefined ? "" : ` in run ${run}`}.${others}`);
+}
+
+function revisionMoment(past: Past, rev: number, of: string | undefined, scope: Partial<Selector>): RunMoment {
+  if (of === undefined)
+    throw new Refusal(`Each file counts its own revisions. Say whose you mean, as in PIECE@${rev}.`);
+  const { file, format } = targetOf(past, { ...scope, target: of });
+  if (format === "records") throw new Refusal(`${of} is append-only. Name the event of its append, or a time.`);
+  const revisions = new FileHistory(past.history, file);
+  if (rev > 0) return momentAt(past, revisions.track.at(revisions.positionOf(rev)));
+  const first = momentAt(past, revisions.track.at(revisions.positionOf(1)));
+  return { ...first, place: first.place - 1 };
+}
+
+function eventMoment(past: Past, id: string): RunMoment {
+  const steps = past.history.index.track("step");
+  const wanted = shortHash(id);
+  const step = steps.at(steps.findBack((entry) => entry.id === wanted));
+  if (step) return momentAt(past, step);
+  // Reads and the fleet's own events are not indexed.
+  for (const { place, text } of past.history.segments.rows(0)) {
+    const record = text.includes(id) ? parseRecord(text) : undefined;
+    if (record?.event_id !== id) continue;
+    const run = typeof record.run_id === "string" ? record.run_id : undefined;
+    return { place, time: parseTime(record.timestamp)?.ms, run };
+  }
+  throw new UnknownHistory(`The log has no event with the id ${id}.`);
+}
+
+function runsHint(past: Past): string {
+  const runs = runsOf(past).map(({ run }) => run);
+  return runs.length === 0 ? "It has none." : `The latest are: ${runs.slice(0, 5).join(", ")}.`;
+}

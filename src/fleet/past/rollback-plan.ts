@@ -1,0 +1,164 @@
+import { Refusal } from "../../base/refusal.js";
+import { FileHistory } from "../../history/replay/file-history.js";
+import type { Moment } from "../../history/replay/index/track.js";
+import { instantText, orUnknown, UnknownHistory } from "../../history/replay/unknown-history.js";
+import { contentHash } from "../../runtime/typescript/content-hash.js";
+import { CorruptStateError } from "../../runtime/typescript/errors.js";
+import { getOwn } from "../../runtime/typescript/json-value.js";
+import { RUN_FILE } from "../../runtime/typescript/layout.js";
+import { differs } from "./compare.js";
+import { momentOf, NOW, type Point, pointText } from "./point.js";
+import { loggedFiles, type Past, runOf, type Selector, type Target, targetOf, targetsIn } from "./target.js";
+import { displayText, type PastValue, valueAt, valueAtMoment } from "./value-at.js";
+
+/** One piece, or without a selector every piece. */
+export interface RollbackRequest {
+  selector?: Selector;
+  to: Point;
+  run?: string;
+}
+
+export interface RollbackStep {
+  piece: string;
+  name?: string;
+  /** The run in which it is committed. */
+  run: string;
+  file: string;
+  label: string;
+  /** The revision to restore. */
+  rev: number;
+  /** The value now and afterwards, as text. Empty for none. */
+  before: string;
+  after: string;
+  /** What the diff does not show, such as a change of status. */
+  remarks: string[];
+  /** Changes whenever the piece does. */
+  stamp: string;
+}
+
+/** What a rollback would do, as plain data to show and then to commit. */
+export interface RollbackPlan {
+  request: RollbackRequest;
+  /** `revision 3`, or `just before writer started (…)`. */
+  destination: string;
+  steps: RollbackStep[];
+  /** What has changed since and will stay as it is, with the reason. */
+  left: { label: string; reason: string }[];
+}
+
+export function planRollback(past: Past, request: RollbackRequest): RollbackPlan {
+  const { selector, to, run } = request;
+  if (!past.outline.spec)
+    throw new Refusal("A rollback needs the fleet's spec, by which it validates what it commits.");
+  if (!selector) return planAll(past, request);
+
+  const target = targetOf(past, selector);
+  const obstacle = obstacleTo(past, target, runOf(past, target.run ?? run));
+  if (obstacle) throw new Refusal(`${target.label} cannot be rolled back. ${obstacle}`);
+  if (to.kind === "run" && target.run !== undefined) {
+    throw new Refusal(`Each run has its own file of ${target.label}. Roll it back to one of that file's revisions.`);
+  }
+  const step = stepTo(past, target, valueAt(past, target, to, run), runOf(past, target.run ?? run));
+  return { request, destination: `revision ${step.rev}`, steps: [step], left: [] };
+}
+
+function planAll(past: Past, request: RollbackRequest): RollbackPlan {
+  const { to } = request;
+  const moment = momentOf(past, to, request);
+  const run = moment.run ?? runOf(past, request.run);
+  const destination =
+    to.kind === "before"
+      ? `just before ${startedAgent(past, moment)} started, at ${instantText(moment.time)}`
+      : pointText(to);
+  const plan: RollbackPlan = { request, destination, steps: [], left: [] };
+
+  for (const target of loggedFiles(past).flatMap((file) => targetsIn(past, file, run))) {
+    const isOfAnotherRun = target.run !== undefined && target.run !== run;
+    if (isOfAnotherRun || target.piece!.concurrency === "read-only" || !isWrittenSince(past, target, moment)) continue;
+    const old = obstacleTo(past, target, run) ?? orUnknown(() => valueAtMoment(past, target, moment));
+    if (typeof old === "string" || old instanceof UnknownHistory) {
+      plan.left.push({ label: target.label, reason: typeof old === "string" ? old : old.message });
+    } else if (differs({ target, from: currentValue(past, target), to: old })) {
+      plan.steps.push(stepTo(past, target, old, run));
+    }
+  }
+  return plan;
+}
+
+function startedAgent({ history }: Past, { place }: Moment): string {
+  const starts = history.index.track("lifecycle");
+  return history.eventOf(starts.at(starts.positionAt({ place: place! + 1, time: undefined }))!).agent;
+}
+
+function isWrittenSince({ history }: Past, { file, piece, format }: Target, moment: Moment): boolean {
+  if (format === "records") {
+    const appends = history.index.track("append", file);
+    return appends.positionAt(moment) < appends.length - 1;
+  }
+  const revisions = new FileHistory(history, file);
+  const position = revisions.track.positionAt(moment);
+  const isAheadOfLog = (history.stored.head(file)?.rev ?? 0) > revisions.revAt(revisions.last);
+  const hasLostRevisions = revisions.revAt(revisions.last) - revisions.revAt(position) > revisions.last - position;
+  return isAheadOfLog || hasLostRevisions || revisions.lastWriteOf(piece!.name, revisions.last) > position;
+}
+
+function obstacleTo(past: Past, { piece, file, run: runInPath }: Target, run: string): string | undefined {
+  if (!piece) {
+    const pieces = targetsIn(past, file).map(({ label }) => label);
+    return pieces.length > 0 ? `Name one of its pieces: ${pieces.join(", ")}.` : "It is no piece of the spec.";
+  }
+  if (piece.concurrency === "append-only") return "It is append-only, so its records stay.";
+  const definition = past.spec && getOwn(past.spec.state, piece.name);
+  const sharers = targetsIn(past, file).map((each) => past.spec && getOwn(past.spec.state, each.piece!.name));
+  if (sharers.some((each) => each?.history === "hashes")) return "Its history keeps only hashes.";
+  const current = runOf(past);
+  const isSuperseded = definition?.lifetime === "run" && runInPath === undefined && run !== current;
+  return isSuperseded && past.history.stored.stats(RUN_FILE)
+    ? `It now belongs to run ${current}, not ${run}.`
+    : undefined;
+}
+
+function stepTo(past: Past, target: Target, old: PastValue, run: string): RollbackStep {
+  const { piece, name, file, label } = target;
+  if (old.rev === undefined || (old.rev === 0 && old.bytes))
+    throw new Refusal(`That is no logged revision of ${label}.`);
+  const now = currentValue(past, target);
+  const [wasPartial, isPartial] = [old.write?.status === "partial", now.write?.status === "partial"];
+  const remarks = [
+    ...(old.bytes ? [] : [`${label} had no value then, so it is deleted.`]),
+    ...(wasPartial ? [`It will be partial${old.write?.note ? ` (${old.write.note})` : ""}, as it was then.`] : []),
+    ...(isPartial && !wasPartial && old.bytes ? ["It will no longer be partial."] : []),
+    ...old.caveats,
+  ];
+  const [before, after] = [displayText(target, now.bytes), displayText(target, old.bytes)];
+  return {
+    piece: piece!.name,
+    name,
+    run,
+    file,
+    label,
+    rev: old.rev,
+    before,
+    after,
+    remarks,
+    stamp: stampOf(past, target, now),
+  };
+}
+
+function currentValue(past: Past, target: Target): PastValue {
+  try {
+    return valueAt(past, target, NOW);
+  } catch (error) {
+    if (!(error instanceof CorruptStateError)) throw error;
+    throw new Refusal(`${error.message} Other pieces share the file, so mend it by hand first.`);
+  }
+}
+
+/** The piece's last commit and its content. An outside edit counts by its content, whether or not it is logged yet. */
+function stampOf({ history }: Past, { file, piece }: Target, now: PastValue): string {
+  const revisions = new FileHistory(history, file);
+  let position = revisions.lastWriteOf(piece!.name, revisions.last);
+  while (position >= 0 && revisions.revision(position).op === "external")
+    position = revisions.lastWriteOf(piece!.name, position - 1);
+  return `${revisions.revAt(position)}:${contentHash(now.bytes)}`;
+}
