@@ -2,6 +2,7 @@
 // that parsing does. Any other line is left to `parsedStep`, which must give the same step for these.
 import { memoized } from "../../../log/dialect/words.js";
 import { meaningOf, signalRuleOf } from "../../../log/meaning.js";
+import { isAgent } from "../ledger/invocations.js";
 import { blankStep, blankUse, type RowPlace, type Step, type Use } from "../step.js";
 import { bearsOnPlainEvents } from "./event-fields.js";
 import { ANY_LINE, BARE_ACCESS_LINE, READ_LINE, WRITTEN_LINE } from "./line-patterns.js";
@@ -44,7 +45,8 @@ function writtenStep(text: string, place: RowPlace): Step | undefined {
 
 function bareAccessStep(text: string, place: RowPlace): Step | undefined {
   const match = BARE_ACCESS_LINE.exec(text);
-  if (!match || match.at(-1)) return undefined;
+  // Further fields, or a name such as `(external)`, can say more about it.
+  if (!match || match.at(-1) || !isAgent(match[2])) return undefined;
   const step = stepOf(match, place, match[4]!, undefined);
   step.use = useOf(match[4] === "state_read" ? "read" : "write", match[5]!, match[6], match[7], match[8]);
   return step;
