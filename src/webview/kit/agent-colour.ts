@@ -6,13 +6,15 @@ const PALETTE = [
   "--vscode-charts-yellow",
   "--vscode-terminal-ansiCyan",
   "--vscode-terminal-ansiMagenta",
-  "--vscode-debugTokenExpression-string",
   "--vscode-symbolIcon-classForeground",
 ];
 
-/** An agent's colour depends on its name alone, so it is the same in every view and every window. */
+/**
+ * An agent's colour depends on its name alone, so it is the same in every view and every window. The hash is linear in
+ * the last character, so `worker-1`, `worker-2` and so on take the colours in turn.
+ */
 export function agentColour(agent: string): string {
-  let hash = 0x811c9dc5;
-  for (let index = 0; index < agent.length; index++) hash = Math.imul(hash ^ agent.charCodeAt(index), 0x01000193);
-  return `var(${PALETTE[(hash >>> 16) % PALETTE.length]})`;
+  let hash = 0;
+  for (let index = 0; index < agent.length; index++) hash = (Math.imul(hash, 17) + agent.charCodeAt(index)) >>> 0;
+  return `var(${PALETTE[hash % PALETTE.length]})`;
 }

@@ -84,7 +84,6 @@ export function Drawing({ timeline, layout, span, width, xOf, activeId }: Drawin
 
   return (
     <g class={shapes.length + drawn.length > width / 3 ? "dense" : undefined}>
-      {" "}
       {bars.map(draw)}
       <g aria-hidden="true">
         {drawn.map((arrow) => (
@@ -97,7 +96,7 @@ export function Drawing({ timeline, layout, span, width, xOf, activeId }: Drawin
           />
         ))}
       </g>
-      {shapes.filter(({ mark }) => mark).map(draw)}{" "}
+      {shapes.filter(({ mark }) => mark).map(draw)}
     </g>
   );
 }
@@ -118,6 +117,8 @@ interface BarProps {
 function Bar({ shape: { standing = "unknown", start, end }, length, room, caption }: BarProps): JSX.Element {
   const drawn = Math.max(3, length);
   const open = isOpenEnded(standing);
+  // The cross stands clear of the bar's end, where the marks of an agent's last writes would cover it.
+  const crossAt = drawn + 12;
   const words = [
     open || standing === "failed" ? STANDING_WORDS[standing] : "",
     caption === "timed" && !open ? formatDuration(end - start) : "",
@@ -126,9 +127,9 @@ function Bar({ shape: { standing = "unknown", start, end }, length, room, captio
     <>
       <rect y={-BAR_HEIGHT / 2} width={drawn} height={BAR_HEIGHT} rx={2} />
       {open && <line class="open-end" x1={drawn} x2={drawn + room} />}
-      {standing === "failed" && <path class="cross" d={MARK_PATHS.failure} transform={`translate(${drawn})`} />}
+      {standing === "failed" && <path class="cross" d={MARK_PATHS.failure} transform={`translate(${crossAt})`} />}
       {caption !== "none" && (
-        <text x={drawn + 9} y={open ? -3 : 4}>
+        <text x={(standing === "failed" ? crossAt : drawn) + 9} y={open ? -3 : 4}>
           {words.filter(Boolean).join(", ")}
         </text>
       )}
