@@ -49,6 +49,19 @@ test("the tree lists it, names it on its file, and leads to each event", async (
   await vscode.screenshot("checks-tree");
 });
 
+test("the log marks the event, and its detail links to the other", async () => {
+  const log = await LogPanel.inPanel(vscode.workbench);
+  await log.row("state_read").getByRole("img", { name: SENTENCE }).waitFor();
+  await log.button("1 finding").click();
+  await log.frame.getByRole("menuitem", { name: SENTENCE }).waitFor();
+  await vscode.screenshot("checks-log-menu");
+  await log.frame.getByRole("menuitem", { name: SENTENCE }).click();
+  await expect.poll(() => log.detail.innerText(), PATIENCE).toMatch(/writer · state_read.*partial-read:/s);
+  await vscode.screenshot("checks-log");
+  await log.button("Line 2").click();
+  await expect.poll(() => log.detail.innerText(), PATIENCE).toContain("researcher · state_written");
+});
+
 test("the checks can be stopped and started, and a finding goes when its cause does", async () => {
   const { workbench, folder } = vscode;
   const tree = new StateTree(workbench);

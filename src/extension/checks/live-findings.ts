@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
+import { isInside } from "../../base/real-path.js";
 import type { CheckReport } from "../../fleet/diagnosis/diagnosis.js";
 import { DiagnosisWorker } from "../../fleet/diagnosis/diagnosis-worker.js";
 import { type Subject, subjectOfFleet } from "../../fleet/diagnosis/subject.js";
+import type { CheckFinding } from "../../history/checks/check-finding.js";
 import type { Host } from "../feature.js";
 import type { WorkspaceFleets } from "../fleets/workspace-fleets.js";
 import { showError } from "../notify.js";
@@ -52,6 +54,14 @@ export class LiveFindings implements vscode.Disposable {
       this.changed.fire(fleet.id);
     }
     if (fleets.length === 0) this.stopWorker();
+  }
+
+  /** The findings that rest on events of these logs, or of logs in these folders. */
+  inLogs(paths: readonly string[]): CheckFinding[] {
+    return [...this.byFleet.values()]
+      .filter(({ subject }) => subject.logs.some((log) => paths.some((path) => isInside(path, log))))
+      .flatMap(({ report }) => report?.findings ?? [])
+      .filter(({ evidence }) => evidence.length > 0);
   }
 
   /** Cancels any scan, and withdraws all findings. */

@@ -3,6 +3,7 @@ import { Refusal } from "../../base/refusal.js";
 import { liveInvocations } from "../../fleet/state/live-invocations.js";
 import type { FieldMapping, Role, RowRef } from "../../log/log-types.js";
 import type { Destination, LogHost, LogView, Opening, Running } from "../../webview/log/protocol.js";
+import { findingsOf } from "../checks/live-findings.js";
 import type { Host } from "../feature.js";
 import { showError } from "../notify.js";
 import { openWebviewPage, type WebviewPage } from "../webview-page.js";
@@ -29,6 +30,7 @@ export class LogPage implements vscode.Disposable {
   private readonly logs: SourceReader;
   private readonly frames: FrameFeed;
   private readonly page: WebviewPage<LogView, LogHost>;
+  private readonly findingsListener: vscode.Disposable;
   private query = "";
   private markLoaded!: () => void;
   private readonly loaded = new Promise<void>((resolve) => (this.markLoaded = resolve));
@@ -42,6 +44,10 @@ export class LogPage implements vscode.Disposable {
     this.logs = new SourceReader(source, this.mapping);
     this.frames = new FrameFeed(this.logs, (file) => nameIn(source, file));
     this.page = openWebviewPage(services.context, webview, "log", { ...this.reading(), ...this.actions() });
+    const findings = findingsOf(services);
+    this.findingsListener = findings.onDidChange(
+      () => void this.page.view.showFindings.asEvent(findings.inLogs(source.chosen)),
+    );
   }
 
   goTo(destination: Destination): void {
@@ -49,6 +55,7 @@ export class LogPage implements vscode.Disposable {
   }
 
   dispose(): void {
+    this.findingsListener.dispose();
     this.page.dispose();
     this.logs.dispose();
   }
@@ -122,6 +129,7 @@ export class LogPage implements vscode.Disposable {
       query: this.query,
       pinned: this.choices.pinned,
       preferences: this.services.remembered.preferences,
+      findings: findingsOf(this.services).inLogs(chosen),
     };
   }
 

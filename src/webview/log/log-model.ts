@@ -1,6 +1,8 @@
 import { messageOf } from "../../base/refusal.js";
+import type { CheckFinding } from "../../history/checks/check-finding.js";
 import type { QueryError, RowRef } from "../../log/log-types.js";
 import { valuesOf, withoutValue, withValue } from "../../log/query/edit-query.js";
+import { FindingsByRow } from "./findings/findings-by-row.js";
 import { Observable } from "./observable.js";
 import type { Destination, LogHost, Opening, Preferences } from "./protocol.js";
 import { type FeedHost, RowFeed } from "./rows/row-feed.js";
@@ -21,6 +23,7 @@ export class LogModel extends Observable {
   query: string;
   queryErrors: QueryError[] = [];
   preferences: Preferences;
+  findings: FindingsByRow;
   tab: "events" | "timeline" = "events";
   /** The run that the timeline shows. Unset, it is the latest. */
   run?: string | null;
@@ -38,6 +41,7 @@ export class LogModel extends Observable {
     super();
     this.query = opening.query;
     this.preferences = opening.preferences;
+    this.findings = new FindingsByRow(opening.findings);
     const feedHost: FeedHost = { setWindow: (window) => void host.setWindow(window), positionOf: host.positionOf };
     this.feed = new RowFeed(feedHost, opening.place === "panel", opening.pinned);
     this.feed.subscribe(() => this.changed());
@@ -98,6 +102,11 @@ export class LogModel extends Observable {
   prefer(change: Partial<Preferences>): void {
     this.preferences = { ...this.preferences, ...change };
     void this.host.setPreferences(this.preferences);
+    this.changed();
+  }
+
+  showFindings(findings: CheckFinding[]): void {
+    this.findings = new FindingsByRow(findings);
     this.changed();
   }
 

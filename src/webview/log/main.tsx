@@ -9,6 +9,7 @@ import "./log.css";
 
 const host: Host = connect<LogHost, LogView>({
   goTo: (destination) => void started.then((model) => model?.goTo(destination)),
+  showFindings: (findings) => void started.then((model) => model?.showFindings(findings)),
 });
 
 async function start(): Promise<LogModel | undefined> {

@@ -1,4 +1,5 @@
 // All traffic between the log view and the extension. The view holds only the rows near those that it shows.
+import type { CheckFinding } from "../../history/checks/check-finding.js";
 import type { ExportFormat, LogApi, LogStatus, Page, Role, RowRef } from "../../log/log-types.js";
 
 export type TimeMode = "local" | "utc" | "ago" | "selected";
@@ -31,6 +32,8 @@ export interface Opening {
   query: string;
   pinned: string[];
   preferences: Preferences;
+  /** Those that rest on events of this log. */
+  findings?: CheckFinding[];
 }
 
 /** The rows that the view wants. `end` is the last `count`, however many there come to be. */
@@ -108,4 +111,5 @@ export interface LogHost extends Pick<LogApi, ReaderCall | "runs" | "timeline"> 
 
 export interface LogView {
   goTo(destination: Destination): void;
+  showFindings(findings: CheckFinding[]): void;
 }

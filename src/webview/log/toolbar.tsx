@@ -4,6 +4,7 @@ import { NAME_ROLES, ROLES } from "../../log/log-types.js";
 import { tokensOf } from "../../log/query/parse-query.js";
 import { Icon, IconButton } from "../kit/icon.js";
 import { type MenuGroups, useMenu } from "./controls/menu.js";
+import { FindingsButton } from "./findings/row-findings.js";
 import type { LogModel } from "./log-model.js";
 import type { Overview, TimeMode } from "./protocol.js";
 import { QueryBar } from "./query/query-bar.js";
@@ -122,6 +123,7 @@ function Counts({ model, overview }: { model: LogModel; overview: Overview }): J
       {failures > 0 && (
         <Tally icon="error" count={failures} title={countOf(failures, "failure")} onClick={toggle("failure")} />
       )}
+      <FindingsButton model={model} />
       {progress !== null && <div class="progress" style={{ width: `${progress * 100}%` }} />}
     </div>
   );

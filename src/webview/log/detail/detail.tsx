@@ -5,6 +5,7 @@ import { visibleText } from "../../../base/visible-text.js";
 import type { Row, RowDetail } from "../../../log/log-types.js";
 import { IconButton } from "../../kit/icon.js";
 import { onKeys } from "../controls/keys.js";
+import { RowFindings } from "../findings/row-findings.js";
 import type { LogModel } from "../log-model.js";
 import { focusRows } from "../rows/row-list.js";
 import { ValueTree } from "./value-tree.js";
@@ -59,6 +60,7 @@ export function Detail({ model, row }: { model: LogModel; row: Row }): JSX.Eleme
         />
         <IconButton icon="close" label="Close the Detail" onClick={close} />
       </header>
+      <RowFindings model={model} row={row} />
       {body}
     </section>
   );

@@ -4,6 +4,7 @@ import type { Row } from "../../../log/log-types.js";
 import { agentColour } from "../../kit/agent-colour.js";
 import { Icon } from "../../kit/icon.js";
 import { HoverAction } from "../controls/hover-action.js";
+import type { FindingsByRow } from "../findings/findings-by-row.js";
 import type { LogModel } from "../log-model.js";
 import type { TimeMode } from "../protocol.js";
 import { clockOf, fullTime, timeAgo, timeFrom } from "../time-text.js";
@@ -15,6 +16,7 @@ export interface EventRowProps {
   position: number;
   /** Absent while its page is on the way. */
   row: Row | undefined;
+  findings: FindingsByRow;
   selected: boolean;
   time: TimeMode;
   /** What a relative time is counted from. */
@@ -32,7 +34,8 @@ export class EventRow extends Component<EventRowProps> {
   }
 
   render(): JSX.Element {
-    const { columns, position, row, selected } = this.props;
+    const { columns, position, row, selected, findings } = this.props;
+    const finding = row?.kind === "event" && !row.failure ? findings.faultAt(row) : undefined;
     return (
       <div
         role="row"
@@ -43,6 +46,9 @@ export class EventRow extends Component<EventRowProps> {
         aria-selected={selected}
       >
         <span role="gridcell" class="mark">
+          {finding && (
+            <Icon name="bug" label={`${finding.rule}: ${visibleText(finding.message)}`} class={finding.severity} />
+          )}
           {row?.failure && <Icon name="error" label="Failure" class="error" />}
           {row && row.kind !== "event" && <Icon name="warning" label={FAULTS[row.kind]} class="warning" />}
         </span>

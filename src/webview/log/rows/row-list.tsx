@@ -85,6 +85,7 @@ export function RowList({ model }: { model: LogModel }): JSX.Element {
                 key={position}
                 {...{ model, columns, position }}
                 row={feed.rowAt(position)}
+                findings={model.findings}
                 selected={position === feed.selectedPosition}
                 time={preferences.time}
                 origin={origins[preferences.time]}
