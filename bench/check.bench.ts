@@ -42,26 +42,34 @@ function medianOf(costs: Cost[]): Cost {
   return { seconds: of("seconds"), cpuSeconds: of("cpuSeconds"), megabytes: of("megabytes") };
 }
 
-function measure(workload: Workload, count: number, rounds: number): { peer: Cost; check: Cost } {
+/** Gives `use` a way to run the peer and the check on a new log. The check must find the planted faults and no others. */
+function withLog<Result>(
+  workload: Workload,
+  count: number,
+  use: (peer: () => Cost, check: () => Cost) => Result,
+): Result {
   const folder = mkdtempSync(join(tmpdir(), "fleetstate-bench-"));
   try {
     const { events, faults } = writeFleet(folder, count, workload);
-    const pairs = Array.from({ length: rounds }, () => {
-      const peer = run(folder, ["--input-type=module", "--eval", PEER]);
-      const check = run(folder, [packagePath("dist", "cli.js"), "check", "--json"]);
-      const report = JSON.parse(check.stdout) as { events: number; findings: { count: number }[] };
-      if (report.events !== events || report.findings.map((finding) => finding.count).join() !== String(faults)) {
-        throw new Error(`Expected ${faults} partial reads in ${events} events, and got: ${check.stdout}`);
-      }
-      return { peer, check };
-    });
-    return { peer: medianOf(pairs.map(({ peer }) => peer)), check: medianOf(pairs.map(({ check }) => check)) };
+    const check = (): Cost => {
+      const cost = run(folder, [packagePath("dist", "cli.js"), "check", "--json"]);
+      const report = JSON.parse(cost.stdout) as { events: number; findings: { count: number }[] };
+      if (report.events === events && report.findings.map((finding) => finding.count).join() === String(faults))
+        return cost;
+      throw new Error(`Expected ${faults} partial reads in ${events} events, and got: ${cost.stdout}`);
+    };
+    return use(() => run(folder, ["--input-type=module", "--eval", PEER]), check);
   } finally {
     rmSync(folder, { recursive: true });
   }
 }
 
-const results = WORKLOADS.map((workload) => ({ workload, ...measure(workload, EVENTS, ROUNDS) }));
+const results = WORKLOADS.map((workload) =>
+  withLog(workload, EVENTS, (peer, check) => {
+    const pairs = Array.from({ length: ROUNDS }, () => [peer(), check()] as const);
+    return { workload, peer: medianOf(pairs.map(([cost]) => cost)), check: medianOf(pairs.map(([, cost]) => cost)) };
+  }),
+);
 printTable(
   "check on 1M events",
   ["Log", "readline + JSON.parse (s)", "check (s)", "Ratio", "Ratio of CPU time", "Peak memory (MB)", "Ratio ≤ 1"],
@@ -78,7 +86,7 @@ printTable(
 
 if (process.argv.includes("--large")) {
   const { workload, check: small } = results.at(-1)!;
-  const { check: large } = measure(workload, EVENTS * 10, 1);
+  const large = withLog(workload, EVENTS * 10, (_peer, check) => check());
   const [time, memory] = [large.cpuSeconds / small.cpuSeconds, large.megabytes / small.megabytes];
   printTable(
     `check from 1M to 10M events (${workload.name})`,

@@ -32,6 +32,7 @@ rule("partial-read", [
   ["a read logged before its write", [["b reads", { file: F, rev: 2 }], ["a writes", { ...partial, rev: 2 }]]],
   ["a late read of the partial revision", [["a writes", { ...partial, rev: 1 }], ["a writes", { ...complete, rev: 2 }], ["b reads", { file: F, rev: 1 }]]],
   ["one file under two spellings", [["a file_saved", { path: "./results\\f.json", partial: true }], ["b load", { filename: F }]]],
+  ["an operation in the payload", [["a io", { ...partial, op: "write" }], ["b io", { file: F, action: "read" }]]],
   ["a piece's name for its file", [["a writes", { piece: "f", status: "INCOMPLETE" }], ["b reads", F]], owned()],
 ], [
   ["a partial write that nobody reads", [["a writes", partial], ["b reads", "other.json"]]],

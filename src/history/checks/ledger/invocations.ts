@@ -95,6 +95,7 @@ export class Invocations {
       holdsLock: false,
       reads: undefined,
       writes: undefined,
+      unanswered: undefined,
     };
     this.latestOfAgent.set(agent, invocation);
     return this.open.set(key, invocation);
@@ -117,7 +118,7 @@ export class Invocations {
   private close(invocation: Invocation, outcome: Invocation["outcome"]): void {
     invocation.outcome = outcome;
     this.onEnded(invocation);
-    invocation.reads = invocation.writes = undefined;
+    invocation.reads = invocation.writes = invocation.unanswered = undefined;
   }
 }
 

@@ -76,7 +76,9 @@ export class Ledger {
       revision.readers = readers.concat(read);
     }
     piece.file.readIn = step.run;
-    if (by) setBounded((by.reads ??= new Map<Piece, Read>()), piece, read);
+    if (!by) return;
+    setBounded((by.reads ??= new Map<Piece, Read>()), piece, read);
+    if (!by.announced && (by.unanswered ??= []).push(read) > MAX_PIECES) by.unanswered.splice(0, MAX_PIECES / 2);
   }
 
   private write(step: Step, use: Use, by: Invocation | undefined): void {
@@ -98,7 +100,8 @@ export class Ledger {
     if (!(use.exact && last?.use.exact && last.use.rev! > use.rev!)) piece.file.last = write;
     if (!by) return;
     setBounded((by.writes ??= new Map<Piece, Revision>()), piece, revision);
-    if (!by.announced && by.reads) for (const read of by.reads.values()) read.followedBy ??= step;
+    if (by.unanswered) for (const read of by.unanswered) read.followedBy = step;
+    by.unanswered = undefined;
   }
 
   /** A write of a whole file is a revision of each piece in it. */

@@ -19,6 +19,8 @@ export interface Invocation {
   /** Its last read and its last write of each piece, until it ends. */
   reads: Map<Piece, Read> | undefined;
   writes: Map<Piece, Revision> | undefined;
+  /** The reads since its last write, if it logged no start. */
+  unanswered: Read[] | undefined;
 }
 
 export interface StateFile {
@@ -73,7 +75,7 @@ export interface Read {
   revision: Revision;
   /** It asked for a value that was gone before its invocation began, as `inRun` does. */
   ofThePast: boolean;
-  /** Its invocation's first write after it, of any piece. */
+  /** Its invocation's first write after it, of any piece, if that invocation logged no start. */
   followedBy: Step | undefined;
 }
 

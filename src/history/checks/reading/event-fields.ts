@@ -9,7 +9,7 @@ const KIN = {
   status: "status filestatus resultstatus",
   whole: "complete iscomplete",
   partial: "partial ispartial incomplete truncated",
-  op: "op",
+  op: "op operation action access",
   before: "before beforehash hashbefore prevhash previoushash oldhash basehash",
   after: "after afterhash hashafter newhash hash sha256 sha checksum digest contenthash etag",
   value: "value newvalue content newstate",
@@ -34,7 +34,7 @@ const meaningOfKey = memoized((key) => MEANINGS.get(wordsOf(key).join("")) as ke
 /** Whether a payload with this key can matter even though its event's type is no read, write or handoff. */
 export function bearsOnPlainEvents(key: string): boolean {
   const meaning = meaningOfKey(key);
-  return meaning === "file" || meaning === "task" || meaning === "instance" || /result|output|artifact/i.test(key);
+  return ["file", "op", "task", "instance"].includes(meaning ?? "") || /result|output|artifact/i.test(key);
 }
 
 /** What an event says beyond its time, agent, run and type. The payload outranks the record around it. */

@@ -20,6 +20,7 @@ const readType = memoized((type) => {
   const isAftermath = / (received?|accept|accepted|ack|reject|rejected|failed|completed?|done) /.test(words);
   return {
     isHandoff: / (hand(ed)? ?(off|over)|delegat(e|ed|ion)|transfer(red)?) /.test(words) && !isAftermath,
+    isLock,
     takesLock: isLock && / (acquired?|taken|obtained|granted|locked) |^ lock $/.test(words) && !isAftermath,
     freesLock: isLock && / (released?|unlock|unlocked|freed) /.test(words),
     isAppend: / append(ed)? /.test(words),
@@ -59,7 +60,10 @@ export function parsedStep(entry: LogEntry): Step {
     step.agent = shortText(fields.sender) ?? entry.agent;
   } else {
     if (entry.failure) step.about = shortText(fields.error ?? entry.payload);
-    if (!type.takesLock && !type.freesLock) step.use = useOf(entry, type, fields);
+    // A type such as `state_access` leaves it to the payload to say which kind.
+    const op = type.accesses || entry.lifecycle || type.isLock ? undefined : shortText(fields.op);
+    if (op !== undefined && readType(op).accesses) step.use = useOf({ ...entry, type: op }, readType(op), fields);
+    else if (!type.takesLock && !type.freesLock) step.use = useOf(entry, type, fields);
   }
   return step;
 }
@@ -76,7 +80,7 @@ function actionOf(event: LogEvent, type: TypeReading, fields: EventFields): Step
 
 function useOf(event: LogEvent, type: TypeReading, fields: EventFields): Use | undefined {
   const status = statusOf(type, fields);
-  const access = type.accesses || event.lifecycle ? accessOf(event) : undefined;
+  const access = type.accesses || (event.lifecycle && event.lifecycle !== "start") ? accessOf(event) : undefined;
   if (!access) return namedUse(event, type, fields, status);
   // A read or a write that reports an error did not happen.
   if (type.accesses && event.failure && status !== "partial") return undefined;
