@@ -66,7 +66,7 @@ function inPythonsWords(message: string, root: string): string {
     .replaceAll(root, "ROOT")
     .replace("{ allowPartial: true }", "allow_partial=True")
     .replace("{ ifVersion }", "if_version=version")
-    .replace(/allowPartial|readVersioned|ifVersion|timeoutMs/g, (name) =>
+    .replace(/allowPartial|readVersioned|ifVersion|invocationId|timeoutMs/g, (name) =>
       name.replace(/[A-Z]/, (letter) => `_${letter.toLowerCase()}`),
     );
 }

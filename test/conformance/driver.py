@@ -4,6 +4,7 @@ Run it in the folder that holds the generated package `fleet_py`.
 """
 
 import asyncio
+import dataclasses
 import inspect
 import json
 import os
@@ -44,6 +45,11 @@ def expand(value):
     return value
 
 
+def without_ids(fields):
+    camel_case = [(re.sub("_(.)", lambda letter: letter[1].upper(), name), value) for name, value in fields]
+    return {name: value for name, value in camel_case if name != "invocationId"}
+
+
 def as_data(result):
     match result:
         case bytes():
@@ -54,6 +60,8 @@ def as_data(result):
             return {"value": as_data(result.value), "version": result.version}
         case fleet_py.Reading(value, version, status, note):
             return {"value": as_data(value), "version": version, "status": status, **({"note": note} if note else {})}
+        case fleet_py.RunSummary() | fleet_py.RolledBack():
+            return dataclasses.asdict(result, dict_factory=without_ids)
     return ANY.dump_python(result, by_alias=True, warnings=False)
 
 
@@ -68,11 +76,19 @@ async def perform(root, flavour, step):
     options = {snake_case(name): value for name, value in expand(step.get("options", {})).items()}
     if call == "startRun":
         return await settled(fleet.start_run(**options))
+    if call == "summary":
+        return await settled(fleet.summary())
 
     key = (root, flavour, step.get("agent", "a"), fleet.run_id)
-    if key not in invocations:
+    if call == "start" or key not in invocations:
         invocations[key] = await settled(fleet.agent(key[2], fields=step.get("fields")).start())
     me = invocations[key]
+    if call == "start":
+        return None
+    if call == "rollbackBefore":
+        if "invocationOf" in step:
+            options = {"invocation_id": invocations[root, flavour, step["invocationOf"], fleet.run_id].invocation_id}
+        return await settled(me.rollback_before(**options))
     if call == "complete":
         return await settled(me.complete())
     if call == "fail":

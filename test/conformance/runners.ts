@@ -30,11 +30,17 @@ export async function runnersFor(spec: object) {
     const [args, options] = [expand(step.args ?? []), expand(step.options ?? {})];
     const fleet = openManifest(manifest, { root, runId: step.run });
     if (call === "startRun") return fleet.startRun(options);
+    if (call === "summary") return withoutIds(await fleet.summary());
 
     const key = JSON.stringify([root, agent, fleet.runId]);
-    if (!invocations.has(key)) invocations.set(key, await fleet.agent(agent, { fields }).start());
+    if (call === "start" || !invocations.has(key)) invocations.set(key, await fleet.agent(agent, { fields }).start());
     const me = invocations.get(key);
     if (call === "complete") return me.complete();
+    if (call === "start") return undefined;
+    if (call === "rollbackBefore") {
+      const byId = step.invocationOf && invocations.get(JSON.stringify([root, step.invocationOf, fleet.runId]));
+      return withoutIds(await me.rollbackBefore(byId ? { invocationId: byId.invocationId } : options));
+    }
     if (call === "fail") return me.fail(Object.assign(new Error(args[0]), { name: "Exception", stack: undefined }));
     if (call === "emit") return me.events.emit(args[0], args[1], options);
 
@@ -85,6 +91,10 @@ export function expand(value: any): any {
   if ("$repeat" in value) return value.$repeat[0].repeat(value.$repeat[1]);
   if ("$nested" in value) return JSON.parse("[".repeat(value.$nested) + "]".repeat(value.$nested));
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, expand(item)]));
+}
+
+function withoutIds(result: object): unknown {
+  return JSON.parse(JSON.stringify(result, (key, value) => (key === "invocationId" ? undefined : value)));
 }
 
 function asData(result: any): unknown {

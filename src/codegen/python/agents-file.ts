@@ -50,7 +50,7 @@ class AgentsFile {
     const claim = (suffix: string): string[] => agents.map((agent) => parts.names.claim(`${flavour} ${agent}`, suffix));
     const [states, invocations] = [claim("State"), claim("Invocation")];
     const aliases = invocations.map((name, index) => {
-      const invocation = this.imports.use(".runtime.opened_fleet", "Invocation");
+      const invocation = this.runtime("fleet", "Invocation");
       return `${name}: ${this.typing("TypeAlias")} = ${invocation}[${states[index]}, ${flavour}Events]\n`;
     });
     const sections = [
@@ -76,7 +76,7 @@ class AgentsFile {
     const members = manifest.pieces
       .filter((piece) => piece.readers.includes(agent))
       .map((piece) => {
-        const type = this.accessorType(piece, piece.writers.includes(agent));
+        const type = this.accessorType(piece, agent);
         const about = docstring([spec.state[piece.name]?.description, whereabouts(piece)], "    ");
         return `    ${this.parts.attributes.get(piece.name)}: ${type}\n${about}`;
       });
@@ -84,7 +84,7 @@ class AgentsFile {
     return classSource(`${name}(${base})`, [spec.agents[agent]?.description], members);
   }
 
-  private accessorType(piece: PieceManifest, writes: boolean): string {
+  private accessorType(piece: PieceManifest, agent: string): string {
     const { read = "", written = "" } = this.parts.types.pieces.get(piece.name) ?? {};
     const [value, input] = [this.model(read), this.input(written)];
     const [accessor = "", ...parameters] = {
@@ -93,7 +93,7 @@ class AgentsFile {
       locked: ["LockedPiece", value, input, piece.initial === undefined ? `${value} | None` : value],
       versioned: ["VersionedPiece", value, input],
       "append-only": ["AppendOnlyPiece", value, input],
-    }[writes ? piece.concurrency : "read-only"];
+    }[piece.writers.includes(agent) ? piece.concurrency : "read-only"];
     const type = `${this.runtime("pieces", accessor)}[${parameters.join(", ")}]`;
     return piece.file.includes("{name}") ? `${this.runtime("pieces", "Collection")}[${type}, ${value}]` : type;
   }

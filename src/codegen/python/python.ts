@@ -20,7 +20,8 @@ const HEADER = `# ${NOTICE}\n# fmt: off\n# isort: skip_file\n# ruff: noqa: F403,
 const RESERVED_NAMES = [
   ...Object.keys(errors),
   ...`Any False Field Literal Mapping Model None Sequence True TypeAlias BLUEPRINT RootPath Reading Versioned Written
-    AsyncEvents AsyncFleet EventFields Events Fleet`.split(/\s+/),
+    AsyncEvents AsyncFleet EventFields Events Fleet
+    AgentSummary NotRestored PieceSummary Restored RolledBack RunSummary`.split(/\s+/),
 ];
 
 export const python: Language = {
@@ -54,6 +55,7 @@ from .models import *
 from .runtime.errors import *
 from .runtime.opened_fleet import RootPath
 from .runtime.results import *
+from .runtime.run_results import *
 
 
 def open_fleet(root: RootPath | None = None, run_id: str | None = None) -> Fleet:

@@ -32,6 +32,8 @@ export const RESERVED_NAMES = [
   "Fleet",
   "FleetOptions",
   "Me",
+  "RolledBack",
+  "RunSummary",
   "Uint8Array",
   "Record",
 ];
@@ -50,7 +52,7 @@ export function indexSource(
     const members = manifest.pieces
       .filter((piece) => piece.readers.includes(agent))
       .map((piece) => {
-        const type = accessorType(piece, `types.${types.pieces.get(piece.name)}`, piece.writers.includes(agent));
+        const type = accessorType(piece, `types.${types.pieces.get(piece.name)}`, agent);
         return member(piece.name, type, [spec.state[piece.name]?.description, whereabouts(piece)], "readonly ");
       });
     return docComment([about(agent)]) + objectType(view, members, "Record<never, never>");
@@ -79,6 +81,8 @@ ${[
 ].join("\n")}
 export type AgentName = keyof AgentStates;
 export type FleetOptions = api.FleetOptions;
+export type RunSummary = api.RunSummary;
+export type RolledBack = api.RolledBack;
 export type Fleet = api.FleetHandle<AgentStates, EventPayloads, EventFields>;
 /** What an agent's \`run\` hands to its callback. */
 export type Me<Name extends AgentName> = api.Invocation<AgentStates[Name], EventPayloads>;
@@ -89,7 +93,7 @@ ${docComment([`Opens the state of ${spec.name}.`, spec.description])}export func
 `;
 }
 
-function accessorType(piece: PieceManifest, value: string, writes: boolean): string {
+function accessorType(piece: PieceManifest, value: string, agent: string): string {
   const readable = `api.ReadablePiece<${value}${piece.concurrency === "append-only" ? "[]" : ""}>`;
   const writable = {
     "read-only": readable,
@@ -98,7 +102,7 @@ function accessorType(piece: PieceManifest, value: string, writes: boolean): str
     versioned: `api.VersionedPiece<${value}>`,
     "append-only": `api.AppendOnlyPiece<${value}>`,
   };
-  const type = writes ? writable[piece.concurrency] : readable;
+  const type = piece.writers.includes(agent) ? writable[piece.concurrency] : readable;
   return piece.file.includes("{name}") ? `api.Collection<${type}>` : type;
 }
 

@@ -10,8 +10,11 @@ from .async_steps import perform, perform_regardless
 from .event_types import Attachments, EventTypes
 from .json_value import ABSENT
 from .live_invocation import LiveInvocation
-from .opened_fleet import EventsT, Invocation, OpenedFleet, Role, State, StateT
+from .opened_fleet import EventsT, OpenedFleet, OpenedInvocation, Role, State, StateT
+from .rollback_before import roll_back_before
+from .run_results import RolledBack, RunSummary
 from .steps import one_step
+from .summary import summary_of
 
 
 class _Events:
@@ -23,7 +26,15 @@ class _Events:
         await perform(one_step(lambda: self._types.emit(self._invocation, type, payload, attach)), in_turn=self)
 
 
-class AsyncStartedInvocation(Invocation[StateT, EventsT]):
+class AsyncInvocation(OpenedInvocation[StateT, EventsT]):
+    """One execution of an agent."""
+
+    async def rollback_before(self, *, agent: str | None = None, invocation_id: str | None = None) -> RolledBack:
+        """Restores, as new revisions, every piece that has changed since an agent last started in this run."""
+        return await perform(roll_back_before(self._view, self._invocation, agent, invocation_id))
+
+
+class AsyncStartedInvocation(AsyncInvocation[StateT, EventsT]):
     async def complete(self) -> None:
         await perform_regardless(self._invocation.complete)
 
@@ -36,7 +47,7 @@ class AsyncAgent(Generic[StateT, EventsT]):
         self._role = role
 
     @asynccontextmanager
-    async def run(self) -> AsyncIterator[Invocation[StateT, EventsT]]:
+    async def run(self) -> AsyncIterator[AsyncInvocation[StateT, EventsT]]:
         """Logs `started`, and then `completed` or `failed` when the `async with` block ends or is cancelled."""
         invocation = await perform(one_step(partial(self._role.begin, True)))
         try:
@@ -57,13 +68,17 @@ class AsyncAgent(Generic[StateT, EventsT]):
     def _handle(self, invocation: LiveInvocation) -> AsyncStartedInvocation[Any, Any]:
         blueprint = self._role.blueprint
         state = State(blueprint, invocation, async_accessor_at)
-        return AsyncStartedInvocation(invocation, state, _Events(blueprint.events, invocation))
+        return AsyncStartedInvocation(invocation, self._role, state, _Events(blueprint.events, invocation))
 
 
 class AsyncFleetHandle(OpenedFleet):
     async def start_run(self, id: str | None = None) -> str:
         """Makes a new run current, resets the pieces that last one run, and gives its id."""
         return await perform(self._start_run(id))
+
+    async def summary(self) -> RunSummary:
+        """The run in brief: how each agent fared, and each piece's status. It holds no values, and changes nothing."""
+        return await perform(summary_of(self._view_of(self._run)))
 
     def _agent(self, name: str, fields: Mapping[str, object] | None) -> AsyncAgent[Any, Any]:
         return AsyncAgent(self._role(name, fields))

@@ -7,9 +7,12 @@ from typing import Any, Generic
 from .event_types import Attachments, EventTypes
 from .json_value import ABSENT
 from .live_invocation import LiveInvocation
-from .opened_fleet import EventsT, Invocation, OpenedFleet, Role, State, StateT
+from .opened_fleet import EventsT, OpenedFleet, OpenedInvocation, Role, State, StateT
 from .pieces import accessor_at
+from .rollback_before import roll_back_before
+from .run_results import RolledBack, RunSummary
 from .steps import finish
+from .summary import summary_of
 
 
 class _Events:
@@ -19,6 +22,14 @@ class _Events:
 
     def emit(self, type: str, payload: object = ABSENT, *, attach: Attachments | None = None) -> None:
         self._types.emit(self._invocation, type, payload, attach)
+
+
+class Invocation(OpenedInvocation[StateT, EventsT]):
+    """One execution of an agent."""
+
+    def rollback_before(self, *, agent: str | None = None, invocation_id: str | None = None) -> RolledBack:
+        """Restores, as new revisions, every piece that has changed since an agent last started in this run."""
+        return finish(roll_back_before(self._view, self._invocation, agent, invocation_id))
 
 
 class StartedInvocation(Invocation[StateT, EventsT]):
@@ -50,15 +61,18 @@ class Agent(Generic[StateT, EventsT]):
 
     def _handle(self, invocation: LiveInvocation) -> StartedInvocation[Any, Any]:
         blueprint = self._role.blueprint
-        return StartedInvocation(
-            invocation, State(blueprint, invocation, accessor_at), _Events(blueprint.events, invocation)
-        )
+        state = State(blueprint, invocation, accessor_at)
+        return StartedInvocation(invocation, self._role, state, _Events(blueprint.events, invocation))
 
 
 class FleetHandle(OpenedFleet):
     def start_run(self, id: str | None = None) -> str:
         """Makes a new run current, resets the pieces that last one run, and gives its id."""
         return finish(self._start_run(id))
+
+    def summary(self) -> RunSummary:
+        """The run in brief: how each agent fared, and each piece's status. It holds no values, and changes nothing."""
+        return finish(summary_of(self._view_of(self._run)))
 
     def _agent(self, name: str, fields: Mapping[str, object] | None) -> Agent[Any, Any]:
         return Agent(self._role(name, fields))

@@ -10,12 +10,14 @@ from .errors import NewerFormatError, OwnershipError, UsageError
 from .event import Author
 from .event_types import EventTypes
 from .file_store import FileStore
+from .journal import Journal
 from .live_invocation import LiveInvocation
 from .manifest import MANIFEST_FORMAT, RECORD_FILE, Manifest, Origin
 from .path_template import require_segment
 from .piece_reader import Address
 from .piece_type import PieceType
 from .run_reset import DEFAULT_RUN, begin_run, new_run_id
+from .run_view import RunView
 from .schema_validator import SchemaCompiler
 from .steps import Steps
 from .store import Store
@@ -77,6 +79,7 @@ class Role(NamedTuple):
     blueprint: Blueprint
     # Takes `must_end`, and logs `started`.
     begin: Callable[[bool], LiveInvocation]
+    view_of: Callable[[str], RunView]
 
 
 class OpenedFleet:
@@ -87,6 +90,7 @@ class OpenedFleet:
         self._blueprint = blueprint
         self._root = os.path.abspath(root or os.environ.get("FLEET_ROOT") or blueprint.default_root())
         self._store: Store = FileStore(self._root, manifest["events"]["file"], manifest["locks"])
+        self._journal = Journal(self._root, manifest["events"]["file"])
         if run_id is None:
             run_id = os.environ.get("FLEET_RUN_ID") or self._store.current_run() or DEFAULT_RUN
         self._run = require_segment("A run's id", run_id)
@@ -109,6 +113,10 @@ class OpenedFleet:
         yield from begin_run(self._store, self._blueprint.pieces.values(), run)
         return run
 
+    def _view_of(self, run: str) -> RunView:
+        blueprint = self._blueprint
+        return RunView(self._store, self._journal, blueprint.manifest["agents"], list(blueprint.pieces.values()), run)
+
     def _role(self, agent: str, fields: Mapping[str, object] | None) -> Role:
         blueprint = self._blueprint
         agents = blueprint.manifest["agents"]
@@ -119,7 +127,7 @@ class OpenedFleet:
             author = Author(str.__str__(agent), self._run, fields=blueprint.events.checked_fields(fields))
             return LiveInvocation(self._store, author, blueprint.manifest["locks"]["leaseMs"], must_end=must_end)
 
-        return Role(blueprint, begin)
+        return Role(blueprint, begin, self._view_of)
 
 
 class State:
@@ -149,13 +157,14 @@ class State:
             return self.__dict__.setdefault(name, self.__open(piece))
 
 
-class Invocation(Generic[StateT, EventsT]):
-    """One execution of an agent."""
+class OpenedInvocation(Generic[StateT, EventsT]):
+    """What the blocking and the asyncio handles on one execution of an agent share."""
 
-    def __init__(self, invocation: LiveInvocation, state: StateT, events: EventsT) -> None:
+    def __init__(self, invocation: LiveInvocation, role: Role, state: StateT, events: EventsT) -> None:
         self.agent = invocation.author.agent
         self.run_id = invocation.author.run
         self.invocation_id = invocation.id
         self.state = state
         self.events = events
         self._invocation = invocation
+        self._view = role.view_of(self.run_id)

@@ -1,15 +1,17 @@
-import type { Agent, EmitOptions, Invocation, StartedInvocation } from "./api.js";
+import type { Agent, EmitOptions, Invocation, RollbackTarget, RolledBack, StartedInvocation } from "./api.js";
 import type { EventTypes } from "./event-types.js";
 import { PieceCollection, pieceAt } from "./piece-collection.js";
-import type { PieceType } from "./piece-type.js";
 import type { LiveInvocation } from "./live-invocation.js";
+import { applyRollback } from "./rollback-before.js";
+import { planRollback } from "./rollback-plan.js";
+import type { RunView } from "./run-view.js";
 import { letOthersRun, promised } from "./turns.js";
 
 type Pieces = Record<string, unknown>;
 type Payloads = Record<string, unknown>;
 
 export interface AgentParts {
-  types: readonly PieceType[];
+  viewOf(run: string): RunView;
   events: EventTypes;
   /** Logs `started`. */
   begin(mustEnd: boolean): LiveInvocation;
@@ -46,19 +48,24 @@ export function agentOf(parts: AgentParts): Agent<Pieces, Payloads> {
   };
 }
 
-function invocationOf(invocation: LiveInvocation, { types, events }: AgentParts): Invocation<Pieces, Payloads> {
+function invocationOf(invocation: LiveInvocation, parts: AgentParts): Invocation<Pieces, Payloads> {
   const { agent, run, invocation: invocationId } = invocation.author;
+  const view = parts.viewOf(run);
   // With no prototype, a piece may be called `constructor`.
   const state = Object.create(null) as Pieces;
-  for (const type of types) {
+  for (const type of view.types) {
     const address = { invocation, type, run, name: undefined };
     state[type.spec.name] = type.isCollection ? new PieceCollection(address) : pieceAt(address);
   }
   async function emit(type: string, payload: unknown = {}, options: EmitOptions = {}): Promise<void> {
-    events.emit(invocation, type, payload, options);
+    parts.events.emit(invocation, type, payload, options);
     await letOthersRun();
   }
-  return { agent, runId: run, invocationId, signal: invocation.signal, state, events: { emit } };
+  async function rollbackBefore(target: RollbackTarget): Promise<RolledBack> {
+    invocation.requireOpen();
+    return applyRollback(view, invocation, await planRollback(view, target));
+  }
+  return { agent, runId: run, invocationId, signal: invocation.signal, state, events: { emit }, rollbackBefore };
 }
 
 /** Stops waiting for work that is cancelled. The work itself can only be asked to stop, through the signal. */

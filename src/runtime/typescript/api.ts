@@ -70,13 +70,16 @@ export interface ReadablePiece<T> extends Readable<T> {
   inRun(id: string): Readable<T>;
 }
 
-export interface Revisable {
+export interface Restorable {
+  /** Commits the value and status that the piece had at a revision of its file. */
+  rollback(rev: number, options?: VersionOptions): Promise<Written>;
+}
+
+export interface Revisable extends Restorable {
   /** Removes the value, as a revision like any other. */
   delete(options?: VersionOptions): Promise<Written>;
   /** Changes the status and leaves the value. */
   mark(status: Status, note?: string, options?: VersionOptions): Promise<Written>;
-  /** Commits the value and status that the piece had at a revision of its file. */
-  rollback(rev: number, options?: VersionOptions): Promise<Written>;
 }
 
 /** `Current` includes `undefined` for a piece with no `initial`, whose first value `update` alone can give. */
@@ -121,6 +124,63 @@ export interface Events<Payloads> {
   emit<Type extends keyof Payloads & string>(type: Type, payload: Payloads[Type], options?: EmitOptions): Promise<void>;
 }
 
+export interface PiecePlace {
+  piece: string;
+  /** The member's name, in a collection. */
+  name: string | null;
+  file: string;
+}
+
+/** An agent's last start in this run, or the start of one invocation. */
+export type RollbackTarget = { agent: string; invocationId?: undefined } | { invocationId: string; agent?: undefined };
+
+export interface Restored extends PiecePlace, Written {
+  /** The revision of the file that the value came from. */
+  rev: number;
+}
+
+export interface NotRestored extends PiecePlace {
+  /** An `outside-edit` may be older than the start, so it is kept. */
+  reason: "append-only" | "read-only" | "outside-edit";
+}
+
+export interface RolledBack {
+  agent: string;
+  /** The invocation before whose start the state now is. */
+  invocationId: string;
+  restored: Restored[];
+  notRestored: NotRestored[];
+}
+
+export interface AgentSummary {
+  agent: string;
+  /** `running` if any invocation is, else how the last one ended. One that is `stopped` died without a word. */
+  status: "running" | "completed" | "failed" | "stopped" | "not-started" | "unknown";
+  /** The invocation that `status` is about. */
+  invocationId: string | null;
+  invocations: number;
+  failures: number;
+  /** The message of the last failure. */
+  error: string | null;
+}
+
+export interface PieceSummary extends PiecePlace {
+  status: Status | "empty" | "appended" | "external" | "superseded";
+  version: number | null;
+  writer: string | null;
+  note: string | null;
+}
+
+export interface RunSummary {
+  runId: string;
+  agents: AgentSummary[];
+  pieces: PieceSummary[];
+  /** Whether `agents` may lack invocations that ended further back in the log than a summary reads. */
+  truncated: boolean;
+  /** The same in a few lines, for a prompt. */
+  text: string;
+}
+
 /** One execution of an agent. */
 export interface Invocation<State, Payloads> {
   readonly agent: string;
@@ -130,6 +190,8 @@ export interface Invocation<State, Payloads> {
   readonly signal: AbortSignal;
   readonly state: State;
   readonly events: Events<Payloads>;
+  /** Restores, as new revisions, every piece that has changed since an invocation of this run started. */
+  rollbackBefore(target: RollbackTarget): Promise<RolledBack>;
 }
 
 export interface StartedInvocation<State, Payloads> extends Invocation<State, Payloads> {
@@ -166,5 +228,7 @@ export interface FleetHandle<States, Payloads, Fields> {
   readonly env: { FLEET_ROOT: string; FLEET_RUN_ID: string };
   /** Makes a new run current, resets the pieces that last one run, and gives its id. */
   startRun(options?: { id?: string | undefined }): Promise<string>;
+  /** The run in brief: how each agent fared, and each piece's status. It holds no values, and changes nothing. */
+  summary(): Promise<RunSummary>;
   agent<Name extends keyof States & string>(name: Name, options?: AgentOptions<Fields>): Agent<States[Name], Payloads>;
 }

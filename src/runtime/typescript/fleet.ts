@@ -5,12 +5,17 @@ import { NewerFormatError, OwnershipError } from "./errors.js";
 import { OPERATOR_AGENT } from "./event.js";
 import { EventTypes } from "./event-types.js";
 import { FileStore } from "./file-store.js";
+import { Journal } from "./journal.js";
 import { type Manifest, MANIFEST_FORMAT } from "./manifest.js";
 import { PieceType, requireSegment } from "./piece-type.js";
+import { applyRollback } from "./rollback-before.js";
+import { planRollback, type RollbackPlan } from "./rollback-plan.js";
 import { DEFAULT_RUN, newRunId } from "./run-file.js";
 import { beginRun } from "./run-reset.js";
 import { LiveInvocation } from "./live-invocation.js";
+import type { RunView } from "./run-view.js";
 import type { Store } from "./store.js";
+import { summaryOf } from "./summary.js";
 
 /** Every call of every kind of piece. Those that do not apply to one are refused when they are made. */
 export type UntypedPiece = api.SingleWriterPiece<unknown> & Pick<api.AppendOnlyPiece<unknown>, "append">;
@@ -29,6 +34,7 @@ export class UntypedFleet {
   readonly root: string;
   private readonly manifest: Manifest;
   private readonly store: Store;
+  private readonly journal: Journal;
   private readonly types: PieceType[];
   private readonly events: EventTypes;
   private run: string;
@@ -37,6 +43,7 @@ export class UntypedFleet {
     this.manifest = manifest;
     this.root = root;
     this.store = store;
+    this.journal = new Journal(root, manifest.events.file);
     this.types = manifest.pieces.map((piece) => new PieceType(piece, manifest));
     this.events = new EventTypes(manifest);
     this.run = requireSegment(
@@ -59,6 +66,28 @@ export class UntypedFleet {
     return id;
   }
 
+  summary(): Promise<api.RunSummary> {
+    return summaryOf(this.viewOf(this.run));
+  }
+
+  /** What `rollbackBefore` would do, to show to a person before `applyRollback`. */
+  planRollback(target: api.RollbackTarget): Promise<RollbackPlan> {
+    return planRollback(this.viewOf(this.run), target);
+  }
+
+  /** Carries a plan out as the operator. It is refused if any of its pieces has changed since it was made. */
+  async applyRollback(plan: RollbackPlan): Promise<api.RolledBack> {
+    const invocation = this.begin(OPERATOR_AGENT, {}, true);
+    try {
+      const result = await applyRollback(this.viewOf(this.run), invocation, plan);
+      invocation.complete();
+      return result;
+    } catch (error) {
+      invocation.fail(error);
+      throw error;
+    }
+  }
+
   agent(name: string, options: api.AgentOptions<object> = {}): UntypedAgent {
     const { agents } = this.manifest;
     if (agents.includes(name)) return this.actAs(name, options);
@@ -70,19 +99,23 @@ export class UntypedFleet {
     return this.actAs(OPERATOR_AGENT, options);
   }
 
-  private actAs(agent: string, { fields, signal }: api.AgentOptions<object>): UntypedAgent {
-    const { store, types, events } = this;
+  private actAs(agent: string, options: api.AgentOptions<object>): UntypedAgent {
+    return agentOf({
+      events: this.events,
+      viewOf: (run) => this.viewOf(run),
+      begin: (mustEnd) => this.begin(agent, options, mustEnd),
+    }) as UntypedAgent;
+  }
+
+  private begin(agent: string, options: api.AgentOptions<object>, mustEnd: boolean): LiveInvocation {
+    const { store, run } = this;
     const { leaseMs } = this.manifest.locks;
-    const begin = (mustEnd: boolean) =>
-      new LiveInvocation({
-        store,
-        agent,
-        run: this.run,
-        leaseMs,
-        fields: events.checkedFields(fields),
-        signal,
-        mustEnd,
-      });
-    return agentOf({ types, events, begin }) as UntypedAgent;
+    const fields = this.events.checkedFields(options.fields);
+    return new LiveInvocation({ store, agent, run, leaseMs, fields, signal: options.signal, mustEnd });
+  }
+
+  private viewOf(run: string): RunView {
+    const { store, types, journal } = this;
+    return { store, types, journal, agents: this.manifest.agents, run };
   }
 }

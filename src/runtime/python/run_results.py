@@ -1,0 +1,75 @@
+"""What `summary` and `rollback_before` give."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+__all__ = ["AgentSummary", "NotRestored", "PieceSummary", "Restored", "RolledBack", "RunSummary"]
+
+AgentStatus: TypeAlias = Literal["running", "completed", "failed", "stopped", "not-started", "unknown"]
+PieceStatus: TypeAlias = Literal["complete", "partial", "empty", "appended", "external", "superseded"]
+
+
+@dataclass(frozen=True)
+class _PiecePlace:
+    piece: str
+    name: str | None
+    """The member's name, in a collection."""
+    file: str
+
+
+@dataclass(frozen=True)
+class AgentSummary:
+    agent: str
+    status: AgentStatus
+    """`running` if any invocation is, else how the last one ended. One that is `stopped` died without a word."""
+    invocation_id: str | None
+    """The invocation that `status` is about."""
+    invocations: int
+    failures: int
+    error: str | None
+    """The message of the last failure."""
+
+
+@dataclass(frozen=True)
+class PieceSummary(_PiecePlace):
+    status: PieceStatus
+    version: int | None = None
+    writer: str | None = None
+    note: str | None = None
+
+
+@dataclass(frozen=True)
+class RunSummary:
+    run_id: str
+    agents: list[AgentSummary]
+    pieces: list[PieceSummary]
+    truncated: bool
+    """Whether `agents` may lack invocations that ended further back in the log than a summary reads."""
+    text: str
+    """The same in a few lines, for a prompt."""
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
+class Restored(_PiecePlace):
+    rev: int
+    """The revision of the file that the value came from."""
+    version: int
+    """The piece's version after the change."""
+
+
+@dataclass(frozen=True)
+class NotRestored(_PiecePlace):
+    reason: Literal["append-only", "read-only", "outside-edit"]
+    """An `outside-edit` may be older than the start, so it is kept."""
+
+
+@dataclass(frozen=True)
+class RolledBack:
+    agent: str
+    invocation_id: str
+    """The invocation before whose start the state now is."""
+    restored: list[Restored]
+    not_restored: list[NotRestored]

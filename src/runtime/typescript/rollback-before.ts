@@ -1,0 +1,49 @@
+import type { Restored, RolledBack } from "./api.js";
+import { OwnershipError, VersionConflictError } from "./errors.js";
+import { OPERATOR_AGENT } from "./event.js";
+import { getOwn } from "./json-value.js";
+import type { LiveInvocation } from "./live-invocation.js";
+import type { RollbackPlan } from "./rollback-plan.js";
+import type { RunView } from "./run-view.js";
+import { ValuePiece } from "./value-piece.js";
+
+/** Commits a plan's steps. Nothing is written unless the agent may restore all of them and none has moved. */
+export async function applyRollback(
+  view: RunView,
+  invocation: LiveInvocation,
+  plan: RollbackPlan,
+): Promise<RolledBack> {
+  const { store, run } = view;
+  const { agent } = invocation.author;
+  const steps = plan.steps.flatMap((step) =>
+    view.types.filter(({ spec }) => spec.name === step.piece).map((type) => ({ ...step, type })),
+  );
+
+  const denied = steps.filter(({ type: { spec } }) => !spec.writers.includes(agent));
+  if (agent !== OPERATOR_AGENT && denied.length > 0) {
+    throw new OwnershipError(
+      `${agent} may not roll back ${[...new Set(denied.map(({ piece }) => piece))].join(", ")}, so nothing was ` +
+        `rolled back.`,
+    );
+  }
+  for (const { type, piece, name, file, version } of steps) {
+    const { head } = await store.read(type.fileOf(run, name ?? undefined), run);
+    const current = getOwn(head.pieces, piece)?.version ?? 0;
+    if (current !== version) throw new VersionConflictError(`${piece} (${file})`, version, current);
+  }
+
+  const restored: Restored[] = [];
+  try {
+    for (const { type, piece, name, file, rev, version: ifVersion } of steps) {
+      const accessor = new ValuePiece({ invocation, type, run, name: name ?? undefined });
+      const { version } = await accessor.rollback(rev, { ifVersion });
+      restored.push({ piece, name, file, rev, version });
+    }
+  } catch (error) {
+    // Each piece is a commit of its own, so the caller must learn how far it came.
+    const done = restored.map(({ piece, file }) => `${piece} (${file})`).join(", ");
+    if (error instanceof Error && done) error.message += ` Already rolled back: ${done}.`;
+    throw error;
+  }
+  return { agent: plan.agent, invocationId: plan.invocationId, restored, notRestored: plan.notRestored };
+}

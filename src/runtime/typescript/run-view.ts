@@ -1,0 +1,30 @@
+import type { Journal } from "./journal.js";
+import type { PieceType } from "./piece-type.js";
+import type { StateFile, Store } from "./store.js";
+
+/** One run of a fleet, for the calls that span all of its pieces. */
+export interface RunView {
+  store: Store;
+  journal: Journal;
+  agents: readonly string[];
+  types: readonly PieceType[];
+  run: string;
+}
+
+/** A piece, or one member of a collection. */
+export interface PieceFile {
+  type: PieceType;
+  name: string | undefined;
+  file: StateFile;
+}
+
+/** In the spec's order. With `locked`, also the members that are being written for the first time. */
+export function piecesIn({ store, types, run }: RunView, locked = false): PieceFile[] {
+  return types.flatMap((type) =>
+    (type.isCollection ? type.namesIn(store, run, locked) : [undefined]).map((name) => ({
+      type,
+      name,
+      file: type.fileOf(run, name),
+    })),
+  );
+}
