@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { packagePath } from "../base/package-path.js";
 import { codeOf, messageOf } from "../base/refusal.js";
+import { compactCommands } from "./compact/commands.js";
 import { designCommands } from "./design/commands.js";
 import { generateCommands } from "./generate/commands.js";
 import { historyCommands } from "./history/commands.js";
@@ -35,6 +36,7 @@ const groups = [
   historyCommands,
   pastCommands,
   lockCommands,
+  compactCommands,
 ];
 for (const define of groups.flat()) define(program);
 

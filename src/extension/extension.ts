@@ -1,5 +1,6 @@
 import type * as vscode from "vscode";
 import { checks } from "./checks/feature.js";
+import { compact } from "./compact/feature.js";
 import { demo } from "./demo/feature.js";
 import { drift } from "./drift/feature.js";
 import type { Feature } from "./feature.js";
@@ -11,7 +12,18 @@ import { specProblems } from "./spec-problems/feature.js";
 import { stateTree } from "./state-tree/feature.js";
 import { why } from "./why/feature.js";
 
-const features: Feature[] = [stateTree, logPanel, specEditor, specProblems, drift, checks, why, generate, demo];
+const features: Feature[] = [
+  stateTree,
+  logPanel,
+  specEditor,
+  specProblems,
+  drift,
+  checks,
+  why,
+  generate,
+  compact,
+  demo,
+];
 
 export function activate(context: vscode.ExtensionContext): void {
   const fleets = new WorkspaceFleets();
