@@ -19,7 +19,7 @@ export function Graph({ graph, selected, select }: GraphProps): JSX.Element {
   const list = useRef<HTMLDivElement>(null);
   useEffect(() => {
     const card = list.current?.querySelector<HTMLElement>('[aria-selected="true"]');
-    card?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    card?.scrollIntoView({ block: "nearest", inline: "center" });
     if (document.hasFocus()) card?.focus();
   }, [selected]);
 
