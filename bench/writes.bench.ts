@@ -1,4 +1,4 @@
-// `npm run bench -- writes [--quick]`. docs/benchmarks/writes.md says what each table measures.
+// `npm run bench -- writes [--quick] [--only=TABLE,…]`. docs/benchmarks/writes.md says what each table measures.
 import { closeSync, fsyncSync, mkdtempSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -6,6 +6,10 @@ import { median, percentile, printTable, verdict } from "./report.js";
 import { type Contender, Contest, type Heat, type Result } from "./writes/contest.js";
 
 const QUICK = process.argv.includes("--quick");
+const ONLY = process.argv
+  .find((flag) => flag.startsWith("--only="))
+  ?.split(/[=,]/)
+  .slice(1);
 const ROUNDS = QUICK ? 1 : 3;
 const HEAT_MS = QUICK ? 500 : 1000;
 const PACED_MS = QUICK ? 1000 : 3000;
@@ -133,11 +137,18 @@ function writeLog(path: string): void {
 const folder = mkdtempSync(join(tmpdir(), "fleetstate-writes-"));
 try {
   const contest = await Contest.prepare(folder, false);
-  await throughput(contest, false, [1, 8, 32]);
-  await throughput(await Contest.prepare(folder, true), true, QUICK ? [1] : [1, 8]);
-  await pacedWaits(contest);
-  await recovery(contest);
-  await besideLongLog(contest);
+  const tables = new Map([
+    ["rate", () => throughput(contest, false, [1, 8, 32])],
+    ["fsync", async () => throughput(await Contest.prepare(folder, true), true, QUICK ? [1] : [1, 8])],
+    ["paced", () => pacedWaits(contest)],
+    ["kill", () => recovery(contest)],
+    ["log", () => besideLongLog(contest)],
+  ]);
+  for (const name of ONLY ?? tables.keys()) {
+    const table = tables.get(name);
+    if (!table) throw new Error(`There is no table ${name}. There are: ${[...tables.keys()].join(", ")}.`);
+    await table();
+  }
   printTable("Targets", ["Target", "Measured", "Verdict"], targets);
 } finally {
   rmSync(folder, { recursive: true, force: true });
