@@ -3,9 +3,8 @@ import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { codeOf, CorruptStateError } from "./errors.js";
 import { limitText } from "./limits.js";
-import type { Pins } from "./pins.js";
 
-export const WINDOWS = process.platform === "win32";
+const WINDOWS = process.platform === "win32";
 const WINDOWS_RENAME_TRIES = 50;
 const WINDOWS_RENAME_PAUSE_MS = 10;
 /** The bits that a usual umask takes from a new file. */
@@ -54,8 +53,8 @@ export interface FileContent {
   mode: number;
 }
 
-/** Undefined if the file is absent. `shown` names it in errors. */
-export function readWhole(path: string, shown: string, maxBytes: number, pins?: Pins): FileContent | undefined {
+/** Undefined if the file is absent. `shown` names it in errors. With `pins`, the caller closes the descriptor. */
+export function readWhole(path: string, shown: string, maxBytes: number, pins?: number[]): FileContent | undefined {
   // Without O_NONBLOCK, opening a named pipe would hang.
   const fd = unless(ABSENT, () => fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK));
   if (fd === undefined) return undefined;
@@ -74,7 +73,8 @@ export function readWhole(path: string, shown: string, maxBytes: number, pins?: 
     }
     return { content: content.subarray(0, filled), mode: stats.mode & 0o777 };
   } finally {
-    if (pins) pins.hold(fd);
+    // Windows cannot replace a file that is open.
+    if (pins && !WINDOWS) pins.push(fd);
     else fs.closeSync(fd);
   }
 }

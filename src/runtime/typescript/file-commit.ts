@@ -1,13 +1,13 @@
+import { closeSync } from "node:fs";
 import { contentHash } from "./content-hash.js";
 import { codeOf, unrecorded } from "./errors.js";
 import type { Author } from "./event.js";
-import { ABSENT, readWhole } from "./file-calls.js";
+import { ABSENT, readWhole, worked } from "./file-calls.js";
 import { encodeHead, type Head, parseHead } from "./head.js";
 import type { Effect, HeldLock, LockSite, Transaction } from "./held-lock.js";
 import type { LastRevision } from "./last-revision.js";
 import { MAX_FILE_BYTES } from "./limits.js";
 import { LockWaiter } from "./lock-waiter.js";
-import { Pins } from "./pins.js";
 import { changeRevision, outsideRevision, type Revision } from "./revision.js";
 import type { Plan, Snapshot, StateFile } from "./store.js";
 
@@ -24,7 +24,7 @@ export interface Found {
 }
 
 /** The file comes first: a commit changes it before the head, so agreeing hashes cannot pair new content with old status. */
-export function readFound(site: LockSite, pins?: Pins): Found {
+export function readFound(site: LockSite, pins?: number[]): Found {
   const file = readWhole(site.file, site.shown, MAX_FILE_BYTES, pins);
   const headText = readWhole(site.head, site.head, MAX_FILE_BYTES, pins)?.content.toString();
   const content = file?.content ?? null;
@@ -82,7 +82,11 @@ class Attempt {
   private readonly lock: HeldLock;
   /** While true, the token may hold a commit, and is settled rather than just released. */
   private staging = false;
-  private readonly pins = new Pins();
+  /**
+   * Descriptors of the file and its head. Freeing a replaced file's blocks is the dearest part of a rename, and it waits
+   * for the last descriptor, so keeping these open moves that work out of the lock.
+   */
+  private readonly pins: number[] = [];
 
   constructor(request: CommitRequest, lock: HeldLock) {
     this.request = request;
@@ -94,13 +98,12 @@ class Attempt {
       return this.readAndCommit();
     } finally {
       if (!this.staging) this.lock.release();
-      this.pins.drop();
+      for (const fd of this.pins) worked(() => closeSync(fd));
     }
   }
 
   private readAndCommit(): Outcome {
     const { site, file, author, plan, prepared, lastRevision } = this.request;
-    this.pins.holdFolder(site.lock);
     const found = readFound(site, this.pins);
     const { content, hash } = found;
     let head = found.head ?? lastRevision.known();

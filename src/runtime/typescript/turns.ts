@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 
-const LONGEST_RUN_MS = 5;
+const LONGEST_RUN_MS = 25;
 /** After a commit this slow, the next waits a tenth as long, or a loop of them would starve other processes. */
 const SLOW_COMMIT_MS = 20;
 
