@@ -14,12 +14,12 @@ const seed = Number(process.argv[2] ?? 1 + Math.floor(Math.random() * 1e9));
 if (!Number.isInteger(seed) || seed < 1 || seed > 2e9) throw new Error("A seed is a whole number from 1 to 2e9.");
 console.log(`Seed ${seed}. It fixes the choices, but not the timing.`);
 
-async function part(title: string, work: (rig: Rig) => Promise<void>): Promise<string> {
+async function part(title: string, work: (rig: Rig) => Promise<void>): Promise<void> {
   const rig = await Rig.open(seed);
   const start = performance.now();
   await work(rig).finally(() => rig.close());
   const counts = [...rig.counts].sort().map(([what, count]) => `${count.toLocaleString("en-US")} ${what}`);
-  return `${title}, in ${formatDuration(performance.now() - start)}: ${counts.join(", ")}.`;
+  console.log(`${title}, in ${formatDuration(performance.now() - start)}: ${counts.join(", ")}.`);
 }
 
 function judge(name: string, problems: string[], mustFail = false): void {
@@ -31,7 +31,7 @@ function judge(name: string, problems: string[], mustFail = false): void {
 }
 
 // The parts spend much of their time waiting for leases, so they run side by side.
-const summaries = await Promise.all([
+await Promise.all([
   ...CASTINGS.map((casting) =>
     part(`Step by step, ${casting.victim}`, async (rig) => {
       for (const check of checksOf(casting)) judge(`${casting.victim}: ${check.name}`, await check.run(rig, true));
@@ -41,18 +41,13 @@ const summaries = await Promise.all([
     for (let round = 1; round <= ROUNDS; round++) judge(`at random, round ${round}`, await storm(rig, ROUND));
   }),
 ]);
-summaries.push(
-  await part("Beside foreign writers", async (rig) => {
-    for (let round = 1; round <= FOREIGN_ROUNDS; round++) {
-      judge(`beside foreign writers, round ${round}`, await storm(rig, FOREIGN_ROUND));
-    }
-  }),
-  await part("Controls", async (rig) => {
-    for (const casting of CASTINGS)
-      judge(`${casting.victim} without the fence`, await withoutFence(rig, casting), true);
-    judge("at random without the fence", await storm(rig, { kills: 0, pauses: 200, unfenced: true }), true);
-  }),
-);
-console.log(
-  `\n${summaries.join("\n")}\n\n${process.exitCode ? "FAILED" : "Every promise held, and every control failed."}`,
-);
+await part("Beside foreign writers", async (rig) => {
+  for (let round = 1; round <= FOREIGN_ROUNDS; round++) {
+    judge(`beside foreign writers, round ${round}`, await storm(rig, FOREIGN_ROUND));
+  }
+});
+await part("Controls", async (rig) => {
+  for (const casting of CASTINGS) judge(`${casting.victim} without the fence`, await withoutFence(rig, casting), true);
+  judge("at random without the fence", await storm(rig, { kills: 0, pauses: 200, unfenced: true }), true);
+});
+console.log(process.exitCode ? "FAILED" : "Every promise held, and every control failed.");

@@ -4,6 +4,7 @@ import lockfile from "proper-lockfile";
 import writeFileAtomic from "write-file-atomic";
 
 const RETRY_MS = 3;
+const REST_MS = 40;
 
 const LOCKS = {
   // A loaded machine must not make it take a live holder for a stale one.
@@ -20,6 +21,8 @@ export async function addUnder(kind: keyof typeof LOCKS, file: string, id: strin
   const ids = JSON.parse(readFileSync(file, "utf8"));
   writeFileAtomic.sync(file, JSON.stringify([...ids, id]), { fsync: false });
   release();
+  // Waiters are not served in order, so without a rest these two would keep the lock between them.
+  await sleep(REST_MS * Math.random());
 }
 
 async function acquire(lock: () => () => void): Promise<() => void> {
