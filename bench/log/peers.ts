@@ -8,7 +8,8 @@ import { benchFolder, type LogDialect } from "./generate-log.js";
 /** Standard output is a pipe, since grep stops at the first match when it writes to /dev/null. */
 export function run(command: string, args: string[], env: NodeJS.ProcessEnv = {}): string {
   const { status, stdout, stderr, error } = spawnSync(command, args, {
-    env: { ...process.env, ...env },
+    // Node reads that file of certificates as it starts, which can take longer than a whole query.
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, ...env },
     encoding: "utf8",
     maxBuffer: 1 << 28,
   });
@@ -40,7 +41,8 @@ const DUCKDB_COLUMNS = { own: "timestamp agent_id run_id event_type", foreign: "
 /** Counts events while working out what `stats` does. Nothing if DuckDB cannot be installed from PyPI. */
 export function duckDb(): ((log: string, dialect: LogDialect) => number) | undefined {
   const folder = join(benchFolder(), "duckdb");
-  if (!existsSync(folder)) spawnSync("python3", ["-m", "pip", "install", "--quiet", "--target", folder, "duckdb"]);
+  if (!existsSync(folder))
+    spawnSync("python3", ["-m", "pip", "install", "--quiet", "--target", folder, "duckdb"], { timeout: 90_000 });
   if (!existsSync(join(folder, "duckdb"))) return undefined;
   return (log, dialect) => {
     const [time, agent, runId, type] = DUCKDB_COLUMNS[dialect].split(" ");

@@ -1,14 +1,14 @@
 // The cache only saves time, so nothing here fails when it is read-only, full or being emptied by another process.
-import { createHash, randomUUID } from "node:crypto";
 import { mkdirSync, openSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { cacheFolder } from "../base/cache-folder.js";
+import { digestOf } from "./digest.js";
 import { MAX_CACHE_BYTES } from "./limits.js";
 
 const ENTRY_NAME = /^[0-9a-f]{32}\.(index|text)/;
 
 export function cacheEntry(key: unknown, extension: "index" | "text"): string {
-  const name = createHash("sha256").update(JSON.stringify(key)).digest("hex").slice(0, 32);
+  const name = digestOf(Buffer.from(JSON.stringify(key)));
   return cacheFolder("logs", `${name}.${extension}`);
 }
 
@@ -21,7 +21,7 @@ export function openEntry(entry: string): number | undefined {
 
 /** A file to fill and then rename onto the entry. Only its owner can read it, since it holds what the log does. */
 export function createDraft(entry: string): { path: string; descriptor: number } | undefined {
-  const path = `${entry}.${randomUUID()}`;
+  const path = `${entry}.${process.pid}-${Math.random().toString(36).slice(2)}`;
   return orNothing(() => {
     mkdirSync(dirname(entry), { recursive: true, mode: 0o700 });
     return { path, descriptor: openSync(path, "wx+", 0o600) };

@@ -9,7 +9,6 @@ const LOG_NAME = /\.(jsonl|ndjson)(\.\d+)?(\.gz)?$/i;
 const LOG_WORDS = wordSet("event events log logs trace traces audit journal activity transcript transcripts");
 const SKIPPED_FOLDERS = wordSet("node_modules .git .fleet .venv venv __pycache__ site-packages");
 const MAX_FOLDER_DEPTH = 6;
-const naturally = new Intl.Collator("en", { numeric: true });
 
 export function isLogName(path: string): boolean {
   return LOG_NAME.test(path);
@@ -29,7 +28,7 @@ export function segmentsOf(log: string, root?: string): string[] {
     .filter((name) => root !== undefined || stem === "events" || name.startsWith(stem))
     // While a segment is being compressed, both forms exist.
     .filter((name) => !(name.endsWith(".gz") && names.has(name.slice(0, -3))));
-  return [...segments.sort(naturally.compare).map((name) => join(archive, name)), log];
+  return [...sortedNaturally(segments).map((name) => join(archive, name)), log];
 }
 
 /**
@@ -43,7 +42,7 @@ export function findLogs(path: string): string[] {
   const own = join(path, "events.jsonl");
   if (existsSync(own) || segmentsOf(own).length > 1) return [own];
 
-  const all = [...logsBelow(path, MAX_FOLDER_DEPTH)].sort(naturally.compare);
+  const all = sortedNaturally([...logsBelow(path, MAX_FOLDER_DEPTH)]);
   const named = all.filter((log) => wordsOf(log.slice(path.length)).some((word) => LOG_WORDS.has(word)));
   const logs = named.length > 0 ? named : all;
   if (logs.length === 0) throw new Refusal(`${path} holds no .jsonl or .jsonl.gz file. Give the log's own path.`);
@@ -51,6 +50,11 @@ export function findLogs(path: string): string[] {
     throw new Refusal(`${path} holds ${logs.length} logs, and ${MAX_MERGED_LOGS} can be merged. Give a folder in it.`);
   }
   return logs;
+}
+
+/** A process's first collator takes several milliseconds to make. */
+function sortedNaturally(names: string[]): string[] {
+  return names.length < 2 ? names : names.sort(new Intl.Collator("en", { numeric: true }).compare);
 }
 
 function* logsBelow(folder: string, depth: number): Generator<string> {

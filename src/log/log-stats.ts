@@ -18,9 +18,14 @@ export interface LogStats extends Record<NameRole, NameCounts> {
 }
 
 export function statsOf(selections: readonly Selection[]): LogStats {
-  const totals = selections.map(({ block, rows }) =>
-    rows.length === block.header.count ? block.header : totalsOf(block.columns, rows),
-  );
+  const totals = selections.map(({ block, rows }) => {
+    if (rows.length === block.header.count) return block.header;
+    const { times, flags } = block.columns;
+    return totalsOf({
+      times: Float64Array.from(rows, (row) => times[row]!),
+      flags: Uint8Array.from(rows, (row) => flags[row]!),
+    });
+  });
   const sum = (key: "count" | "unreadable" | "failures"): number =>
     totals.reduce((total, each) => total + each[key], 0);
   const times = totals

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
-import { readdirSync, readFileSync, statSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { readFileSync, statSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 import { decodeText } from "../base/decode-text.js";
 import { type Finding, hasErrors } from "../base/finding.js";
 import { lineIndex } from "../base/line-index.js";
@@ -9,7 +9,8 @@ import { MAX_SPEC_BYTES, type ParsedSpec, parseSpec, SPEC_TOO_LARGE } from "./pa
 import { error } from "./problem.js";
 import { linksStayInRoot } from "./rules/symlinks.js";
 
-export const SPEC_FILE_NAME = "state-spec.json";
+export { findSpec, isSpecFile, SPEC_FILE_NAME } from "./find-spec.js";
+
 const NOT_UTF_8 = "This character is not UTF-8, so it would be misread. Save the spec as UTF-8.";
 
 export interface LoadedSpec extends ParsedSpec {
@@ -18,21 +19,6 @@ export interface LoadedSpec extends ParsedSpec {
   /** The absolute path of the state folder that the spec names. */
   root: string;
   text: string;
-}
-
-export function isSpecFile(path: string): boolean {
-  const name = basename(path);
-  return name === SPEC_FILE_NAME || name.endsWith(`.${SPEC_FILE_NAME}`);
-}
-
-/** The spec in `folder`, or else in the nearest folder above it. */
-export function findSpec(folder: string): string | undefined {
-  const here = resolve(folder);
-  const names = namesIn(here).filter(isSpecFile).sort();
-  if (names.includes(SPEC_FILE_NAME)) return join(here, SPEC_FILE_NAME);
-  if (names.length > 1) throw new Refusal(`${here} has several specs (${names.join(", ")}). Choose one with --spec.`);
-  if (names[0]) return join(here, names[0]);
-  return dirname(here) === here ? undefined : findSpec(dirname(here));
 }
 
 /** Reads and checks a spec. An editor passes its text, so that what is not saved yet counts. */
@@ -63,13 +49,5 @@ function readSpecBytes(path: string): Buffer {
   } catch (cause) {
     const reason = codeOf(cause) === "ENOENT" ? "It does not exist." : messageOf(cause);
     throw new Refusal(`Cannot read the spec ${path}. ${reason}`);
-  }
-}
-
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
   }
 }

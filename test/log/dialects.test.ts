@@ -2,24 +2,41 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
+import { statsJson } from "../../src/cli/log/stats.js";
 import { parseTime } from "../../src/log/dialect/parse-time.js";
+import { LogSet } from "../../src/log/index/log-set.js";
+import { allRows } from "../../src/log/index/read-rows.js";
+import { statsOf } from "../../src/log/log-stats.js";
 import type { FieldMapping } from "../../src/log/log-types.js";
 import { accessOf } from "../../src/log/meaning.js";
 import { fleetstate } from "../support/cli.js";
+import { OTHER_DIALECTS } from "./other-dialects.js";
 import { event, eventsIn, lines } from "./reading.js";
 import { workspace } from "../support/workspace.js";
 
 const FIXTURES = join(import.meta.dirname, "fixtures");
 const fixture = (name: string) => readFileSync(join(FIXTURES, name));
 
-function expectStats(folder: string, log: string, name: string) {
-  const stats = JSON.parse(fleetstate(folder, ["stats", log, "--json"]).stdout);
-  expect(stats).toEqual({ ...stats, ...JSON.parse(fixture(`${name}.expected.json`).toString()) });
+/** In this process, since starting one for each of many logs would take most of the suite's time. */
+async function statsIn(content: string | Buffer) {
+  using set = new LogSet({ paths: [join(workspace({ log: content }), "log")], mapping: {}, patienceMs: 0 });
+  await set.refresh();
+  return statsJson(statsOf(set.blocks()[0]!.map((source) => ({ ...source, rows: allRows(source) }))));
 }
 
-test.each(readdirSync(FIXTURES).filter((file) => file.endsWith(".jsonl")))("stats of %s", (file) => {
-  expectStats(FIXTURES, file, file.replace(".jsonl", ""));
+const expected = (name: string) => JSON.parse(fixture(`${name}.expected.json`).toString());
+const expectStats = (stats: object, wanted: object) => expect(stats).toEqual({ ...stats, ...wanted });
+
+test("stats --json prints them", () => {
+  const { stdout } = fleetstate(FIXTURES, ["stats", "torn-and-glued.jsonl", "--json"]);
+  expectStats(JSON.parse(stdout), expected("torn-and-glued"));
 });
+
+test.each(readdirSync(FIXTURES).filter((file) => file.endsWith(".jsonl")))("stats of %s", async (file) => {
+  expectStats(await statsIn(fixture(file)), expected(file.replace(".jsonl", "")));
+});
+
+test.each(OTHER_DIALECTS)("stats of %s", async (_, text, wanted) => expectStats(await statsIn(text), wanted));
 
 describe("a log reads the same when saved", () => {
   const text = fixture("canonical.jsonl").toString();
@@ -33,7 +50,7 @@ describe("a log reads the same when saved", () => {
     ["as big-endian UTF-16 with no mark, and gzip", gzipSync(Buffer.from(text, "utf16le").swap16())],
     ["as an array", JSON.stringify(records)],
     ["as an indented array", JSON.stringify(records, null, 2)],
-  ])("%s", (_, content) => expectStats(workspace({ "log.jsonl": content }), "log.jsonl", "canonical"));
+  ])("%s", async (_, content) => expectStats(await statsIn(content), expected("canonical")));
 });
 
 async function rolesIn(records: unknown[], mapping?: FieldMapping) {
@@ -56,10 +73,10 @@ test.each<[object, string]>([
 });
 
 test("an unlikely name is taken only where its values look the part and nothing better is there", async () => {
-  const from = (...sources: string[]) => sources.map((source) => ({ source, type: "t" }));
+  const from = (...sources: string[]) => sources.map((source) => ({ component: source, type: "t" }));
   expect(await rolesIn(from("a", "b", "a"))).toEqual(["a - t", "b - t", "a - t"]);
   expect(await rolesIn(from("app", "app", "app"))).toEqual(["- - t", "- - t", "- - t"]);
-  expect(await rolesIn([...from("a", "b", "a", "b"), { source: "a", agent: "c" }])).toContain("- - t");
+  expect(await rolesIn([...from("a", "b", "a", "b"), { component: "a", agent: "c" }])).toContain("- - t");
 });
 
 test("a payload that names somebody else does not become the writer of a record that has none", async () => {

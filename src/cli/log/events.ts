@@ -11,7 +11,6 @@ import { rowFilter } from "../../log/view/select-rows.js";
 import { printError, printLine } from "../output.js";
 import { ProgressBar } from "../progress-bar.js";
 import { EventTable, writeLines } from "./event-lines.js";
-import { followLogs } from "./follow-logs.js";
 import { indexedLogs, printNotes, runTerm, unreadableNote } from "./indexed-logs.js";
 import { type LogCommandOptions, logsOf } from "./logs-of.js";
 
@@ -39,7 +38,9 @@ export async function runEvents(paths: string[], command: Command): Promise<void
 
   const table = options.json ? undefined : new EventTable(lists.flatMap((list) => list.selections));
   await printMatches(inOrder(lists), table);
-  if (options.follow) followLogs({ set, terms, table, mapping: logs.mapping, findLogs: () => logsOf(paths, command) });
+  if (!options.follow) return;
+  const { followLogs } = await import("./follow-logs.js");
+  followLogs({ set, terms, table, mapping: logs.mapping, findLogs: () => logsOf(paths, command) });
 }
 
 async function printMatches(matches: MatchOrder, table: EventTable | undefined): Promise<void> {

@@ -1,9 +1,10 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { Command } from "commander";
 import { orNothing } from "../../log/cache-entries.js";
 import { findLogs } from "../../log/find-logs.js";
 import { type FieldMapping, type LogOptions, ROLES } from "../../log/log-types.js";
+import { findSpec } from "../../spec/find-spec.js";
 import type { GlobalOptions } from "../command.js";
 
 export interface LogCommandOptions extends GlobalOptions {
@@ -53,12 +54,14 @@ interface FleetLog {
 async function fleetLog(options: GlobalOptions, path: string | undefined): Promise<FleetLog | undefined> {
   const folder =
     path === undefined ? process.cwd() : orNothing(() => statSync(path).isDirectory()) ? path : dirname(path);
-  if (options.spec === undefined && !mayHaveSpec(folder)) return undefined;
+  const isOptional = path !== undefined && options.spec === undefined;
+  const file = options.spec ?? (isOptional ? orNothing(() => findSpec(folder)) : findSpec(folder));
+  if (file === undefined) return undefined;
+  // Loading the spec's parser takes as long as indexing 100,000 events.
   const [{ optionalSpecOf }, { requireValid }] = await Promise.all([
     import("../spec-of.js"),
     import("../../spec/spec-file.js"),
   ]);
-  const isOptional = path !== undefined && options.spec === undefined;
   const loaded = isOptional ? orNothing(() => optionalSpecOf(options, folder)) : optionalSpecOf(options, folder);
   if (!loaded) return undefined;
 
@@ -73,13 +76,4 @@ async function fleetLog(options: GlobalOptions, path: string | undefined): Promi
   }
   if (path !== log) requireValid({ ...loaded, findings: aboutLog });
   return { log, root, mapping: spec.events.map, isMeant: true };
-}
-
-/** Loading the spec's parser takes as long as indexing 100,000 events, so it is loaded only if there may be a spec. */
-function mayHaveSpec(folder: string): boolean {
-  const names = orNothing(() => readdirSync(folder)) ?? [];
-  return (
-    names.some((name) => name.endsWith("state-spec.json")) ||
-    (dirname(folder) !== folder && mayHaveSpec(dirname(folder)))
-  );
 }

@@ -21,7 +21,7 @@ export async function runStats(paths: string[], command: Command): Promise<void>
   const sources = set.blocks().flat();
   const stats = statsOf(sources.map((source) => ({ ...source, rows: filter(source, allRows(source)) })));
 
-  if (options.json) printJson(asJson(stats));
+  if (options.json) printJson(statsJson(stats));
   else printSummary(stats, unreadableNote(set));
   printNotes(set, logs);
   for (const role of NAME_ROLES.filter((each) => stats[each].truncated)) {
@@ -29,7 +29,7 @@ export async function runStats(paths: string[], command: Command): Promise<void>
   }
 }
 
-function asJson(stats: LogStats): object {
+export function statsJson(stats: LogStats): object {
   const sorted = ({ counts }: NameCounts): string[] => [...counts.keys()].sort();
   return {
     events: stats.events,

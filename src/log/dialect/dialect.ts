@@ -11,7 +11,7 @@ export interface DialectRules {
   mapping: FieldMapping;
   /** Fields with unlikely names, taken because the log has no better. */
   lastResorts: Partial<Record<Role, string>>;
-  /** Fields that this log uses for somebody other than the writer. */
+  /** Fields with likely names that this log uses for something else, such as somebody other than the writer. */
   ignored: string[];
 }
 

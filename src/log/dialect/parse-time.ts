@@ -62,8 +62,11 @@ function parseEpoch(text: string): Time | undefined {
   return { ms, zoneless: false };
 }
 
-function parsePair([seconds, nanos, ...rest]: unknown[]): Time | undefined {
-  if (typeof seconds !== "number" || typeof nanos !== "number" || rest.length > 0) return undefined;
+function parsePair(pair: unknown[]): Time | undefined {
+  if (pair.length !== 2) return undefined;
+  // Protocol buffers write 64-bit integers as strings.
+  const [seconds, nanos] = pair.map((part) => (typeof part === "string" && /^\d+$/.test(part) ? Number(part) : part));
+  if (typeof seconds !== "number" || typeof nanos !== "number") return undefined;
   if (!Number.isInteger(seconds) || seconds < 1e8 || seconds >= 1e10 || !(nanos >= 0 && nanos < 1e9)) return undefined;
   return { ms: seconds * 1000 + Math.floor(nanos / 1e6), zoneless: false };
 }
@@ -71,6 +74,8 @@ function parsePair([seconds, nanos, ...rest]: unknown[]): Time | undefined {
 function parseWithMonthName(text: string): Time | undefined {
   if (!MONTH_NAME.test(text) || !/\b\d{4}\b/.test(text) || !/\b\d\d?\b/.test(text)) return undefined;
   const zoneless = !/\b(Z|UTC?|GMT|[ECMP][SD]T)\b|:\d\d ?[+-]\d\d:?\d\d/.test(text);
-  const ms = Date.parse(zoneless ? `${text} UTC` : text);
+  // Web servers join the year and the hour with a colon.
+  const spaced = text.replace(/(?<=\/\d{4}):/, " ");
+  const ms = Date.parse(zoneless ? `${spaced} UTC` : spaced);
   return Number.isNaN(ms) ? undefined : { ms, zoneless };
 }

@@ -1,4 +1,7 @@
-const RUN_TOGETHER = /^(agent|actor|worker|sender|node|run|session|trace|workflow|event|msg)(id|name|type|time)$/;
+const RUN_TOGETHER = new RegExp(
+  "^(agent|actor|worker|sender|node|bot|run|session|trace|workflow|pipeline|execution|exec|conversation|thread|job|" +
+    "event|evt|msg|message|log|op|start|created|unix|utc|epoch|wall)(id|uuid|name|type|kind|code|time|at|ms)$",
+);
 
 /** The lower-case words of a name, in any case and with any separator: `HTTPCallFailed`, `task.done`, `AGENTID`. */
 export function wordsOf(name: string): string[] {

@@ -72,23 +72,31 @@ export class BlockBuilder {
 
 type Totals = Pick<BlockHeader, "count" | "unreadable" | "failures" | "untimed" | "first" | "last">;
 
-/** Of these rows, or of all. */
-export function totalsOf({ times, flags }: Columns, rows?: Uint16Array): Totals {
-  const count = (rows ?? times).length;
-  let unreadable = 0;
-  let failures = 0;
+export function totalsOf({ times, flags }: Pick<Columns, "times" | "flags">): Totals {
+  const span = Float64Array.of(Infinity, -Infinity);
+  const timed = widenSpan(span, times);
+  const unreadable = countFlagged(flags, NOT_EVENT);
+  const failures = countFlagged(flags, Flag.failure);
+  const [first, last] = timed > 0 ? [span[0]!, span[1]!] : [null, null];
+  return { count: times.length, unreadable, failures, untimed: times.length - unreadable - timed, first, last };
+}
+
+// These loops stand alone, since V8 optimises a small function sooner and at less cost.
+
+/** Gives the number of times that are not NaN. */
+function widenSpan(span: Float64Array, times: Float64Array): number {
   let timed = 0;
-  let first = Infinity;
-  let last = -Infinity;
-  for (let index = 0; index < count; index++) {
-    const row = rows ? rows[index]! : index;
+  for (let row = 0; row < times.length; row++) {
     const time = times[row]!;
-    if (time < first) first = time;
-    if (time > last) last = time;
-    if (!Number.isNaN(time)) timed++;
-    if (flags[row]! & NOT_EVENT) unreadable++;
-    if (flags[row]! & Flag.failure) failures++;
+    if (time < span[0]!) span[0] = time;
+    if (time > span[1]!) span[1] = time;
+    if (time >= span[0]!) timed++;
   }
-  const untimed = count - unreadable - timed;
-  return { count, unreadable, failures, untimed, first: timed ? first : null, last: timed ? last : null };
+  return timed;
+}
+
+function countFlagged(flags: Uint8Array, mask: number): number {
+  let count = 0;
+  for (let row = 0; row < flags.length; row++) if (flags[row]! & mask) count++;
+  return count;
 }

@@ -73,19 +73,44 @@ export function columnsIn(buffer: ArrayBufferLike, rows: number, start = 0): Col
 }
 
 /** Columns that are each read when first used. Counting one agent's events needs 2 bytes of a row's 23. */
-function storedColumns(stored: StoredBlock): Columns {
-  const rows = stored.header.count;
-  const columns = {} as Columns;
-  for (const [name, empty] of Object.entries(NO_COLUMNS) as [keyof Columns, Columns[keyof Columns]][]) {
-    const Column = empty.constructor as new (buffer: ArrayBuffer) => unknown;
-    let column: unknown;
-    const read = (): unknown => new Column(stored.read(COLUMN_STARTS[name] * rows, empty.BYTES_PER_ELEMENT * rows));
-    Object.defineProperty(columns, name, { get: () => (column ??= read()) });
-  }
-  return columns;
-}
+class StoredColumns implements Columns {
+  private readonly loaded: Partial<Columns> = {};
 
-const NO_COLUMNS = columnsIn(new ArrayBuffer(0), 0);
+  constructor(private readonly stored: StoredBlock) {}
+
+  get times(): Float64Array {
+    return (this.loaded.times ??= new Float64Array(this.read("times", 8)));
+  }
+
+  get offsets(): Uint32Array {
+    return (this.loaded.offsets ??= new Uint32Array(this.read("offsets", 4)));
+  }
+
+  get lines(): Uint32Array {
+    return (this.loaded.lines ??= new Uint32Array(this.read("lines", 4)));
+  }
+
+  get agent(): Uint16Array {
+    return (this.loaded.agent ??= new Uint16Array(this.read("agent", 2)));
+  }
+
+  get run(): Uint16Array {
+    return (this.loaded.run ??= new Uint16Array(this.read("run", 2)));
+  }
+
+  get type(): Uint16Array {
+    return (this.loaded.type ??= new Uint16Array(this.read("type", 2)));
+  }
+
+  get flags(): Uint8Array {
+    return (this.loaded.flags ??= new Uint8Array(this.read("flags", 1)));
+  }
+
+  private read(column: keyof Columns, rowBytes: number): ArrayBuffer {
+    const rows = this.stored.header.count;
+    return this.stored.read(COLUMN_STARTS[column] * rows, rowBytes * rows);
+  }
+}
 
 export function flagsOf({ lifecycle, failure }: Meaning): number {
   return (lifecycle ? Flag[lifecycle] : 0) | (failure ? Flag.failure : 0);
@@ -105,7 +130,7 @@ export class Block {
     readonly firstLine: number,
   ) {
     this.header = data.header;
-    this.columns = "buffer" in data ? columnsIn(data.buffer, data.header.count) : storedColumns(data);
+    this.columns = "buffer" in data ? columnsIn(data.buffer, data.header.count) : new StoredColumns(data);
   }
 
   get buffer(): ArrayBuffer {

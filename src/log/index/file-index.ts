@@ -3,7 +3,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { messageOf } from "../../base/refusal.js";
 import { orNothing } from "../cache-entries.js";
 import { detectRules, SAMPLE_BYTES, sampleRecords } from "../dialect/detect-dialect.js";
-import { Dialect } from "../dialect/dialect.js";
+import { Dialect, type DialectRules } from "../dialect/dialect.js";
 import { changeSince, type FileMark, markOf, stampOf } from "../file-change.js";
 import type { FieldMapping, FileStatus } from "../log-types.js";
 import { type OpenedLog, openLog } from "../records/log-file.js";
@@ -120,17 +120,27 @@ export class FileIndex implements Disposable {
     this.clear();
   }
 
-  private detectDialect({ file }: OpenedLog): void {
-    const rules = detectRules(sampleRecords(file), this.options.mapping);
-    if (JSON.stringify(rules) === JSON.stringify(this.dialect.rules)) return;
+  private detectDialect(log: OpenedLog): void {
+    const rules = this.cachedRules(log) ?? detectRules(sampleRecords(log.file), this.options.mapping);
+    if (this.readsBy(rules)) return;
     this.dialect = new Dialect(rules);
     this.clear();
   }
 
+  private cachedRules(log: OpenedLog): DialectRules | undefined {
+    if (log.file.size < MIN_CACHED_BYTES) return undefined;
+    using cached = openCachedIndex(this.path, log, this.options.mapping);
+    return cached?.rules;
+  }
+
+  private readsBy(rules: DialectRules): boolean {
+    return JSON.stringify(rules) === JSON.stringify(this.dialect.rules);
+  }
+
   private async loadCache(log: OpenedLog): Promise<void> {
     this.cached?.[Symbol.dispose]();
-    this.cached = openCachedIndex(this.path, log, this.dialect.rules);
-    for (const stored of this.cached?.blocks ?? []) {
+    this.cached = openCachedIndex(this.path, log, this.options.mapping);
+    for (const stored of this.cached && this.readsBy(this.cached.rules) ? this.cached.blocks : []) {
       this.append(this.options.lazy ? stored : { header: stored.header, buffer: stored.read(0, stored.bytes) });
       if (this.options.lazy || this.settledBlocks.length % 32 > 0) continue;
       this.options.onProgress?.();

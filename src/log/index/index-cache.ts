@@ -4,30 +4,34 @@ import { packagePath } from "../../base/package-path.js";
 import { cacheEntry, createDraft, openEntry, orNothing, trimCache } from "../cache-entries.js";
 import type { DialectRules } from "../dialect/dialect.js";
 import { changeSince, type FileMark } from "../file-change.js";
+import type { FieldMapping } from "../log-types.js";
 import { LogFile, type OpenedLog } from "../records/log-file.js";
 import type { BlockData, BlockHeader, StoredBlock } from "./block.js";
 
-const FORMAT = 1;
+const FORMAT = 2;
 
 interface Footer {
   mark: FileMark;
+  rules: DialectRules;
   blocks: { header: BlockHeader; bytes: number }[];
 }
 
 /** Another release may read the same records differently, so each has its own entries. */
-function entryFor(path: string, rules: DialectRules): string {
+function entryFor(path: string, mapping: FieldMapping): string {
   const { version } = JSON.parse(readFileSync(packagePath("package.json"), "utf8")) as { version: string };
-  return cacheEntry([FORMAT, version, path, rules], "index");
+  return cacheEntry([FORMAT, version, path, mapping], "index");
 }
 
 /** Its blocks can be read until it is disposed, even if the entry is replaced or deleted meanwhile. */
 export interface CachedIndex extends Disposable {
+  /** Those that the blocks were built by. */
+  rules: DialectRules;
   blocks: StoredBlock[];
 }
 
 /** Nothing unless the entry is whole, and the log has at most been appended to since. */
-export function openCachedIndex(path: string, log: OpenedLog, rules: DialectRules): CachedIndex | undefined {
-  const descriptor = openEntry(entryFor(path, rules));
+export function openCachedIndex(path: string, log: OpenedLog, mapping: FieldMapping): CachedIndex | undefined {
+  const descriptor = openEntry(entryFor(path, mapping));
   if (descriptor === undefined) return undefined;
   const entry = new LogFile(descriptor, fstatSync(descriptor).size);
   const footer = orNothing(() => readFooter(entry));
@@ -44,7 +48,7 @@ export function openCachedIndex(path: string, log: OpenedLog, rules: DialectRule
     };
     return { header, bytes, read };
   });
-  return { blocks, [Symbol.dispose]: () => entry[Symbol.dispose]() };
+  return { rules: footer.rules, blocks, [Symbol.dispose]: () => entry[Symbol.dispose]() };
 }
 
 function readFooter(entry: LogFile): Footer | undefined {
@@ -56,11 +60,11 @@ function readFooter(entry: LogFile): Footer | undefined {
 }
 
 export function saveBlocks(path: string, mark: FileMark, rules: DialectRules, blocks: readonly BlockData[]): void {
-  const entry = entryFor(path, rules);
+  const entry = entryFor(path, rules.mapping);
   const draft = createDraft(entry);
   if (!draft) return;
   orNothing(() => {
-    const footer: Footer = { mark, blocks: [] };
+    const footer: Footer = { mark, rules, blocks: [] };
     for (const { header, buffer } of blocks) {
       writeFileSync(draft.descriptor, new Uint8Array(buffer));
       footer.blocks.push({ header, bytes: buffer.byteLength });

@@ -1,6 +1,7 @@
 import { type LogEntry, toEntry } from "../dialect/log-event.js";
 import { MAX_RECORD_BYTES, PREVIEW_BYTES } from "../limits.js";
 import type { RawRow } from "../records/row-cursor.js";
+import { MAX_BLOCK_ROWS } from "./block.js";
 import type { FileBlock } from "./log-set.js";
 
 /** Some rows of a block, ascending. */
@@ -8,11 +9,13 @@ export type Rows = Uint16Array;
 
 const MAX_READ_BYTES = 1 << 20;
 const MAX_GAP_BYTES = 8 << 10;
-const EVERY_ROW = Uint16Array.from({ length: 0xffff }, (_, row) => row);
+const everyRow = new Uint16Array(MAX_BLOCK_ROWS);
+let numbered = 0;
 
 /** All of a block's rows. The list is shared, so it costs no memory. */
 export function allRows({ block }: FileBlock): Rows {
-  return EVERY_ROW.subarray(0, block.header.count);
+  for (; numbered < block.header.count; numbered++) everyRow[numbered] = numbered;
+  return everyRow.subarray(0, block.header.count);
 }
 
 /** Reads rows from the file, with one call for those that lie close together. */

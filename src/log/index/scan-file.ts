@@ -12,16 +12,25 @@ export const RANGE_BYTES = 4 << 20;
 /** Less than this is scanned before another thread has started. */
 const BYTES_PER_THREAD = 48 << 20;
 const MAX_EXTRA_THREADS = 3;
+/** This thread scans about so many ranges before another has started. */
+const HEAD_START_RANGES = 6;
 const BOUNDARY_REACH = 64 << 10;
 
 /** Scans a file from `from` to its end, in order, on as many threads as pay off. Other work gets turns meanwhile. */
 export async function* scanFile(file: LogFile, dialect: Dialect, from: number): AsyncGenerator<RangeScan> {
-  const unassigned = rangesOf(file, from);
-  const ranges = [...unassigned];
+  const unassigned: Range[] = [];
   const scans = new Map<number, RangeScan>();
   const threads = Math.min(availableParallelism() - 1, MAX_EXTRA_THREADS, (file.size - from) / BYTES_PER_THREAD);
   const workers = Array.from({ length: threads }, () => startWorker(file, dialect, unassigned, scans));
   try {
+    // The threads are starting up meanwhile.
+    const ranges = rangesOf(file, from);
+    unassigned.push(...ranges);
+    for (const worker of workers) {
+      worker.postMessage({ kernel: loadKernel()?.module });
+      // It holds spare ranges, so that it has work while this thread is too busy to answer.
+      for (const range of unassigned.splice(HEAD_START_RANGES, 2)) worker.postMessage({ range });
+    }
     let position = from;
     for (const range of ranges) {
       // A boundary is a guess. If the rows before it did not end there, what was scanned from it is of no use.
@@ -64,13 +73,12 @@ function boundaryNear(file: LogFile, offset: number): number {
 /** Nothing waits for a worker: a range that it has not delivered when its turn comes is scanned here. */
 function startWorker(file: LogFile, dialect: Dialect, unassigned: Range[], scans: Map<number, RangeScan>): Worker {
   const { descriptor, size, isArray } = file;
-  const workerData = { handle: { descriptor, size, isArray }, rules: dialect.rules, kernel: loadKernel()?.module };
+  const workerData = { handle: { descriptor, size, isArray }, rules: dialect.rules };
   const worker = new Worker(packagePath("dist", "log-scan.worker.js"), { workerData, execArgv: [] });
   worker.on("error", () => void worker.terminate());
-  worker.on("message", ({ range, scan }: { range?: Range; scan?: RangeScan }) => {
-    if (range && scan) scans.set(range.from, scan);
-    // It holds a spare range, so that it has work while this thread is too busy to answer.
-    for (const next of unassigned.splice(0, range ? 1 : 2)) worker.postMessage(next);
+  worker.on("message", ({ range, scan }: { range: Range; scan: RangeScan }) => {
+    scans.set(range.from, scan);
+    for (const next of unassigned.splice(0, 1)) worker.postMessage({ range: next });
   });
   return worker;
 }

@@ -3,6 +3,10 @@ import * as ascii from "./ascii.js";
 import { endOfString, type JsonObject, parseJson } from "./parse-json.js";
 import { scanObject } from "./scan-object.js";
 
+/** A second stump is read twice, so these bound what a line of them can cost. */
+const MAX_STUMP_PAIR_BYTES = 16 << 10;
+const MAX_STUMP_DEPTH = 4;
+
 /**
  * A writer that is killed leaves a stump, and the next record is appended right after it. Finds that record in
  * `bytes`, which end with the line. `opening` is the stump's own `{`, if it has one.
@@ -13,7 +17,9 @@ export function findGluedRecord(bytes: Buffer, start: number, opening: number | 
   for (;;) {
     let cut = -1;
     if (stump !== undefined) {
-      const { end, lastNested } = scanObject(bytes, stump);
+      const { end, lastNested, openNested = [] } = scanObject(bytes, stump);
+      const second = stump === opening ? secondStump(bytes, stump, openNested, end) : undefined;
+      if (second !== undefined) return second;
       if (lastNested !== undefined && isLastOnLine(bytes, end) && resemblesRecord(bytes, stump, lastNested)) {
         return lastNested;
       }
@@ -35,6 +41,17 @@ export function findGluedRecord(bytes: Buffer, start: number, opening: number | 
     stump = undefined;
     from = scan.end;
   }
+}
+
+/** Where a cut fell just before a value, the next stump reads as that value. It shows by repeating the first's keys. */
+function secondStump(bytes: Buffer, stump: number, openNested: number[], end: number): number | undefined {
+  if (end - stump > MAX_STUMP_PAIR_BYTES) return undefined;
+  return openNested.slice(0, MAX_STUMP_DEPTH).find((nested) => {
+    if (!beginAlike(bytes, stump, nested)) return false;
+    const outer = topLevelKeys(bytes.toString("utf8", stump, nested));
+    const inner = topLevelKeys(bytes.toString("utf8", nested, end));
+    return outer.slice(0, 2).every((key, index) => key === inner[index]);
+  });
 }
 
 /** A cut inside a string takes in the next record's `{"`, and breaks only after it. */
@@ -69,7 +86,7 @@ function resemblesRecord(bytes: Buffer, stump: number, start: number): boolean {
   const record = parseJson(bytes.toString("utf8", start, scanObject(bytes, start).end)) as JsonObject;
   const stumpKeys = topLevelKeys(bytes.toString("utf8", stump, Math.min(start, stump + 4096)));
   const shared = stumpKeys.filter((key) => Object.hasOwn(record, key));
-  if (shared.length > 0 && shared.length === stumpKeys.length) return true;
+  if (shared.length === stumpKeys.length) return true;
 
   const roles = new Set(Object.keys(record).map((key) => rankKey(key)?.role));
   const sharesMost = shared.length >= 2 && shared.length * 3 >= stumpKeys.length * 2;

@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import { closeSync, constants, fstatSync, openSync, readSync, type Stats } from "node:fs";
 import { codeOf, messageOf, Refusal } from "../../base/refusal.js";
+import { digestOf } from "../digest.js";
 import { binaryKind, encodingOf, isJsonArray } from "./file-format.js";
 
 const HEAD_BYTES = 4096;
@@ -51,12 +51,11 @@ export class LogFile implements FileHandle, Disposable {
 
   /** A hash of samples of the first `length` bytes, among them both ends. Appending leaves it the same. */
   fingerprint(length: number): string {
-    const hash = createHash("sha1");
     const span = Math.max(0, length - SAMPLE_BYTES);
-    for (let sample = 0; sample <= SAMPLES; sample++) {
-      hash.update(this.read(Math.floor((span * sample) / SAMPLES), Math.min(length, SAMPLE_BYTES)));
-    }
-    return hash.digest("hex");
+    const samples = Array.from({ length: SAMPLES + 1 }, (_, sample) =>
+      this.read(Math.floor((span * sample) / SAMPLES), Math.min(length, SAMPLE_BYTES)),
+    );
+    return digestOf(Buffer.concat(samples));
   }
 
   [Symbol.dispose](): void {

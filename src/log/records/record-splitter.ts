@@ -41,7 +41,11 @@ export function splitRow(bytes: Buffer, start: number, noMoreBytes: boolean, lin
   if (end < 0 && !noMoreBytes) return undefined;
   const stretch = bytes.subarray(0, end < 0 ? bytes.length : end);
   if (scan?.outcome === "too-deep") return { kind: "oversized", end: stretch.length };
-  return { kind: "unreadable", end: findGluedRecord(stretch, start, opening) ?? stretch.length };
+  const glued = findGluedRecord(stretch, start, opening);
+  if (glued === undefined) return { kind: "unreadable", end: stretch.length };
+  // Where a time stands before the stump, the glued record has one of the same length.
+  const prefixed = glued - ((opening ?? start) - start);
+  return { kind: "unreadable", end: prefixed > start && openingBrace(stretch, prefixed) === glued ? prefixed : glued };
 }
 
 /** Whether the record's `{` stands alone on its line. */

@@ -7,6 +7,8 @@ export interface ObjectScan {
   end: number;
   /** The start of a nested object that closed right before the break. It may be a record glued to a stump. */
   lastNested?: number;
+  /** The starts of the nested objects that were open at the break, outermost first. Each may be a second stump. */
+  openNested?: number[];
 }
 
 /** Python's `json` writes the last three. */
@@ -21,13 +23,15 @@ const HEX_DIGITS = new Set(Buffer.from("0123456789abcdefABCDEF"));
 export function scanObject(bytes: Uint8Array, start: number): ObjectScan {
   const scanner = new Scanner(bytes, start);
   if (scanner.container(1)) return { outcome: "whole", end: scanner.at };
-  return { outcome: scanner.tooDeep ? "too-deep" : "broken", end: scanner.at, lastNested: scanner.lastNested };
+  const { tooDeep, at, lastNested, openNested } = scanner;
+  return { outcome: tooDeep ? "too-deep" : "broken", end: at, lastNested, openNested: openNested.reverse() };
 }
 
 /** Each method steps over one thing, or returns false with `at` on the byte that does not fit. */
 class Scanner {
   tooDeep = false;
   lastNested: number | undefined;
+  readonly openNested: number[] = [];
 
   constructor(
     private readonly bytes: Uint8Array,
@@ -54,12 +58,19 @@ class Scanner {
   private value(depth: number): boolean {
     const first = this.peek();
     if (first === ascii.QUOTE) return this.string();
-    if (first === ascii.OPEN_BRACE) return this.bytes[this.at - 1] !== ascii.NEWLINE && this.container(depth + 1);
+    if (first === ascii.OPEN_BRACE) return this.bytes[this.at - 1] !== ascii.NEWLINE && this.nestedObject(depth + 1);
     if (first === ascii.OPEN_BRACKET) return this.container(depth + 1);
     const firstDigit = first === ascii.MINUS ? this.at + 1 : this.at;
     if (!ascii.isDigit(this.bytes[firstDigit])) return this.word();
     this.at = firstDigit;
     return this.number();
+  }
+
+  private nestedObject(depth: number): boolean {
+    const start = this.at;
+    const isWhole = this.container(depth);
+    if (!isWhole) this.openNested.push(start);
+    return isWhole;
   }
 
   private string(): boolean {

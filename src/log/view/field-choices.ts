@@ -1,6 +1,7 @@
 import { sampleRecords } from "../dialect/detect-dialect.js";
 import { nameOf } from "../dialect/dialect.js";
-import { rankLastResort, rankPath } from "../dialect/field-names.js";
+import { rankPath } from "../dialect/field-names.js";
+import { rankLastResort } from "../dialect/last-resorts.js";
 import { parseTime } from "../dialect/parse-time.js";
 import type { Block } from "../index/block.js";
 import type { FileIndex } from "../index/file-index.js";
