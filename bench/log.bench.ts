@@ -1,6 +1,8 @@
 // The log engine against its peers. `--quick` leaves out 10 million events, and appends for 5 s instead of a minute.
+import { execFile } from "node:child_process";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -117,9 +119,18 @@ async function indexBytes(log: string): Promise<number> {
   return (await used()) - before;
 }
 
+function writeLogs(dialect: LogDialect, sizes: number[]): Promise<unknown> {
+  const script = join(import.meta.dirname, "log", "write-logs.ts");
+  return promisify(execFile)(process.execPath, [...process.execArgv, script, dialect, ...sizes.map(String)]);
+}
+
+const sizes = isQuick ? [1e6] : [1e6, 10e6];
+const dialects = ["own", "foreign"] as const;
+await Promise.all(dialects.map((dialect) => writeLogs(dialect, sizes)));
+
 const memory: TableRow[] = [];
-for (const events of isQuick ? [1e6] : [1e6, 10e6]) {
-  for (const dialect of ["own", "foreign"] as const) {
+for (const events of sizes) {
+  for (const dialect of dialects) {
     const log = generatedLog(events, dialect);
     const title = `${events / 1e6} million events, ${dialect} dialect`;
     const rows = [

@@ -1,5 +1,5 @@
 // Logs of about 250 bytes an event. The same arguments always give the same bytes.
-import { closeSync, existsSync, mkdirSync, openSync, renameSync, writeFileSync } from "node:fs";
+import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { packagePath } from "../../src/base/package-path.js";
 
@@ -96,6 +96,8 @@ export function writeLog(path: string, events: number, dialect: LogDialect = "ow
     );
     writeFileSync(descriptor, lines.join(""));
   }
+  // Or the disk would still be busy with it during the first measurements.
+  if (events >= 1e6) fsyncSync(descriptor);
   closeSync(descriptor);
 }
 
