@@ -1,4 +1,5 @@
 // The kernel, the plain parser and JSON.parse must agree, whatever the input and wherever it is cut.
+import { isDeepStrictEqual } from "node:util";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { eventLine } from "../../bench/log/generate-log.js";
@@ -17,6 +18,7 @@ const KEYS = `timestamp ts time t when x agent_id agent actor role id name run_i
 const SCALARS = String.raw`"" "a" "b" "\u0061" "é" "a\"b" "a\\" "\ud800" "started" "completed" "task.failed" "done"
   "ERROR" "}{" 0 -0 1 2 1.0 -1.5e3 1E+2 9007199254740993 true false null NaN Infinity -Infinity
   "2026-03-01T03:00:00Z" "2026-03-01T03:00:00.1234567+05:30" "2026-03-01T03:00:00.5" "2026-02-30T03:00:00Z"
+  "1969-12-31T23:59:59.25-01:00" "1970-01-01T00:00:00Z" "2026-03-01T03:00:60Z" "2026-03-01T03:00:00+5:300" "1773806400.5"
   "2026-03-01" "2026-03-01T25:00:00Z" "2026-03-01T03:00:00-0800" "2026-03-01T03:00:00.Z" "1773806400123999999"
   1773806400123999999 1773806400123 1773806400123.5 1773806400 1772536800.2509999999 1.7e9 [1773945900,4900000]
   "${"long".repeat(10)}" "${"long".repeat(4)}-${"long".repeat(5)}" "${"x".repeat(300)}"`.split(/\s+/);
@@ -114,7 +116,7 @@ test("they also agree when there are more keys and names than the kernel has roo
   const file = fileOf(Array.from({ length: 9000 }, (_, index) => line(index)).join(""));
   const [fast, plain] = [loadKernel(), null].map((kernel) => indexOf(file, new Dialect(), kernel).rows);
   expect(fast).toHaveLength(9000);
-  fast!.forEach((row, index) => expect(row).toEqual(plain![index]));
+  expect(fast!.filter((row, index) => !isDeepStrictEqual(row, plain![index]))).toEqual([]);
 });
 
 test("a log that is read as it grows gives the rows that reading it whole does", () => {

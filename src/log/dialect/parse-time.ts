@@ -30,7 +30,7 @@ export function parseTimePrefix(prefix: string): Time | undefined {
 }
 
 /** Midnight UTC of a day, or NaN if there is no such day. Year 1 is how Go and .NET write "no time". */
-export function startOfDay(year: number, month: number, day: number): number {
+function startOfDay(year: number, month: number, day: number): number {
   const ms = Date.UTC(year, month - 1, day);
   return year >= 1000 && month >= 1 && month <= 12 && new Date(ms).getUTCDate() === day ? ms : NaN;
 }

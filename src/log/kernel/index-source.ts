@@ -3,6 +3,7 @@
 import { RANK_BY_VALUE } from "../dialect/dialect.js";
 import { COLUMN_STARTS, MAX_BLOCK_ROWS } from "../index/block.js";
 import {
+  Ask,
   CACHE,
   CACHE_BITS,
   CACHE_PROBES,
@@ -15,7 +16,6 @@ import {
   ROOT_FIELD,
   SIGNAL_BY_VALUE,
   State,
-  TIME_WINNERS,
   Winner,
   WINNERS,
 } from "./memory-layout.js";
@@ -45,6 +45,18 @@ const recordName = (column: "agent" | "run" | "type", role: number): string => `
     ${increment(FieldSlot.uses + role * 4, get("field"))}
     ${set("id", `(call $ask ${int(role)} ${load(winner(role, Winner.start))} ${load(winner(role, Winner.end))})`)}))
   (i32.store16 ${cell(column, 2)} ${get("id")})`;
+
+/** The time starts as NaN, which means none. */
+const RECORD_TIME = `
+  (i64.store ${cell("times", 8)} (i64.const 0x7ff8000000000000))
+  (if ${load(State.times)} (then
+    ${set("time", `(call $time ${load(winner(0, Winner.start))} ${load(winner(0, Winner.end))})`)}
+    (if (i64.eqz ${get("time")})
+      (then ${set("id", `(call $learn ${int(Ask.time)} ${get("next")} ${get("at")})`)})
+      (else
+        (f64.store ${cell("times", 8)} (f64.convert_i64_s ${get("time")}))
+        ${set("field", load(winner(0, Winner.field)))}
+        ${increment(FieldSlot.uses, get("field"))}))))`;
 
 export const INDEX_SOURCE = `
 ;; The answer to a question about the text from $at up to $end, from the cache if it is there.
@@ -121,7 +133,7 @@ export const INDEX_SOURCE = `
 ;; Adds a row for each line before $until that is one whole object, and returns the start of the first that is not.
 ;; A position plus $shift is an offset in the block.
 (func $scanLines (export "scanLines") (param $next i32) (param $until i32) (param $shift i32) (result i32)
-  (local $at i32) (local $row i32) (local $field i32) (local $id i32)
+  (local $at i32) (local $row i32) (local $field i32) (local $id i32) (local $time i64)
   (block $stop
     (loop $lines
       ${set("at", get("next"))}
@@ -144,9 +156,7 @@ export const INDEX_SOURCE = `
       ${set("field", int(ROOT_FIELD))}
       ${recordName("type", 3)}
       (i32.store8 ${cell("flags", 1)} (i32.or ${load(State.signals)} ${load(FieldSlot.ownType, get("field"))}))
-      ${set("id", `(i32.mul ${get("row")} ${int(Winner.bytes)})`)}
-      ${store(TIME_WINNERS + Winner.rank, get("id"), load(State.times))}
-      ${[Winner.field, Winner.start, Winner.end].map((part) => store(TIME_WINNERS + part, get("id"), load(winner(0, part)))).join(" ")}
+      ${RECORD_TIME}
 
       ${increment(State.row)}
       ${increment(State.line)}

@@ -3,6 +3,7 @@ import { FIND_SOURCE } from "./find-source.js";
 import { INDEX_SOURCE } from "./index-source.js";
 import { JSON_SOURCE } from "./json-source.js";
 import { MASKS, PAGES } from "./memory-layout.js";
+import { TIME_SOURCE } from "./time-source.js";
 
 // Node's type definitions leave WebAssembly out.
 declare const WebAssembly: {
@@ -39,7 +40,7 @@ function compile(): object | null {
   const binary = assemble(`(module
     (import "host" "learn" (func $learn (param i32) (param i32) (param i32) (result i32)))
     (memory ${PAGES})
-    ${JSON_SOURCE} ${INDEX_SOURCE} ${FIND_SOURCE})`);
+    ${JSON_SOURCE} ${INDEX_SOURCE} ${TIME_SOURCE} ${FIND_SOURCE})`);
   return WebAssembly.validate(binary) ? new WebAssembly.Module(binary) : null;
 }
 

@@ -1,18 +1,18 @@
 import { type Dialect, type Field, nameOf, timeOf } from "../dialect/dialect.js";
 import { OWN_FIELDS } from "../dialect/field-names.js";
 import { parseRecord } from "../dialect/log-event.js";
+import { parseTime } from "../dialect/parse-time.js";
 import { flagsOf } from "../index/block.js";
 import type { BlockBuilder } from "../index/block-builder.js";
 import { MAX_RECORD_BYTES } from "../limits.js";
 import { NAME_ROLES } from "../log-types.js";
 import { meaningOf, Signal, signalOf } from "../meaning.js";
-import { BACKSLASH, NEWLINE, QUOTE } from "../records/ascii.js";
+import { BACKSLASH, QUOTE } from "../records/ascii.js";
 import { parseJson } from "../records/parse-json.js";
 import type { RowCursor } from "../records/row-cursor.js";
 import { OWN_TYPE } from "./index-source.js";
 import type { Kernel } from "./kernel.js";
 import * as layout from "./memory-layout.js";
-import { TimeReader } from "./time-bytes.js";
 
 const { FIELDS, FieldSlot, SIGNAL_BY_VALUE, State, Winner, WINDOW } = layout;
 const SIGNAL_COMBINATIONS = OWN_TYPE * 2;
@@ -26,7 +26,6 @@ export class LineScanner {
   /** By slot. The first two are the field of no interest and the root. */
   private readonly fields: (Field | undefined)[] = [undefined, undefined];
   private readonly addresses = new Map<string, number>();
-  private readonly times: TimeReader;
   /** The flags of each type with each combination of signals. */
   private flags = new Uint8Array(64 * SIGNAL_COMBINATIONS);
 
@@ -36,10 +35,10 @@ export class LineScanner {
     private readonly dialect: Dialect,
     private readonly builder: BlockBuilder,
   ) {
-    this.times = new TimeReader(kernel.bytes);
     kernel.learn = (question, start, end) => this.learn(question, start, end);
     kernel.bytes.fill(0, layout.CACHE, layout.CACHE + layout.CACHE_BYTES);
     kernel.ints[State.record >> 2] = 0;
+    kernel.ints[State.zoneless >> 2] = 0;
   }
 
   /** Takes the lines at the cursor for as long as they are simple. False if it took none. */
@@ -56,12 +55,12 @@ export class LineScanner {
 
     const first = builder.count;
     builder.count = kernel.ints[State.row >> 2]!;
-    this.completeRows(first, builder.count, shift);
+    this.completeFlags(first, builder.count);
     return builder.count > first;
   }
 
   finish(): void {
-    this.builder.zoneless ||= this.times.sawZoneless;
+    this.builder.zoneless ||= this.kernel.ints[State.zoneless >> 2] === 1;
     this.fields.forEach((field, slot) => {
       const uses = (FIELDS + slot * FieldSlot.bytes + FieldSlot.uses) >> 2;
       this.kernel.ints.subarray(uses, uses + 4).forEach((count, role) => {
@@ -70,36 +69,30 @@ export class LineScanner {
     });
   }
 
-  /** The kernel leaves where each row's time stands, and its signals where its flags belong. */
-  private completeRows(from: number, until: number, shift: number): void {
-    const { ints } = this.kernel;
-    const { times, flags, type } = this.builder.columns;
+  /** The kernel leaves each row's signals where its flags belong. */
+  private completeFlags(from: number, until: number): void {
+    const { flags, type } = this.builder.columns;
     for (let row = from; row < until; row++) {
       const meaning = type[row]! * SIGNAL_COMBINATIONS + flags[row]!;
       flags[row] = (this.flags[meaning] || this.learnFlags(meaning)) & ~KNOWN;
-
-      const winner = (layout.TIME_WINNERS + row * Winner.bytes) >> 2;
-      times[row] = NaN;
-      if (ints[winner] === 0) continue;
-      const time = this.times.read(ints[winner + Winner.start / 4]!, ints[winner + Winner.end / 4]!);
-      times[row] = Number.isNaN(time) ? this.unusualTime(row, winner, shift) : time;
-      if (!Number.isNaN(time)) ints[(ints[winner + Winner.field / 4]! + FieldSlot.uses) >> 2]!++;
     }
   }
 
-  private unusualTime(row: number, winner: number, shift: number): number {
+  /** Fills in the time of the record from `start` up to `end`, whose best field the kernel could not read. */
+  private readUnusualTime(start: number, end: number): number {
     const { bytes, ints } = this.kernel;
-    let field: Field | undefined = this.fieldAt(ints[winner + Winner.field / 4]!);
-    let time = timeOf(field, this.valueAt(ints[winner + Winner.start / 4]!, ints[winner + Winner.end / 4]!));
-    if (!time && ints[winner]! > 1) {
-      const start = this.builder.columns.offsets[row]! - shift;
-      const roles = this.dialect.rolesOf(parseRecord(bytes.toString("utf8", start, bytes.indexOf(NEWLINE, start))));
+    const winner = (part: number): number => ints[(layout.WINNERS + part) >> 2]!;
+    let field: Field | undefined = this.fieldAt(winner(Winner.field));
+    let time = timeOf(field, this.valueAt(winner(Winner.start), winner(Winner.end)));
+    if (!time && ints[State.times >> 2]! > 1) {
+      const roles = this.dialect.rolesOf(parseRecord(bytes.toString("utf8", start, end)));
       [time, field] = [roles.time, roles.fields[0]];
     }
-    if (!time || !field) return NaN;
+    if (!time || !field) return 0;
     this.builder.countSource(0, field.path, 1);
     this.builder.zoneless ||= time.zoneless;
-    return time.ms;
+    this.builder.columns.times[ints[State.row >> 2]!] = time.ms;
+    return 1;
   }
 
   private learnFlags(meaning: number): number {
@@ -110,6 +103,8 @@ export class LineScanner {
   }
 
   private learn(question: number, start: number, end: number): number {
+    if (question === layout.Ask.time) return this.readUnusualTime(start, end);
+    if (question === layout.Ask.day) return dayOf(this.kernel.bytes.toString("latin1", start, end));
     const value = this.valueAt(start, end);
     if (question < FIELDS) return this.builder.idOf(NAME_ROLES[question - 1]!, nameOf(value));
     if (question & layout.Question.signal) return signalOf(this.fieldAt(question).signal!, value);
@@ -144,4 +139,8 @@ export class LineScanner {
     for (let at = start; at < end && isPlainString; at++) isPlainString = bytes[at] !== BACKSLASH;
     return isPlainString ? bytes.toString("utf8", start + 1, end - 1) : parseJson(bytes.toString("utf8", start, end));
   }
+}
+
+function dayOf(date: string): number {
+  return /^\d{4}-\d\d-\d\d$/.test(date) ? (parseTime(date)?.ms ?? 0) / 86_400_000 : 0;
 }

@@ -13,7 +13,14 @@ function reserve(bytes: number): number {
 export const MASKS = reserve(32);
 
 /** What `scanLines` reads and leaves, each an i32. */
-export const State = { row: reserve(4), line: reserve(4), record: reserve(4), signals: reserve(4), times: reserve(4) };
+export const State = {
+  row: reserve(4),
+  line: reserve(4),
+  record: reserve(4),
+  signals: reserve(4),
+  times: reserve(4),
+  zoneless: reserve(4),
+};
 
 /** For each role, the best field so far in this record, and its value. */
 export const WINNERS = reserve(4 * 16);
@@ -45,13 +52,13 @@ export const MAX_CACHED_TEXT = Entry.bytes - Entry.text;
 export const CACHE_BYTES = ((1 << CACHE_BITS) + CACHE_PROBES) * Entry.bytes;
 export const CACHE = reserve(CACHE_BYTES);
 
-/** A question is a role's index, for the id of a name, or a field's address plus one of these. */
+/** `day`: a date's days since 1970, or 0. `time`: JavaScript is to fill in this row's time. */
+export const Ask = { day: 4, time: 5 };
+/** A question is a role's index, for the id of a name, or an `Ask`, or a field's address plus one of these. */
 export const Question = { child: 0, signal: 1 };
 
 /** The columns of the block being built. */
 export const COLUMNS = reserve(MAX_BLOCK_ROWS * ROW_BYTES);
-/** For each row, its time's `Winner`, with the number of fields that could be its time in place of the rank. */
-export const TIME_WINNERS = reserve(MAX_BLOCK_ROWS * Winner.bytes);
 
 export const MAX_NEEDLE_BYTES = 256;
 export const NEEDLE = reserve(MAX_NEEDLE_BYTES);
