@@ -89,5 +89,7 @@ function filesIn(root: string): Record<string, string> {
 function eventsIn(root: string): unknown[] {
   const log = join(root, "events.jsonl");
   const lines = existsSync(log) ? readFileSync(log, "utf8").trimEnd().split("\n") : [];
-  return lines.map((line) => JSON.parse(line, (key, value) => (VARYING.has(key) && value ? typeof value : value)));
+  return lines.map((line) =>
+    JSON.parse(line, (key, value) => (VARYING.has(key) && value !== null ? typeof value : value)),
+  );
 }
