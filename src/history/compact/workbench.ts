@@ -11,7 +11,7 @@ import type { Root } from "../../runtime/typescript/root-paths.js";
 const WORK_FOLDER = ".fleet/compact";
 const STALE_MS = 5000;
 /** Long enough to outwait the lock of a compaction that was killed. */
-const RETRIES = { retries: 60, factor: 1, minTimeout: 250 };
+const RETRIES = { retries: 32, factor: 1, minTimeout: 250 };
 
 /**
  * Does `work` as the one compaction of a root. A lock that can go stale needs a fence, as a commit's does: every change
