@@ -226,6 +226,8 @@ test.each([
   const revisions = new Set(writes.map(({ payload }) => payload.rev).filter((rev) => rev >= first));
   expect([first > 1, revisions.size]).toEqual(["keepDays" in retention, total - first + 1]);
   expect(lostBlobs(root)).toEqual([]);
+  // The Python writer's text does go round in circles.
+  expect(json(root, "check").findings.filter(({ rule }) => rule !== "state-loop")).toEqual([]);
   const me = await fleet.start();
   expect(await me.state.count.read()).toBe(total);
   for (const rev of [first, Math.min(first + 1, total), total]) {

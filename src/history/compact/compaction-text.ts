@@ -10,9 +10,9 @@ export function compactionLines(compaction: Compaction): string[] {
   if (compressed.length > 0) lines.push(`${did("compress", "Compressed")} ${countOf(compressed.length, "segment")}.`);
   if (expired) {
     const events = `${countOf(expired.events, "event")} from before ${expired.before}`;
-    lines.push(
-      `${did("delete", "Deleted")} ${events}, keeping a snapshot of ${countOf(expired.snapshotFiles, "file")}.`,
-    );
+    const snapshot =
+      expired.snapshotFiles > 0 ? `, keeping a snapshot of ${countOf(expired.snapshotFiles, "file")}` : "";
+    lines.push(`${did("delete", "Deleted")} ${events}${snapshot}.`);
   }
   if (blobs.dropped > 0) {
     const what = `${countOf(blobs.dropped, "blob")} (${formatBytes(blobs.bytes)})`;
