@@ -1,4 +1,5 @@
 import type * as vscode from "vscode";
+import { blame } from "./blame/feature.js";
 import { checks } from "./checks/feature.js";
 import { compact } from "./compact/feature.js";
 import { demo } from "./demo/feature.js";
@@ -6,6 +7,7 @@ import { drift } from "./drift/feature.js";
 import type { Feature } from "./feature.js";
 import { WorkspaceFleets } from "./fleets/workspace-fleets.js";
 import { generate } from "./generate/feature.js";
+import { history } from "./history/feature.js";
 import { logPanel } from "./log-panel/feature.js";
 import { specEditor } from "./spec-editor/feature.js";
 import { specProblems } from "./spec-problems/feature.js";
@@ -20,6 +22,8 @@ const features: Feature[] = [
   drift,
   checks,
   why,
+  history,
+  blame,
   generate,
   compact,
   demo,

@@ -111,6 +111,7 @@ export class LogPage implements vscode.Disposable {
       },
       openText: (text, name) => files.show(name, Buffer.from(text)),
       openLine: (row) => this.openLine(row),
+      showStateAsOf: async ({ file, offset }) => executeCommand("fleetState.showPastOfEvent", { file, offset }),
       copy: async (text) => vscode.env.clipboard.writeText(text),
       copyMatches: () => logs.use(copyMatches),
       exportMatches: (format) => logs.use((log) => exportMatches(log, format, this.choices.pinned)),

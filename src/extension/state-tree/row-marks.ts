@@ -10,6 +10,7 @@ const MARKS: Record<Mark, { badge?: string; meaning: string; colour: string }> =
   partial: { badge: "◐", meaning: "partial", colour: "list.warningForeground" },
   warning: { badge: "!", meaning: "warning", colour: "list.warningForeground" },
   error: { badge: "!", meaning: "error", colour: "list.errorForeground" },
+  past: { badge: "◷", meaning: "in the past", colour: "list.warningForeground" },
   absent: { meaning: "not written yet", colour: "list.deemphasizedForeground" },
 };
 

@@ -18,9 +18,13 @@ export interface RowDecorator {
   onDidChange?: vscode.Event<string>;
 }
 
+/** Gives further lines for a row's tooltip. It is asked only when the tooltip is about to show. */
+export type DetailSource = (fleetId: string, row: Row) => Promise<string[]>;
+
 /** What other features may do to the tree, each until the result is disposed of. */
 export interface ExtensibleTree {
-  /** Shows another source's rows for a fleet. */
+  /** Shows another source's rows for a fleet, undecorated. */
   substitute: (fleetId: string, source: StateSource) => vscode.Disposable;
   addDecorator: (decorator: RowDecorator) => vscode.Disposable;
+  addDetails: (source: DetailSource) => vscode.Disposable;
 }

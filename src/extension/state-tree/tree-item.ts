@@ -19,8 +19,6 @@ export function treeItemOf(node: RowNode, fleet: Fleet | undefined): vscode.Tree
     id: node.id,
     label,
     description,
-    // A plain string is never read as Markdown.
-    tooltip: row.details.map(visibleText).join("\n"),
     iconPath: iconOf(row),
     resourceUri: rowUri(row.icon === undefined && "path" in address ? posix.basename(address.path) : "row", mark),
     collapsibleState: row.children === undefined ? None : row.children === "shown" ? Expanded : Collapsed,
@@ -30,15 +28,21 @@ export function treeItemOf(node: RowNode, fleet: Fleet | undefined): vscode.Tree
   };
 }
 
+/** A plain string is never read as Markdown. */
+export function tooltipOf(lines: readonly string[]): string {
+  return lines.map(visibleText).join("\n");
+}
+
 function iconOf({ icon, mark }: Row): vscode.ThemeIcon {
   if (icon === undefined) return vscode.ThemeIcon.File;
-  const isColoured = mark === "error" || mark === "warning" || mark === "absent";
+  const isColoured = mark === "error" || mark === "warning" || mark === "absent" || mark === "past";
   return new vscode.ThemeIcon(icon, isColoured ? colourOf(mark) : undefined);
 }
 
 /** Words for the `when` clauses of menus. */
-function contextOf({ address, query, place, mark }: Row, fleet: Fleet | undefined): string {
+function contextOf({ address, query, place, mark, isPast }: Row, fleet: Fleet | undefined): string {
   if (address.page) return "group";
+  if (isPast) return `past-${address.kind}${query === undefined ? "" : " events"}`;
   const words = [address.kind, fleet?.loaded ? "spec" : "specless"];
   if (query !== undefined) words.push("events");
   if (address.kind === "file" && place && mark !== "absent") words.push("written");
@@ -47,8 +51,8 @@ function contextOf({ address, query, place, mark }: Row, fleet: Fleet | undefine
 }
 
 /** VS Code's own commands carry their arguments with them, so a click works even as its row is being redrawn. */
-function openCommand({ file, line, column = 1, length = 0 }: Place): vscode.Command {
-  const uri = vscode.Uri.file(file);
+function openCommand({ file, uri: other, line, column = 1, length = 0 }: Place): vscode.Command {
+  const uri = other === undefined ? vscode.Uri.file(file) : vscode.Uri.parse(other);
   const selection =
     line === undefined ? undefined : new vscode.Range(line - 1, column - 1, line - 1, column - 1 + length);
   return isSpecFile(file)

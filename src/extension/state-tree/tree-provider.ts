@@ -1,12 +1,15 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import type { Row } from "../../fleet/rows/row.js";
 import type { WorkspaceFleets } from "../fleets/workspace-fleets.js";
-import type { ExtensibleTree, RowDecorator, StateSource } from "./state-source.js";
-import { treeItemOf } from "./tree-item.js";
+import type { DetailSource, ExtensibleTree, RowDecorator, StateSource } from "./state-source.js";
+import { tooltipOf, treeItemOf } from "./tree-item.js";
 
 /** With more fleets than this, each starts out folded. */
 const SHOWN_FLEETS = 3;
+/** A tooltip shows without the details that take longer than this. */
+const DETAILS_PATIENCE_MS = 3000;
 
 /** VS Code knows a row by its node, so a node lasts as long as its row's address does. Commands get it as their argument. */
 export interface RowNode {
@@ -26,6 +29,7 @@ export class StateTreeProvider implements vscode.TreeDataProvider<RowNode>, Exte
   private roots: RowNode[] = [];
   private readonly substitutes = new Map<string, StateSource>();
   private readonly decorators = new Set<RowDecorator>();
+  private readonly detailSources = new Set<DetailSource>();
   private readonly outdated = new Set<string>();
   private updating?: Promise<void>;
   private isVisible = false;
@@ -66,6 +70,14 @@ export class StateTreeProvider implements vscode.TreeDataProvider<RowNode>, Exte
     return item;
   }
 
+  async resolveTreeItem(item: vscode.TreeItem, { fleetId, row }: RowNode): Promise<vscode.TreeItem> {
+    const asked = [...this.detailSources].map((source) =>
+      Promise.race([source(fleetId, row).catch(() => []), sleep(DETAILS_PATIENCE_MS, [])]),
+    );
+    item.tooltip = tooltipOf([...row.details, ...(await Promise.all(asked)).flat()]);
+    return item;
+  }
+
   substitute(fleetId: string, source: StateSource): vscode.Disposable {
     this.substitutes.set(fleetId, source);
     return this.listen(source.onDidChange, () => this.substitutes.delete(fleetId));
@@ -74,6 +86,11 @@ export class StateTreeProvider implements vscode.TreeDataProvider<RowNode>, Exte
   addDecorator(decorator: RowDecorator): vscode.Disposable {
     this.decorators.add(decorator);
     return this.listen(decorator.onDidChange, () => this.decorators.delete(decorator));
+  }
+
+  addDetails(source: DetailSource): vscode.Disposable {
+    this.detailSources.add(source);
+    return new vscode.Disposable(() => this.detailSources.delete(source));
   }
 
   /** A hidden tree pulls no rows. */
@@ -150,11 +167,10 @@ export class StateTreeProvider implements vscode.TreeDataProvider<RowNode>, Exte
 
   private nodesOf(fleetId: string, rows: Row[], known: RowNode[], changed: RowNode[], parent?: RowNode): RowNode[] {
     const byAddress = new Map(known.map((node) => [JSON.stringify(node.row.address), node]));
-    const added = parent
-      ? [...this.decorators].flatMap(({ rowsUnder }) => rowsUnder?.(fleetId, parent.row.address) ?? [])
-      : [];
+    const decorators = this.substitutes.has(fleetId) ? [] : [...this.decorators];
+    const added = parent ? decorators.flatMap(({ rowsUnder }) => rowsUnder?.(fleetId, parent.row.address) ?? []) : [];
     return [...rows, ...added].map((plain) => {
-      const row = [...this.decorators].reduce((decorated, { decorate }) => decorate(fleetId, decorated), plain);
+      const row = decorators.reduce((decorated, { decorate }) => decorate(fleetId, decorated), plain);
       const last = byAddress.get(JSON.stringify(row.address));
       // VS Code expands only a row that is new to it, so one that gains children to show needs a new id.
       const isReborn = last !== undefined && hadNothingToShow(last.row) && row.children === "shown";

@@ -75,7 +75,7 @@ function planAll(past: Past, request: RollbackRequest): RollbackPlan {
   for (const target of loggedFiles(past).flatMap((file) => targetsIn(past, file, run))) {
     const isOfAnotherRun = target.run !== undefined && target.run !== run;
     if (isOfAnotherRun || target.piece!.concurrency === "read-only" || !isWrittenSince(past, target, moment)) continue;
-    const old = obstacleTo(past, target, run) ?? orUnknown(() => valueAtMoment(past, target, moment));
+    const old = obstacleTo(past, target, run) ?? orUnknown(() => valueInRun(past, target, moment, run));
     if (typeof old === "string" || old instanceof UnknownHistory) {
       plan.left.push({ label: target.label, reason: typeof old === "string" ? old : old.message });
     } else if (differs({ target, from: currentValue(past, target), to: old })) {
@@ -83,6 +83,14 @@ function planAll(past: Past, request: RollbackRequest): RollbackPlan {
     }
   }
   return plan;
+}
+
+/** What an earlier run left in a piece that each run resets was never this run's value. */
+function valueInRun(past: Past, target: Target, moment: Moment, run: string): PastValue {
+  const value = valueAtMoment(past, target, moment);
+  const { write } = value;
+  const isLeftOver = write && write.op !== "external" && write.run !== run && isResetEachRun(past, target);
+  return isLeftOver ? { bytes: null, rev: 0, caveats: [] } : value;
 }
 
 function startedAgent({ history }: Past, { place }: Moment): string {
@@ -102,20 +110,23 @@ function isWrittenSince({ history }: Past, { file, piece, format }: Target, mome
   return isAheadOfLog || hasLostRevisions || revisions.lastWriteOf(piece!.name, revisions.last) > position;
 }
 
-function obstacleTo(past: Past, { piece, file, run: runInPath }: Target, run: string): string | undefined {
+function obstacleTo(past: Past, target: Target, run: string): string | undefined {
+  const { piece, file } = target;
   if (!piece) {
     const pieces = targetsIn(past, file).map(({ label }) => label);
     return pieces.length > 0 ? `Name one of its pieces: ${pieces.join(", ")}.` : "It is no piece of the spec.";
   }
   if (piece.concurrency === "append-only") return "It is append-only, so its records stay.";
-  const definition = past.spec && getOwn(past.spec.state, piece.name);
   const sharers = targetsIn(past, file).map((each) => past.spec && getOwn(past.spec.state, each.piece!.name));
   if (sharers.some((each) => each?.history === "hashes")) return "Its history keeps only hashes.";
   const current = runOf(past);
-  const isSuperseded = definition?.lifetime === "run" && runInPath === undefined && run !== current;
-  return isSuperseded && past.history.stored.stats(RUN_FILE)
-    ? `It now belongs to run ${current}, not ${run}.`
-    : undefined;
+  return run !== current && isResetEachRun(past, target) ? `It now belongs to run ${current}, not ${run}.` : undefined;
+}
+
+/** Nothing is reset in a fleet that has never started a run. */
+function isResetEachRun({ spec, history }: Past, { piece, run }: Target): boolean {
+  const lifetime = piece && spec && getOwn(spec.state, piece.name)?.lifetime;
+  return lifetime === "run" && run === undefined && history.stored.stats(RUN_FILE) !== undefined;
 }
 
 function stepTo(past: Past, target: Target, old: PastValue, run: string): RollbackStep {

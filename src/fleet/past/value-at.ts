@@ -72,6 +72,10 @@ export function valueIn(
   const rev = position === undefined ? undefined : revisions.revAt(position);
   const written = position === undefined ? UNWRITTEN : revisions.lastWriteOf(piece?.name, position);
   const write = written === UNWRITTEN ? undefined : revisions.revision(written);
+  const lostSince = position === undefined ? 0 : rev! - revisions.revAt(written) - (position - written);
+  if (lostSince > 0 && write && !write.isSnapshot) {
+    caveats.push(`The log lacks some revisions of ${file} after ${write.rev}, so the status of this value is unsure.`);
+  }
   if (piece?.key === undefined || !bytes) return { bytes, rev, write, caveats };
   const member = splitMembers(soundObject(bytes, rev === undefined ? file : `${file} at revision ${rev}`)).get(
     piece.key,

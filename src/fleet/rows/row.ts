@@ -18,7 +18,7 @@ export interface Page {
   size: number;
 }
 
-export type Mark = "added" | "changed" | "partial" | "absent" | "warning" | "error";
+export type Mark = "added" | "changed" | "partial" | "absent" | "warning" | "error" | "past";
 
 /** One line of the tree, as plain text. */
 export interface Row {
@@ -42,11 +42,15 @@ export interface Row {
   /** The event that a click shows in the log. */
   event?: Place;
   lock?: Lock;
+  /** It shows what was, so what is known of the present does not apply to it. */
+  isPast?: boolean;
 }
 
 /** An absolute path. Lines and columns count from 1. */
 export interface Place {
   file: string;
+  /** What to open in its stead, such as its content at a past point. */
+  uri?: string;
   line?: number;
   column?: number;
   length?: number;

@@ -25,6 +25,12 @@ export function readJsonContent(path: string, size: number, last: JsonContent | 
   } catch (error) {
     return { text: last?.text, changes, fault: unread(messageOf(error)) };
   }
+  return jsonContentOf(text, last, now);
+}
+
+/** The same for a text that is at hand. */
+export function jsonContentOf(text: string, last: JsonContent | undefined, now: number): JsonContent {
+  const changes = last?.changes ?? new Map<string, Change>();
   const fault = faultOf(text);
   if (fault?.kind === "corrupt") return { text: last?.text, changes, fault };
   if (last?.text === undefined) return { text, changes, fault };

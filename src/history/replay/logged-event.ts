@@ -19,6 +19,8 @@ export interface Logged {
 
 export interface Revision extends Logged, StateWritten {
   kind: "revision";
+  /** A compaction kept it, and let go of the revisions before it. */
+  isSnapshot: boolean;
 }
 
 export interface Append extends Logged {
@@ -74,6 +76,7 @@ function revisionOf(logged: Logged, file: string, payload: Record<string, unknow
     restored: isCount(restored) ? restored : undefined,
     patch: Array.isArray(patch) ? (patch as Revision["patch"]) : undefined,
     blob: textOf(blob),
+    isSnapshot: payload.snapshot === true,
     ...logged,
   };
 }

@@ -90,7 +90,7 @@ function faultOf(
   const { file, rev, patch } = revision;
   const previousRev = previous?.revision.rev ?? 0;
   // What a compaction keeps of expired segments is whole copies, in the first segment.
-  const isSnapshot = isArchived && !patch && !previous;
+  const isSnapshot = !patch && (revision.isSnapshot || (isArchived && !previous));
   if (!follows && rev > previousRev + 1 && !isSnapshot) {
     const lacking = revisionsText(previousRev + 1, rev - 1);
     const until = damage && damage !== "hashes-only" ? "the next whole copy" : `revision ${rev}`;

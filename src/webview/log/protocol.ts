@@ -103,6 +103,8 @@ export interface LogHost extends Pick<LogApi, ReaderCall | "runs" | "timeline"> 
   openBlob(hash: string, name: string): Promise<void>;
   openText(text: string, name: string): Promise<void>;
   openLine(row: RowRef): Promise<void>;
+  /** Shows all state in the tree as it was just after this event. */
+  showStateAsOf(row: RowRef): Promise<void>;
   copy(text: string): Promise<void>;
   copyMatches(): Promise<void>;
   exportMatches(format: ExportFormat): Promise<void>;

@@ -50,6 +50,7 @@ export function Detail({ model, row }: { model: LogModel; row: Row }): JSX.Eleme
         <button type="button" class="link" title="Go to Line in File" onClick={() => void host.openLine(row)}>
           {row.line === null ? "Go to line" : `Line ${row.line.toLocaleString("en-US")}`}
         </button>
+        <IconButton icon="history" label="Show State as of This Event" onClick={() => void host.showStateAsOf(row)} />
         <IconButton icon="copy" label="Copy the Event" onClick={() => void (detail && host.copy(detail.text))} />
         <IconButton
           icon="json"

@@ -24,6 +24,7 @@ export function rowMenu(model: LogModel, row: Row): MenuGroups {
     [
       { label: "Go to Line in File", run: () => model.host.openLine(row) },
       { label: "Show Run in Timeline", run: () => model.showTab("timeline", row.run) },
+      { label: "Show State as of This Event", run: () => model.host.showStateAsOf(row) },
       { label: "Copy", run: () => copyRow(model, row) },
     ],
     filters("Only", false),
