@@ -13,7 +13,7 @@ import { loadSpec } from "../../src/spec/spec-file.js";
 import { workspace } from "../support/workspace.js";
 import { useVsCode } from "./support/vscode.js";
 
-const PATIENCE = { timeout: 60_000 };
+const PATIENCE = { timeout: 40_000 };
 
 const vscode = useVsCode(
   {},
@@ -44,14 +44,14 @@ async function hoverOver(target: Locator) {
 
 test("the tree's tooltips and the editor's hover say who last changed a field", async () => {
   await tree().show();
-  await tree().expand("progress", "completed");
-  const row = (await tree().row("completed", "0")).locator(".label-name");
+  await tree().expand("progress", "errors");
+  const row = (await tree().row("errors", "0")).locator(".label-name");
   await expect
     .poll(() => hoverOver(row), PATIENCE)
     .toMatch(/Last changed by researcher \(run night-2, .*revision \d+\)/);
   await vscode.screenshot("history-tooltip");
 
-  await tree().click("completed", "0");
+  await tree().click("errors", "0");
   const field = locate(".view-line span span", '"review"').first();
   await expect.poll(() => hoverOver(field), PATIENCE).toMatch(/Last\schanged\sby\seditor\s\(run\snight-2/);
   await vscode.screenshot("history-hover");

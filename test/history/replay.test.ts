@@ -3,6 +3,10 @@ import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
 import { packagePath } from "../../src/base/package-path.js";
+import { verifyFleet } from "../../src/fleet/past/verify-fleet.js";
+import { subjectOfFleet } from "../../src/fleet/diagnosis/subject.js";
+import { fleetOfSpec } from "../../src/fleet/fleet.js";
+import { loadSpec } from "../../src/spec/spec-file.js";
 import { fileAtMoment } from "../../src/history/replay/file-at.js";
 import { FileHistory } from "../../src/history/replay/file-history.js";
 import { History } from "../../src/history/replay/history.js";
@@ -154,10 +158,6 @@ test("verification passes while agents write, and keeps the spelling of other pr
     { n: shared("state.json", { key: "n", initial: 0 }) },
     { "state.json": '{"theirs": {"a":1.0}}' },
   );
-  const { verifyFleet } = await import("../../src/fleet/past/verify-fleet.js");
-  const { subjectOfFleet } = await import("../../src/fleet/diagnosis/subject.js");
-  const { fleetOfSpec } = await import("../../src/fleet/fleet.js");
-  const { loadSpec } = await import("../../src/spec/spec-file.js");
   const me = await fleet.start();
   const add = () => me.state.n.update((n: number) => n + 1);
   await add();

@@ -35,13 +35,14 @@ async function verifyAll(past: Past): Promise<Verification> {
     past,
     files.map((file) => verifyFile(past.history, file)),
   );
-  const findings = verdicts.flatMap(({ file, faults }) =>
-    faults.slice(0, FAULTS_OF_A_FILE).map(({ place, ...fault }): Finding => {
-      const where =
-        place === undefined ? { file: join(past.outline.root, file), line: 1 } : past.history.segments.lineAt(place);
-      return { ...fault, ...where };
-    }),
+  const shown = verdicts.flatMap(({ file, faults }) =>
+    faults.slice(0, FAULTS_OF_A_FILE).map((fault) => ({ ...fault, file })),
   );
+  const lines = past.history.segments.linesAt(shown.flatMap(({ place }) => place ?? []));
+  const findings = shown.map(({ place, file, ...fault }): Finding => ({
+    ...fault,
+    ...(place === undefined ? { file: join(past.outline.root, file), line: 1 } : lines.get(place)!),
+  }));
   return {
     ok: verdicts.every(({ faults }) => faults.every(({ severity }) => severity !== "error")),
     files: verdicts.map(({ faults: _faults, ...verdict }) => verdict),

@@ -88,13 +88,17 @@ export class Segments implements Disposable {
     return segment && segment.start + offset;
   }
 
-  /** The file and line of a place. It reads the segment up to there. */
-  lineAt(place: number): { file: string; line: number } {
-    const segment = this.segmentAt(place);
-    if (!segment) return { file: this.log, line: 1 };
-    const cursor = new RowCursor(segment.file);
-    while (cursor.seekRow() && cursor.offset < place - segment.start) cursor.next();
-    return { file: segment.path, line: cursor.line };
+  /** The file and line of each place. It reads their segments up to there, once. */
+  linesAt(places: readonly number[]): Map<number, { file: string; line: number }> {
+    const cursors = new Map(this.all.map((segment) => [segment, new RowCursor(segment.file)]));
+    const lines = new Map<number, { file: string; line: number }>();
+    for (const place of places.toSorted((a, b) => a - b)) {
+      const segment = this.segmentAt(place)!;
+      const cursor = cursors.get(segment)!;
+      while (cursor.seekRow() && cursor.offset < place - segment.start) cursor.next();
+      lines.set(place, { file: segment.path, line: cursor.line });
+    }
+    return lines;
   }
 
   isArchived(place: number): boolean {

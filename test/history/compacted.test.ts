@@ -1,0 +1,30 @@
+import { expect, test } from "vitest";
+import { retainedFleet } from "../compact/aged-fleet.js";
+import { fleetstate } from "../support/cli.js";
+
+test("after a compaction, history is whole from its snapshot on, and says that the rest is unknown", async () => {
+  const { root, runOf, cli } = retainedFleet();
+  for (const days of [30, 20, 1]) await runOf(days);
+  cli("compact");
+  const daysAgo = (days: number) => new Date(Date.now() - days * 86_400_000).toISOString();
+
+  expect(cli("replay", "--verify")).toMatchObject({ ok: true, findings: [] });
+  expect(["plan", "count", "lines"].map((piece) => cli("state", piece, "--at", daysAgo(3)))).toEqual([
+    { day: 20 },
+    6,
+    [30, 20],
+  ]);
+  expect(cli("blame", "plan", "--at", daysAgo(3)).fields[1]).toMatchObject({
+    agent: null,
+    unknown: expect.any(String),
+  });
+  for (const piece of ["count", "lines"]) {
+    expect(fleetstate(root, ["state", piece, "--at", daysAgo(25)])).toMatchObject({
+      status: 1,
+      stdout: "",
+      stderr: expect.stringContaining("unknown"),
+    });
+  }
+  cli("rollback", "--before", "a", "--yes");
+  expect(["count", "draft", "verdict"].map((piece) => cli("state", piece))).toEqual([6, "draft 20", "none"]);
+});
