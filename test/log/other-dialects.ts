@@ -85,6 +85,8 @@ export const OTHER_DIALECTS: [name: string, text: string, stats: object][] = [
   ["a role in an envelope", lines({ timeStamp: T, meta: { role: "a", runNo: "r" }, msg: { type: "x" } }), WHO],
   ["a role in every payload", lines({ ts: T, data: { role: "a" } }, { ts: T, data: { role: "b" } }), { agents: ["a", "b"] }],
   ["sources that are agents", lines({ source: "planner" }, { source: "coder" }, { source: "user" }), { agents: ["coder", "planner", "user"] }],
+  ["a stack trace and a version", lines({ ts: T, node: "v20.1.0", trace: "Error: no\n at f" }), { agents: [], runs: [] }],
+  ["a vague name in the second dialect", lines({ ts: T, type: "x" }, { clock: { wall: T }, category: "y", assistant_id: "a", chat_id: "r" }), { ...WHO, types: { x: 1, y: 1 } }],
   ["a day beside the time", lines({ date: "2026-03-01", created_at: T, agent_display_name: "a", runUuid: "r", audit_event: "x" }), WHO],
   ...[
     "2026-03-01T08:30:00+0530", "2026-03-01T04:00:00+01", "2026-03-01 03:00:00 UTC", "2026-03-01 04:00:00 +0100", "2026-03-01 03:00:00.000999999 +0000 UTC", "2026-03-01t03:00:00z",

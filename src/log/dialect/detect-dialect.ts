@@ -32,9 +32,16 @@ export function detectRules(sample: readonly JsonObject[], mapping: FieldMapping
   const readings = ignored.length === 0 ? firstReadings : readBy(new Dialect({ mapping, lastResorts: {}, ignored }));
   const lastResorts: DialectRules["lastResorts"] = {};
   for (const role of NAME_ROLES) {
-    const isMissing = readings.every(({ fields }) => !fields[ROLES.indexOf(role)]);
-    const path = isMissing ? lastResort(sample, role) : undefined;
+    const path = lastResort(dialectsWithout(ROLES.indexOf(role), readings), role);
     if (path !== undefined) lastResorts[role] = path;
   }
   return { mapping, lastResorts, ignored };
+}
+
+/** The records of the dialects in which none has the role. Where a record keeps its time tells its dialect. */
+function dialectsWithout(role: number, readings: Reading[]): JsonObject[] {
+  const having = readings.filter(({ fields }) => fields[role]);
+  if (having.length === 0) return readings.map(({ record }) => record);
+  const clocks = new Set(having.map(({ fields }) => fields[0]?.path));
+  return readings.filter(({ fields }) => fields[0] && !clocks.has(fields[0].path)).map(({ record }) => record);
 }

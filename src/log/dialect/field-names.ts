@@ -15,7 +15,7 @@ export const PAYLOAD_KEYS = wordSet("payload data details detail extra params at
 
 /** Under these, keys describe the event as they would at the top level. */
 const ENVELOPE_KEYS = wordSet(
-  "meta metadata context ctx labels tags resource event evt record header headers envelope timing",
+  "meta metadata context ctx labels tags resource event evt record header headers envelope timing timestamps clock",
 );
 /** Under these and a payload's keys, a vague name is as likely to describe what the event is about. */
 const CONTENT_KEYS = wordSet("info props msg entry log span");
@@ -23,18 +23,18 @@ const CONTENT_KEYS = wordSet("info props msg entry log span");
 /** Each role's words, likeliest first. */
 const AGENT_WORDS = [
   ...wordSet(`agent actor worker subagent sender author speaker persona bot teammate role node who executor performer
-    participant player member emitter producer originator initiator writer by`),
+    participant player member assistant peer emitter producer originator initiator writer by`),
 ];
 const RUN_WORDS = [
-  ...wordSet(`run session sess workflow pipeline execution conversation conv episode trace exec flow experiment mission
-    rollout simulation orchestration thread job batch`),
+  ...wordSet(`run session sess workflow pipeline execution conversation conv episode wf trace exec flow experiment mission
+    rollout simulation orchestration campaign trial game chat thread job batch`),
 ];
 const TYPE_WORDS = [
   ...wordSet("type event evt ev etype kind topic action op operation cmd command method verb activity name"),
 ];
 const TIME_WORDS = [
   ...wordSet(`timestamp ts time datetime t stamp tstamp at when created epoch unix utc iso asctime dt clock instant
-    millis nanos on date`),
+    millis nanos ms on date`),
 ];
 
 /** These name an agent or run even under a key that is no payload. */
@@ -128,6 +128,8 @@ export function rankName(words: string[], heads: string[]): number {
   const isKindOfThing = ["type", "role"].includes(words.at(-1)!) && ending >= 0;
   if (isKindOfThing && !["agent", "subagent", "worker"].includes(heads[head]!)) return 0;
   if (heads === RUN_WORDS && WEAK_RUN_WORDS.has(heads[head]!) && !words.at(-1)!.endsWith("id")) return 0;
+  // Alone these hold what was said, or an address.
+  if (ending < 0 && ["assistant", "peer"].includes(heads[head]!)) return 0;
   // `agent_id` comes before `agent`, and that before `agent_name`.
   const endingCost = ending < 0 ? 1 : ending === 0 ? 0 : Math.min(19, ending + 1);
   return 800 - head * 20 - endingCost - (qualifiers.length > 0 ? 50 : 0) - (isKindOfThing ? 200 : 0);

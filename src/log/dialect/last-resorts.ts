@@ -7,9 +7,11 @@ import { wordSet, wordsOf } from "./words.js";
 /** These more often name a program or a channel than an agent. */
 const ORIGINS = wordSet("source src origin process");
 const LAST_RESORTS: Record<NameRole, string[]> = {
-  agent: [...wordSet("assistant component from caller operator owner service"), ...ORIGINS],
+  agent: [...wordSet("component from caller operator owner service"), ...ORIGINS],
   run: [...wordSet("sid invocation correlation batch experiment mission campaign chat thread cycle rollout trial job")],
-  type: [...wordSet("category tag what act signal intent performative hook step stage phase status state to msg")],
+  type: [
+    ...wordSet("category tag what act signal intent performative subject hook step stage phase status state to msg"),
+  ],
 };
 
 const STATUS_VALUE = /^(pending|queued|todo|new|idle|running|in.progress|done|completed?|failed)$/i;

@@ -9,7 +9,10 @@ export interface Reading extends RoleValues {
   record: JsonObject;
 }
 
-const [TIME, RUN, TYPE] = [ROLES.indexOf("time"), ROLES.indexOf("run"), ROLES.indexOf("type")];
+const TIME = ROLES.indexOf("time");
+const AGENT = ROLES.indexOf("agent");
+const RUN = ROLES.indexOf("run");
+const TYPE = ROLES.indexOf("type");
 const SAYS_NOTHING = /^(\d+|(span_?kind[._])\w+|internal|client|server|producer|consumer|event|log|record|entry)$/i;
 
 /** `readings` are by `dialect`, which goes by names alone. */
@@ -19,6 +22,8 @@ export function misleadingFields(readings: Reading[], dialect: Dialect): string[
     ...bystanders(readings, dialect, "run"),
     ...winnersThatAlways(readings, TYPE, isNoType),
     ...winnersThatAlways(readings, RUN, isSystemThread),
+    ...winnersThatAlways(readings, RUN, isStackTrace),
+    ...winnersThatAlways(readings, AGENT, isSoftware),
   ];
   return [...new Set(paths)].sort();
 }
@@ -79,4 +84,13 @@ function isNoType({ record, fields, values, time }: Reading): boolean {
 
 function isSystemThread({ fields, values }: Reading): boolean {
   return typeof values[RUN] === "number" && values[RUN] > 1000 && wordsOf(fields[RUN]!.path).includes("thread");
+}
+
+function isStackTrace({ fields, values }: Reading): boolean {
+  return /trace$/i.test(fields[RUN]!.path) && /\s/.test(nameOf(values[RUN]) ?? "");
+}
+
+/** A version under `node`, or a browser under `agent`. */
+function isSoftware({ values }: Reading): boolean {
+  return /^(v\d+\.\d+\.\d+$|Mozilla\/)/.test(nameOf(values[AGENT]) ?? "");
 }
