@@ -33,7 +33,6 @@ export function openWebviewPage<View extends object, Host extends object>(
   });
 
   webview.options = { enableScripts: true, localResourceRoots: [folder] };
-  // The stylesheet's id is where <vscode-icon> looks for the codicon font.
   webview.html = `<!doctype html>
 <html lang="en">
   <head>
@@ -41,7 +40,7 @@ export function openWebviewPage<View extends object, Host extends object>(
     <meta http-equiv="Content-Security-Policy" content="${policy}" />
     <meta name="viewport" content="width=device-width, initial-scale=1" />
     <title>Fleet State</title>
-    <link id="vscode-codicon-stylesheet" rel="stylesheet" href="${url(".css")}" />
+    <link rel="stylesheet" href="${url(".css")}" />
   </head>
   <body>
     <div id="root"></div>

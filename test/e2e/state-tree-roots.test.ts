@@ -51,7 +51,7 @@ test("as the example runs, values change and results appear with no click in the
   await expect.poll(text, { timeout: 90_000 }).toMatch(/completed, \["research".*just changed/);
   await vscode.screenshot("tree-running");
   await expect.poll(text, { timeout: 90_000 }).toMatch(/research\.json, partial · researcher.*\d+ B/);
-  await vscode.workbench.notification("The demo ran").waitFor();
+  await vscode.workbench.notification("came out blank").waitFor();
   // Rows move and are redrawn as the last changes come in, which closes a tooltip.
   await expect
     .poll(async () => {
