@@ -13,7 +13,7 @@ export class TimeTravel {
     return this.frame.getByRole("slider");
   }
 
-  /** What happened in the step, when, and which step it is. */
+  /** What happened in the step, when, and in which run. */
   status(): Promise<string> {
     return this.frame.locator('[role="status"][aria-busy="false"]').innerText();
   }

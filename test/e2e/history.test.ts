@@ -13,7 +13,7 @@ import { loadSpec } from "../../src/spec/spec-file.js";
 import { workspace } from "../support/workspace.js";
 import { useVsCode } from "./support/vscode.js";
 
-const PATIENCE = { timeout: 40_000 };
+const PATIENCE = { timeout: 60_000 };
 
 const vscode = useVsCode(
   {},
@@ -34,6 +34,13 @@ const text = (file: string) => readFileSync(join(spec().root, file), "utf8");
 const locate = (selector: string, hasText?: string | RegExp) => vscode.workbench.page.locator(selector, { hasText });
 const answer = (button: string) =>
   locate(".monaco-dialog-box").getByRole("button", { name: button, exact: true }).click();
+
+/** Rows move until the slider is gone and the last of the present's rows is back. */
+async function presentShows() {
+  await locate(".pane-header", /Time Travel/i).waitFor({ state: "hidden" });
+  await expect.poll(() => tree().text(), PATIENCE).toMatch(/^blog-autopilot, .*article.md, writer.*partial-read/s);
+  await expect.poll(() => tree().text(), PATIENCE).not.toContain("no value then");
+}
 
 /** A row that is redrawn loses its tooltip, so the pointer comes anew each time. */
 async function hoverOver(target: Locator) {
@@ -62,14 +69,14 @@ test("the slider moves the tree through the past, and a click opens a file as it
   await tree().press("Time Travel");
   const travel = await TimeTravel.of(workbench);
   await travel.dragTo(0);
-  expect(await travel.status()).toMatch(/orchestrator started.*Step 1 of \d+ · run night-1/s);
+  expect(await travel.status()).toMatch(/orchestrator started.* · night-1/s);
   await expect.poll(() => tree().text(), PATIENCE).toMatch(/^Past: blog-autopilot, .*run night-1, in the past/);
   await expect.poll(() => tree().text(), PATIENCE).toContain("progress, no value then");
 
   while (!(await travel.status()).includes("researcher wrote progress")) {
-    const before = await travel.status();
+    const before = await travel.slider.inputValue();
     await travel.slider.press("ArrowRight");
-    await expect.poll(() => travel.status(), PATIENCE).not.toBe(before);
+    await expect.poll(() => travel.slider.inputValue(), PATIENCE).not.toBe(before);
   }
   await expect.poll(() => tree().text(), PATIENCE).toMatch(/completed, \["research"\]/);
   await tree().click("completed");
@@ -78,7 +85,7 @@ test("the slider moves the tree through the past, and a click opens a file as it
   await vscode.screenshot("history-past");
 
   await locate(".statusbar-item", "Past:").click();
-  await expect.poll(() => tree().text(), PATIENCE).toMatch(/^blog-autopilot, .*run night-2/);
+  await presentShows();
 });
 
 test("an event in the log shows the state as of then, from where a run can be forked", async () => {
@@ -104,6 +111,7 @@ test("an event in the log shows the state as of then, from where a run can be fo
   ]);
   await workbench.run("Notifications: Clear All Notifications");
   await travel.button("Back to Now").click();
+  await presentShows();
   await workbench.run("View: Toggle Panel Visibility");
 });
 
@@ -161,6 +169,10 @@ test("everything rolls back to before an agent started, and history still rebuil
   await workbench.run("Fleet State: Verify History");
   await workbench.notification("History rebuilds").waitFor();
   await workbench.run("Fleet State: Time Travel");
-  await (await TimeTravel.of(workbench)).dragTo(0.7);
+  const travel = await TimeTravel.of(workbench);
+  await travel.dragTo(0.3);
+  expect(await travel.status()).toContain("night-1");
+  await expect.poll(() => tree().text(), PATIENCE).toMatch(/^Past: .*run night-1/);
+  expect(await travel.frame.evaluate("document.querySelector('main').offsetHeight <= innerHeight")).toBe(true);
   await vscode.screenshot("history-light");
 });

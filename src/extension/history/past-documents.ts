@@ -121,11 +121,8 @@ function readOnly(): never {
 /** One diff editor, or for several pairs the editor that stacks them. */
 export async function showDiffs(title: string, pairs: [vscode.Uri, vscode.Uri][]): Promise<void> {
   const [only] = pairs;
-  if (only && pairs.length === 1) await vscode.commands.executeCommand("vscode.diff", ...only, title);
-  else
-    await vscode.commands.executeCommand(
-      "vscode.changes",
-      title,
-      pairs.map(([before, after]) => [after, before, after]),
-    );
+  if (only && pairs.length === 1) return vscode.commands.executeCommand("vscode.diff", ...only, title);
+  // That editor takes two names for a rename.
+  const resources = pairs.map(([before, after]) => [after, before.with({ path: after.path }), after]);
+  return vscode.commands.executeCommand("vscode.changes", title, resources);
 }

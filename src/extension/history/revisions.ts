@@ -55,10 +55,8 @@ export async function compareRuns(errand: Errand): Promise<void> {
 
   const { targets, unknown } = await read(errand, errand.worker.calls.compare(errand.subject, from, to));
   const [example] = unknown;
-  if (example)
-    void showWarning(
-      `${countOf(unknown.length, "piece")} could not be compared, such as ${example.label}. ${example.reason}`,
-    );
+  const others = unknown.length > 1 ? ` and ${countOf(unknown.length - 1, "other piece")}` : "";
+  if (example) void showWarning(`${example.label}${others} could not be compared. ${example.reason}`);
   if (targets.length === 0)
     return void showInformation(
       `The runs ${first} and ${second} left the same state${example ? ", as far as it is known" : ""}.`,

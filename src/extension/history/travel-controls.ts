@@ -7,7 +7,7 @@ import { clockOf, type Journey } from "./journey.js";
 
 export const TRAVEL_VIEW = "fleetState.timeTravel";
 
-/** While the tree shows the past: the slider below it, and a status-bar item that leads back. */
+/** While the tree shows the past: the slider above it, and a status-bar item that leads back. */
 export function travelControls(context: vscode.ExtensionContext, journey: Journey): vscode.Disposable[] {
   const status = vscode.window.createStatusBarItem("fleetState.past", vscode.StatusBarAlignment.Left);
   status.name = "Fleet State: Time Travel";

@@ -56,8 +56,7 @@ export function Controls({
         <p class="summary" title={visibleText(summary)}>
           {visibleText(summary)}
         </p>
-        <p class="muted">{when}</p>
-        <p class="muted">{`Step ${place}${run === undefined ? "" : ` · run ${visibleText(run)}`}`}</p>
+        <p class="muted">{run === undefined ? when : `${when} · ${visibleText(run)}`}</p>
       </div>
       <div class="actions">
         <button type="button" class="primary" onClick={() => void host.backToNow()}>
@@ -70,6 +69,7 @@ export function Controls({
           onClick={() => void host.rollBack()}
         />
         <IconButton icon="repo-forked" label="Fork from Here…" disabled={!mayChange} onClick={() => void host.fork()} />
+        <p class="muted step">{place}</p>
       </div>
     </main>
   );
