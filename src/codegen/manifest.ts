@@ -2,7 +2,7 @@ import { contentHash } from "../runtime/typescript/content-hash.js";
 import { canonicalJson } from "../runtime/typescript/json-value.js";
 import { type Manifest, MANIFEST_FORMAT, type PieceManifest } from "../runtime/typescript/manifest.js";
 import { normalizeTemplate } from "../runtime/typescript/path-template.js";
-import { readersOf, writersOf } from "../spec/access.js";
+import { mayWrite, readersOf, writersOf } from "../spec/access.js";
 import type { Piece, Spec } from "../spec/definition.js";
 
 const FINGERPRINT_LENGTH = 16;
@@ -23,6 +23,7 @@ export function buildManifest(spec: Spec): Manifest {
 
   function pieceManifest(piece: Piece & { name: string }): PieceManifest {
     const { name, file, key, format, concurrency, schema, initial } = piece;
+    const restorers = restorersOf(spec, piece);
     const meaning = canonicalJson([format, key ?? null, schema ?? true, definitionsHash]);
     return {
       name,
@@ -34,6 +35,7 @@ export function buildManifest(spec: Spec): Manifest {
       history: hashesOnly.has(file) ? "hashes" : "full",
       writers: concurrency === "read-only" ? [] : writersOf(spec, piece),
       readers: readersOf(spec, piece),
+      ...(restorers.length > 0 && { restorers }),
       ...(schema !== undefined && { schema }),
       ...(initial !== undefined && { initial }),
       fingerprint: contentHash(meaning).slice(0, FINGERPRINT_LENGTH),
@@ -50,4 +52,9 @@ export function buildManifest(spec: Spec): Manifest {
     locks: { backoffMs, deadlineMs, leaseMs, sync, ...(foreign && { foreign }) },
     $defs: spec.$defs,
   };
+}
+
+function restorersOf(spec: Spec, piece: Piece): string[] {
+  if (piece.concurrency === "read-only" || piece.concurrency === "append-only") return [];
+  return Object.keys(spec.agents).filter((agent) => spec.agents[agent]?.mayRollback && !mayWrite(piece, agent));
 }

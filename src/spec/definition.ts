@@ -32,6 +32,12 @@ export const agentDefinition = z.strictObject({
     .boolean()
     .default(false)
     .describe("This agent does not use the accessors yet, so its writes are not reported as outside writes."),
+  mayRollback: z
+    .boolean()
+    .default(false)
+    .describe(
+      "This agent may roll back pieces that others write, as an orchestrator does. It cannot write new values.",
+    ),
 });
 
 export const pieceDefinition = z.strictObject({

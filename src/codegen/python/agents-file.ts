@@ -8,6 +8,7 @@ import type { ValueTypes } from "./value-types.js";
 const MAX_NAMED_WRITERS = 3;
 const ACCESSORS = [
   "ReadablePiece",
+  "RestorablePiece",
   "SingleWriterPiece",
   "LockedPiece",
   "VersionedPiece",
@@ -94,7 +95,10 @@ class AgentsFile {
       versioned: ["VersionedPiece", value, input],
       "append-only": ["AppendOnlyPiece", value, input],
     }[piece.writers.includes(agent) ? piece.concurrency : "read-only"];
-    const type = `${this.runtime("pieces", accessor)}[${parameters.join(", ")}]`;
+    const generic = piece.restorers?.includes(agent)
+      ? this.imports.use(".runtime.restorable", `${this.flavour}RestorablePiece`)
+      : this.runtime("pieces", accessor);
+    const type = `${generic}[${parameters.join(", ")}]`;
     return piece.file.includes("{name}") ? `${this.runtime("pieces", "Collection")}[${type}, ${value}]` : type;
   }
 

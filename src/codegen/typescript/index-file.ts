@@ -102,7 +102,8 @@ function accessorType(piece: PieceManifest, value: string, agent: string): strin
     versioned: `api.VersionedPiece<${value}>`,
     "append-only": `api.AppendOnlyPiece<${value}>`,
   };
-  const type = piece.writers.includes(agent) ? writable[piece.concurrency] : readable;
+  const unwritable = piece.restorers?.includes(agent) ? `api.RestorablePiece<${value}>` : readable;
+  const type = piece.writers.includes(agent) ? writable[piece.concurrency] : unwritable;
   return piece.file.includes("{name}") ? `api.Collection<${type}>` : type;
 }
 

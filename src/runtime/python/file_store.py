@@ -28,6 +28,7 @@ from .file_calls import (
 from .file_commit import Commit, Found, Prepared, read_found
 from .head import Head
 from .held_lock import LockSite
+from .journal import Journal
 from .json_value import json_bytes
 from .last_revision import LastRevision
 from .limits import MAX_FILE_BYTES, MAX_LINE_BYTES, MAX_RECORDS_BYTES
@@ -148,6 +149,9 @@ class FileStore:
 
     def writes_of(self, path: str) -> Iterator[Event]:
         return self._scan(path).read_all()
+
+    def knows_run(self, run: str) -> bool:
+        return Journal(self._root.folder, self._log_file).knows_run(run)
 
     def put_blob(self, content: bytes, digest: str | None = None) -> str:
         digest = digest or content_hash(content)

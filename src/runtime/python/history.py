@@ -27,21 +27,36 @@ def revision_at(store: Store, file: StateFile, piece: str, rev: int) -> PastRevi
     past = PastRevision()
     if rev == 0:
         return past
-    recent = {}
+    recent: dict[int, dict[str, Any]] = {}
+    oldest = 0
     for event in store.writes_of(file.path):
         write = event["payload"]
-        if rev - BLOB_EVERY < write["rev"] <= rev:
+        is_own = write.get("piece") == piece or write.get("op") == "external"
+        if write.get("snapshot") and is_own:
+            oldest = max(oldest, write["rev"])
+        # A snapshot stands on its own, and a late repeat of its event does not.
+        if rev - BLOB_EVERY < write["rev"] <= rev and not recent.get(write["rev"], {}).get("snapshot"):
             recent[write["rev"]] = write
-        if past.version < write["rev"] <= rev and (write.get("piece") == piece or write.get("op") == "external"):
+        if past.version < write["rev"] <= rev and is_own:
             past = PastRevision(None, write["rev"], event.get("agent_id"), write.get("status"), write.get("note"))
+    if rev < oldest:
+        raise HistoryUnavailableError(
+            f"Revision {rev} of {file.path} has expired. The history of {piece} begins at revision {oldest}."
+        )
     return past._replace(content=_rebuild(store, file, rev, recent))
 
 
 def last_revision_in(store: Store, file: StateFile, piece: str, run: str) -> int:
     """The last revision in which a run changed the piece; 0 if it never did."""
-    writes = (event["payload"] for event in store.writes_of(file.path) if event.get("run_id") == run)
-    own = (write["rev"] for write in writes if write.get("piece") == piece and write.get("op") != "external")
-    return max(own, default=0)
+    last, has_expired_part = 0, False
+    for event in store.writes_of(file.path):
+        write = event["payload"]
+        has_expired_part |= write.get("snapshot") is True
+        if event.get("run_id") == run and write.get("piece") == piece and write.get("op") != "external":
+            last = max(last, write["rev"])
+    if last > 0 or not has_expired_part or store.knows_run(run):
+        return last
+    raise HistoryUnavailableError(f"What run {run} left in {file.path} is unknown: the log no longer has that run.")
 
 
 def _rebuild(store: Store, file: StateFile, rev: int, writes: dict[int, dict[str, Any]]) -> bytes | None:

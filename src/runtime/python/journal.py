@@ -59,6 +59,10 @@ class Journal:
             except GONE:
                 yield from reversed(_compressed_forwards(f"{path}.gz", sift))
 
+    def knows_run(self, run: str) -> bool:
+        """Whether the log still has the start of some invocation of a run."""
+        return any(event["run_id"] == run for stretch in self.backwards(("started",), run) for event in stretch.events)
+
     def living(self, run: str) -> dict[str, str]:
         """The agent of each invocation of a run whose heartbeat goes on, by its id."""
         folder = self._root.locate(layout.LIVE_FOLDER)

@@ -13,6 +13,8 @@ Concurrency: TypeAlias = Literal["read-only", "single-writer", "locked", "versio
 
 class _PieceOptions(TypedDict, total=False):
     key: str
+    # The agents with `mayRollback` that are not its writers.
+    restorers: list[str]
     schema: Schema
     initial: Any
 

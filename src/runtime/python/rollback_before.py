@@ -17,8 +17,11 @@ def roll_back_before(
 
     caller = invocation.author.agent
     specs = {step.target.piece.name: step.target.piece.spec for step in plan.steps}
-    if denied := [name for name, spec in specs.items() if caller not in spec["writers"]]:
-        raise OwnershipError(f"{caller} may not roll back {', '.join(denied)}, so nothing was rolled back.")
+    if denied := [name for name, spec in specs.items() if caller not in (*spec["writers"], *spec.get("restorers", ()))]:
+        raise OwnershipError(
+            f"{caller} may not roll back {', '.join(denied)}, so nothing was rolled back. "
+            f'To allow it, set "mayRollback": true on {caller} in the spec.'
+        )
     for target, _, version in plan.steps:
         head = (yield from view.store.read(target.file, view.run)).head
         if (current := head.record_of(target.piece.name).get("version", 0)) != version:

@@ -83,6 +83,9 @@ class Store(Protocol):
     def writes_of(self, path: str) -> Iterator[Event]:
         """A file's `state_written` events, in no promised order, and possibly repeated."""
 
+    def knows_run(self, run: str) -> bool:
+        """Whether the log still has the start of some invocation of a run."""
+
     def put_blob(self, content: bytes) -> str: ...
     def get_blob(self, digest: str) -> bytes | None: ...
 

@@ -104,7 +104,10 @@ class ValueWriter(ValueReader):
         return (yield from self._commit(if_version, plan))
 
     def rollback(self, rev: int, if_version: int | None) -> Steps[Written]:
-        self._require_changeable()
+        if self.invocation.author.agent in self.piece.spec.get("restorers", ()):
+            self.invocation.require_open()
+        else:
+            self._require_changeable()
         require_whole_number("The revision", rev, 0)
         # Reading first finishes a dead writer's commit, so that the log is whole up to the head.
         head = (yield from self.invocation.store.read(self.file, self.run)).head

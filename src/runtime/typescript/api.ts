@@ -75,6 +75,9 @@ export interface Restorable {
   rollback(rev: number, options?: VersionOptions): Promise<Written>;
 }
 
+/** A piece that an agent with `mayRollback` reads but does not write. */
+export interface RestorablePiece<T> extends ReadablePiece<T>, Restorable {}
+
 export interface Revisable extends Restorable {
   /** Removes the value, as a revision like any other. */
   delete(options?: VersionOptions): Promise<Written>;

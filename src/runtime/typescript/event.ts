@@ -44,6 +44,8 @@ export interface StateWritten {
   restored?: number;
   patch?: PatchOperation[];
   blob?: string;
+  /** The revisions before it have expired. */
+  snapshot?: true;
 }
 
 /** Whose name an event bears. */

@@ -10,6 +10,7 @@ import { commitFile, type Found, type Prepared, readFound } from "./file-commit.
 import { watchFiles } from "./file-watch.js";
 import type { Head } from "./head.js";
 import type { LockSite } from "./held-lock.js";
+import { Journal } from "./journal.js";
 import { LastRevision } from "./last-revision.js";
 import * as layout from "./layout.js";
 import { MAX_FILE_BYTES, MAX_RECORDS_BYTES } from "./limits.js";
@@ -129,6 +130,10 @@ export class FileStore implements Store {
 
   writesOf(path: string, visit: WriteVisitor): Promise<void> {
     return this.scan(visit, path).readAll();
+  }
+
+  knowsRun(run: string): Promise<boolean> {
+    return new Journal(this.root.folder, this.logFile).knowsRun(run);
   }
 
   putBlob(content: Uint8Array, hash = contentHash(content)): string {

@@ -22,23 +22,35 @@ export async function revisionAt(store: Store, file: StateFile, piece: string, r
   const past: PastRevision = { content: null, version: 0, agent: "", status: null, note: undefined };
   if (rev === 0) return past;
   const recent = new Map<number, StateWritten>();
+  let oldest = 0;
   await store.writesOf(file.path, ({ payload, agent_id: agent }) => {
+    const isOwn = payload.piece === piece || payload.op === "external";
+    if (payload.snapshot && isOwn) oldest = Math.max(oldest, payload.rev);
     if (payload.rev > rev) return;
-    if (payload.rev > rev - BLOB_EVERY) recent.set(payload.rev, payload);
-    if (payload.rev > past.version && (payload.piece === piece || payload.op === "external")) {
+    // A snapshot stands on its own, and a late repeat of its event does not.
+    if (payload.rev > rev - BLOB_EVERY && !recent.get(payload.rev)?.snapshot) recent.set(payload.rev, payload);
+    if (payload.rev > past.version && isOwn) {
       Object.assign(past, { version: payload.rev, agent, status: payload.status, note: payload.note });
     }
   });
+  if (rev < oldest) {
+    throw new HistoryUnavailableError(
+      `Revision ${rev} of ${file.path} has expired. The history of ${piece} begins at revision ${oldest}.`,
+    );
+  }
   return { ...past, content: rebuild(store, file, rev, recent) };
 }
 
 /** The last revision in which a run changed the piece; 0 if it never did. */
 export async function lastRevisionIn(store: Store, file: StateFile, piece: string, run: string): Promise<number> {
   let last = 0;
+  let hasExpiredPart = false;
   await store.writesOf(file.path, ({ payload, run_id: runId }) => {
+    hasExpiredPart ||= payload.snapshot === true;
     if (runId === run && payload.piece === piece && payload.op !== "external") last = Math.max(last, payload.rev);
   });
-  return last;
+  if (last > 0 || !hasExpiredPart || (await store.knowsRun(run))) return last;
+  throw new HistoryUnavailableError(`What run ${run} left in ${file.path} is unknown: the log no longer has that run.`);
 }
 
 function rebuild(store: Store, file: StateFile, rev: number, writes: Map<number, StateWritten>): Buffer | null {

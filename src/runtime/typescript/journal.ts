@@ -56,6 +56,14 @@ export class Journal {
     }
   }
 
+  /** Whether the log still has the start of some invocation of a run. */
+  async knowsRun(run: string): Promise<boolean> {
+    for await (const { events } of this.backwards(["started"], run)) {
+      if (events.some((event) => event.run_id === run)) return true;
+    }
+    return false;
+  }
+
   /** The invocations whose heartbeat goes on, by id. */
   living(): Map<string, LiveRecord> {
     const folder = this.root.locate(LIVE_FOLDER);

@@ -30,6 +30,8 @@ export interface PieceManifest {
   writers: string[];
   /** With `*` spelt out, and the writers included. */
   readers: string[];
+  /** The agents with `mayRollback` that are not its writers, if there are any. */
+  restorers?: string[];
   schema?: unknown;
   initial?: unknown;
   /** Changes whenever the set of valid values may have. */

@@ -19,11 +19,13 @@ export async function applyRollback(
     view.types.filter(({ spec }) => spec.name === step.piece).map((type) => ({ ...step, type })),
   );
 
-  const denied = steps.filter(({ type: { spec } }) => !spec.writers.includes(agent));
+  const denied = steps.filter(
+    ({ type: { spec } }) => !spec.writers.includes(agent) && !spec.restorers?.includes(agent),
+  );
   if (agent !== OPERATOR_AGENT && denied.length > 0) {
     throw new OwnershipError(
       `${agent} may not roll back ${[...new Set(denied.map(({ piece }) => piece))].join(", ")}, so nothing was ` +
-        `rolled back.`,
+        `rolled back. To allow it, set "mayRollback": true on ${agent} in the spec.`,
     );
   }
   for (const { type, piece, name, file, version } of steps) {

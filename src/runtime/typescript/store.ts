@@ -30,6 +30,8 @@ export interface Store {
   log(eventLine: string): void;
   /** A file's `state_written` events, in no promised order, and possibly repeated. */
   writesOf(path: string, visit: (event: FleetEvent<StateWritten>) => void): Promise<void>;
+  /** Whether the log still has the start of some invocation of a run. */
+  knowsRun(run: string): Promise<boolean>;
   putBlob(content: Uint8Array): string;
   getBlob(hash: string): Buffer | null;
 

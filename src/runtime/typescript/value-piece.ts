@@ -112,7 +112,9 @@ export class ValuePiece extends ValueReader implements api.SingleWriterPiece<unk
   }
 
   async rollback(rev: number, options: api.VersionOptions = {}): Promise<api.Written> {
-    requireRight(this.address, "write");
+    const { invocation, type } = this.address;
+    if (type.spec.restorers?.includes(invocation.author.agent)) invocation.requireOpen();
+    else requireRight(this.address, "write");
     requireWholeNumber("The revision", rev, 0);
     // Reading first finishes a dead writer's commit, so that the log is whole up to the head.
     const { head } = await this.address.invocation.store.read(this.file, this.address.run);

@@ -13,6 +13,7 @@ export const ownership: Rule = {
       const { agent } = step;
       const may = use.kind === "read" ? mayRead : mayWrite;
       if (!isAgent(agent) || (piece.declared && may(piece.declared, agent))) return;
+      if (use.op === "rollback" && declarations.spec?.agents[agent]?.mayRollback) return;
       // An event that names only a shared file is in order if the agent has the right to any key of it.
       const candidates = piece.declared ? [piece.declared] : piece.file.declared;
       const role = declarations.roleOf(agent);
