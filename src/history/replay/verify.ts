@@ -54,6 +54,8 @@ function verifyRevisions(revisions: FileHistory, verdict: Verdict): void {
     const place = revisions.track.at(step.position)!.place;
     const fault = faultOf(step, last, revisions.history.segments.isArchived(place));
     if (fault) verdict.faults.push({ ...fault, severity: "error", place });
+    // What is missing before a snapshot has expired, even if a paused writer has logged some of it again.
+    if (step.revision.isSnapshot) verdict.faults = verdict.faults.filter(({ rule }) => rule !== "history-gap");
     content = step.replayer?.content();
     if (content && !content.isExact) verdict.unconfirmed++;
     verdict.revisions++;
