@@ -104,7 +104,7 @@ export const eventsDefinition = z.strictObject({
   retention: z
     .strictObject({
       rotateAtMegabytes: z.number().positive().optional().describe("The size past which the log is rotated."),
-      keepDays: z.number().positive().optional().describe("How long rotated segments are kept."),
+      keepDays: z.number().positive().optional().describe("How long events are kept."),
     })
     .optional()
     .describe("How much history to keep. Without it, nothing is ever deleted."),
