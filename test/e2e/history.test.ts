@@ -1,33 +1,20 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Locator } from "playwright-core";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { LogPanel } from "../../scripts/vscode/log-panel.js";
 import { StateTree } from "../../scripts/vscode/state-tree.js";
 import { TimeTravel } from "../../scripts/vscode/time-travel.js";
-import { generateAccessors } from "../../src/codegen/generate.js";
 import { buildManifest } from "../../src/codegen/manifest.js";
-import { copyDemo, runDemo } from "../../src/demo/demo-fleet.js";
 import { openManifest } from "../../src/runtime/typescript/fleet.js";
 import { loadSpec } from "../../src/spec/spec-file.js";
 import { workspace } from "../support/workspace.js";
+import { finishedDemo } from "./support/finished-demo.js";
 import { useVsCode } from "./support/vscode.js";
 
 const PATIENCE = { timeout: 60_000 };
 
-const vscode = useVsCode(
-  {},
-  {
-    async prepare(folder) {
-      vi.stubEnv("BEAT_MS", "1");
-      vi.stubEnv("FLEET_PYTHON", "no-such-python");
-      copyDemo(folder);
-      const loaded = loadSpec(join(folder, "state-spec.json"));
-      await generateAccessors(loaded);
-      await runDemo(loaded, () => {});
-    },
-  },
-);
+const vscode = useVsCode({}, { prepare: finishedDemo });
 const tree = () => new StateTree(vscode.workbench);
 const spec = () => loadSpec(join(vscode.folder, "state-spec.json"));
 const text = (file: string) => readFileSync(join(spec().root, file), "utf8");

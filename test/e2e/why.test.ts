@@ -1,28 +1,13 @@
-import { join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { LogPanel } from "../../scripts/vscode/log-panel.js";
 import { StateTree } from "../../scripts/vscode/state-tree.js";
 import { WhyView } from "../../scripts/vscode/why.js";
-import { generateAccessors } from "../../src/codegen/generate.js";
-import { copyDemo, runDemo } from "../../src/demo/demo-fleet.js";
-import { loadSpec } from "../../src/spec/spec-file.js";
+import { finishedDemo } from "./support/finished-demo.js";
 import { useVsCode } from "./support/vscode.js";
 
 const PATIENCE = { timeout: 60_000 };
 
-const vscode = useVsCode(
-  {},
-  {
-    async prepare(folder) {
-      vi.stubEnv("BEAT_MS", "1");
-      vi.stubEnv("FLEET_PYTHON", "no-such-python");
-      copyDemo(folder);
-      const loaded = loadSpec(join(folder, "state-spec.json"));
-      await generateAccessors(loaded);
-      await runDemo(loaded, () => {});
-    },
-  },
-);
+const vscode = useVsCode({}, { prepare: finishedDemo });
 
 test("the blank article leads to the rate limit in at most three clicks", async () => {
   const { workbench } = vscode;

@@ -1,16 +1,13 @@
-import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { isInside } from "../../base/real-path.js";
 import { Refusal } from "../../base/refusal.js";
 import { explain } from "../../fleet/diagnosis/explain.js";
-import type { Subject } from "../../fleet/diagnosis/subject.js";
-import { pathInRoot } from "../../fleet/state/outline.js";
 import type { Evidence } from "../../history/checks/check-finding.js";
 import { clock } from "../../history/checks/phrases.js";
 import type { WhyGraph, WhyInput, WhyStep } from "../../history/why/why-graph.js";
-import { normalizeTemplate } from "../../runtime/typescript/path-template.js";
 import type { GlobalOptions } from "../command.js";
 import { printError, printJson, printLine, shortPath } from "../output.js";
+import { targetOf } from "../target-of.js";
 import { evidenceJson, placeText } from "./evidence-text.js";
 import { subjectsOf } from "./subjects-of.js";
 
@@ -39,13 +36,6 @@ export async function printWhy(
   printLine("");
   for (const line of linesOf(graph, graph.steps[0]!, undefined, new Set())) printLine(line);
   if (graph.notes.length > 0) ["", ...graph.notes].forEach(printLine);
-}
-
-/** A piece's name, else a path from the working directory, else one from the root. */
-function targetOf(piece: string, { outline: { root, pieces } }: Subject): string {
-  if (pieces.some(({ name }) => name === piece)) return piece;
-  const path = resolve(piece);
-  return existsSync(path) && isInside(root, path) ? pathInRoot(root, path) : normalizeTemplate(piece);
 }
 
 function withShortEvidence(key: string, value: unknown): unknown {

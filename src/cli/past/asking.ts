@@ -1,17 +1,13 @@
 // From what was typed to what the fleet's history is asked.
-import { existsSync } from "node:fs";
-import { resolve } from "node:path";
 import type { Command } from "commander";
-import { isInside } from "../../base/real-path.js";
 import { Refusal } from "../../base/refusal.js";
 import type { Subject } from "../../fleet/diagnosis/subject.js";
 import { NOW, parsePoint, type Point, POINT_FORMS } from "../../fleet/past/point.js";
 import { type Past, runOf, type Selector, type Target } from "../../fleet/past/target.js";
-import { pathInRoot } from "../../fleet/state/outline.js";
 import { getOwn } from "../../runtime/typescript/json-value.js";
-import { normalizeTemplate } from "../../runtime/typescript/path-template.js";
 import type { GlobalOptions } from "../command.js";
 import { subjectsOf } from "../history/subjects-of.js";
+import { targetOf } from "../target-of.js";
 
 export function subjectOf(options: GlobalOptions): Subject {
   const [subject, ...others] = subjectsOf(undefined, options);
@@ -24,10 +20,8 @@ export function chosenRun({ run }: GlobalOptions): string | undefined {
 }
 
 /** A piece's name, else a path from the working directory, else one from the root. */
-export function selectorOf(typed: string, { outline: { root, pieces } }: Subject, options: GlobalOptions): Selector {
-  const isPath = !pieces.some(({ name }) => name === typed) && existsSync(typed) && isInside(root, resolve(typed));
-  const target = isPath ? pathInRoot(root, resolve(typed)) : normalizeTemplate(typed);
-  return { target, run: chosenRun(options), name: options.name };
+export function selectorOf(typed: string, subject: Subject, options: GlobalOptions): Selector {
+  return { target: targetOf(typed, subject), run: chosenRun(options), name: options.name };
 }
 
 /** The point that an option names, or that `--before` does. A text that is no point is wrong usage. */
