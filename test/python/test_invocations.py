@@ -5,6 +5,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from threading import Event, current_thread, main_thread
 
 import fleet_py
 import pytest
@@ -46,6 +47,31 @@ def test_the_heartbeat_goes_on_while_the_agent_blocks(tmp_path, until):
         live = tmp_path / ".fleet" / "live" / me.invocation_id
         os.utime(live, (0, 0))
         until(lambda: live.stat().st_mtime > 0)
+
+
+def test_a_heartbeat_that_races_the_end_does_not_bring_the_file_back(tmp_path, monkeypatch):
+    beating, ended, written = Event(), Event(), []
+    touch, rename = os.utime, os.rename
+
+    def late_touch(*args, **options):
+        if current_thread() is not main_thread() and not beating.is_set():
+            beating.set()
+            ended.wait()
+        touch(*args, **options)
+
+    monkeypatch.setattr(os, "utime", late_touch)
+    fleet = open_careful_fleet(tmp_path)
+    with fleet.agent("a").run() as me:
+        beating.wait()
+    monkeypatch.setattr(os, "rename", lambda source, path: written.append(path) or rename(source, path))
+    monkeypatch.setattr(os, "utime", lambda *args: beating.set() or touch(*args))
+    beating.clear()
+    ended.set()
+    # One thread beats for all, so once it beats for a second invocation it has finished with the first.
+    with fleet.agent("a").run():
+        beating.wait()
+    assert written
+    assert not [path for path in written if me.invocation_id in str(path)]
 
 
 def test_the_root_is_the_specs_unless_one_is_named(tmp_path, monkeypatch):

@@ -227,10 +227,12 @@ class _LiveFile:
         self._write()
 
     def beat(self) -> None:
+        # The file is missing too if another thread has just withdrawn it, and then it must stay away.
+        if succeeds(GONE_CODES, os.utime, self._path) or self._is_withdrawn:
+            return
         # A root that was removed is not brought back for a heartbeat.
-        if not succeeds(GONE_CODES, os.utime, self._path) and os.path.exists(os.path.dirname(self._path)):
+        if os.path.exists(os.path.dirname(self._path)):
             self._write()
-            # It may have been missing because another thread had just withdrawn it.
             if self._is_withdrawn:
                 self.withdraw()
 
