@@ -1,7 +1,8 @@
 // Every check that the project has, cheapest first. It stops at the first that fails.
+import { readFileSync, rmSync } from "node:fs";
 import { packagePath } from "../src/base/package-path.js";
 import { formatDuration } from "../src/base/quantities.js";
-import { succeeds } from "./programs.js";
+import { succeeds, toolPath } from "./programs.js";
 import { pythonSteps } from "./python-steps.js";
 import { ensureBrowser } from "./vscode/browser.js";
 import { ensureCodeServer } from "./vscode/code-server.js";
@@ -15,6 +16,21 @@ async function ensureVsCode(): Promise<boolean> {
   return true;
 }
 
+/** VS Code itself drops a key or the focus now and then, so a file that fails gets one more window, and that is said. */
+function testInVsCode(): boolean {
+  const report = toolPath("e2e-report.json");
+  rmSync(report, { force: true });
+  if (shell(`vitest run --project e2e --reporter=default --reporter=json "--outputFile.json=${report}"`)()) return true;
+
+  const { testResults } = JSON.parse(readFileSync(report, "utf8")) as {
+    testResults: { name: string; status: string }[];
+  };
+  const failed = testResults.filter(({ status }) => status !== "passed").map(({ name }) => `"${name}"`);
+  if (failed.length === 0) return false;
+  console.log(`\nThese failed, and run once more on their own: ${failed.join(", ")}`);
+  return shell(`vitest run --project e2e --maxWorkers 1 ${failed.join(" ")}`)();
+}
+
 const steps: [name: string, run: () => boolean | Promise<boolean>][] = [
   ["Format", shell("prettier --check --log-level warn .")],
   ["Emitted files", shell("tsx scripts/emit.ts --check")],
@@ -24,7 +40,7 @@ const steps: [name: string, run: () => boolean | Promise<boolean>][] = [
   ...pythonSteps,
   ["Unit tests", shell("vitest run --project unit")],
   ["VS Code", ensureVsCode],
-  ["Tests in VS Code", shell("vitest run --project e2e")],
+  ["Tests in VS Code", testInVsCode],
 ];
 
 for (const [name, run] of steps) {

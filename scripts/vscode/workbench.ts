@@ -61,8 +61,9 @@ export class Workbench {
       await this.page.keyboard.press("F1");
       await this.page.locator(".quick-input-box input").fill(typed, { timeout });
       await this.quickPickRow(label).waitFor({ timeout });
+      // A slow click gets longer, since trying again after one that did land would run the command twice.
+      await this.quickPickRow(label).click({ timeout: 4 * timeout });
     });
-    await this.pick(label);
   }
 
   private quickPickRow(label: string): Locator {

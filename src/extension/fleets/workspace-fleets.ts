@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 import { isInside } from "../../base/real-path.js";
 import { searchForFleets } from "../../fleet/discover.js";
 import type { Fleet } from "../../fleet/fleet.js";
+import { askChoice } from "../ask.js";
 import { inertText } from "../notify.js";
 import { watchForFleets } from "./fleet-arrivals.js";
 
@@ -82,7 +83,7 @@ export class WorkspaceFleets implements vscode.Disposable {
       description: inertText(vscode.workspace.asRelativePath(fleet.id)),
       fleet,
     }));
-    return (await vscode.window.showQuickPick(items, { placeHolder: "Which fleet?" }))?.fleet;
+    return (await askChoice(items, { placeHolder: "Which fleet?" }))?.fleet;
   }
 
   dispose(): void {

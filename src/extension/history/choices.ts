@@ -10,6 +10,7 @@ import type { Row } from "../../fleet/rows/row.js";
 import { timeText } from "../../fleet/rows/wording.js";
 import { pathInRoot } from "../../fleet/state/outline.js";
 import type { WorkspaceFleets } from "../fleets/workspace-fleets.js";
+import { askChoice } from "../ask.js";
 import { inertText } from "../notify.js";
 import { type PastDocuments, selectorOf } from "./past-documents.js";
 import { type PastWorker, patiently } from "./past-worker.js";
@@ -74,7 +75,7 @@ export async function chooseTarget(errand: Errand, mustBePiece = false): Promise
     description: inertText(target.file),
     target,
   }));
-  return (await vscode.window.showQuickPick(items, { placeHolder: "Which piece?", ...MATCH_ALL }))?.target;
+  return (await askChoice(items, { placeHolder: "Which piece?", ...MATCH_ALL }))?.target;
 }
 
 export async function chooseRevision(
@@ -99,7 +100,7 @@ export async function chooseRevision(
       revision,
     }));
     if (hasMore) items.push({ label: "Earlier revisions…", alwaysShow: true });
-    const chosen = await vscode.window.showQuickPick(items, {
+    const chosen = await askChoice(items, {
       title,
       placeHolder: [placeHolder, ...gaps.slice(0, 1)].join(" "),
       ...MATCH_ALL,
@@ -116,7 +117,7 @@ export async function chooseRun(errand: Errand, placeHolder: string, except?: st
   const items = runs
     .filter(({ run }) => run !== except)
     .map(({ run, time }) => ({ label: inertText(run), description: Number.isFinite(time) ? timeText(time) : "", run }));
-  return (await vscode.window.showQuickPick(items, { placeHolder, ...MATCH_ALL }))?.run;
+  return (await askChoice(items, { placeHolder, ...MATCH_ALL }))?.run;
 }
 
 /** The point just before one of the latest invocations started. */
@@ -128,7 +129,7 @@ export async function chooseStart(errand: Errand, title: string): Promise<Point 
     description: inertText(contextText({ run, time })),
     point: { kind: "before", agent: invocation ?? agent } satisfies Point,
   }));
-  return (await vscode.window.showQuickPick(items, { title, placeHolder: "To which point?", ...MATCH_ALL }))?.point;
+  return (await askChoice(items, { title, placeHolder: "To which point?", ...MATCH_ALL }))?.point;
 }
 
 function contextText({ agent, run, time }: Partial<ListedRevision>): string {

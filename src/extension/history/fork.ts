@@ -3,6 +3,7 @@ import { dirname, resolve } from "node:path";
 import * as vscode from "vscode";
 import { countOf } from "../../base/quantities.js";
 import { visibleText } from "../../base/visible-text.js";
+import { askText } from "../ask.js";
 import { requireTrust } from "../feature.js";
 import { showInformation, showWarning } from "../notify.js";
 import { chooseStart, type Errand } from "./choices.js";
@@ -17,8 +18,7 @@ export async function fork(errand: Errand): Promise<void> {
   const { fleet, fleets, subject } = errand;
   const at = errand.point ?? (await chooseStart(errand, "Fork a Run"));
   const prompt = "A new or empty folder, for the state as it was then.";
-  const typed =
-    at && (await vscode.window.showInputBox({ title: "Fork a Run", prompt, value: unusedFolder(fleet.root) }));
+  const typed = at && (await askText({ title: "Fork a Run", prompt, value: unusedFolder(fleet.root) }));
   if (!at || !typed?.trim()) return;
 
   const folder = resolve(dirname(fleet.root), typed.trim());

@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { countOf } from "../../base/quantities.js";
 import { NOW, type Point, pointText } from "../../fleet/past/point.js";
 import type { Target } from "../../fleet/past/target.js";
+import { askChoice } from "../ask.js";
 import { inertText, showInformation, showWarning } from "../notify.js";
 import { chooseRevision, chooseRun, chooseTarget, type Errand, read } from "./choices.js";
 import { fileNameOf, pastUri, selectorOf, showDiffs } from "./past-documents.js";
@@ -38,7 +39,7 @@ export async function showRevisions(errand: Errand): Promise<void> {
       ? [{ label: "$(discard) Roll Back to It…", run: () => rollBack(errand, selectorOf(target), point) }]
       : []),
   ];
-  await (await vscode.window.showQuickPick(actions, { title: inertText(`Revision ${rev} of ${target.label}`) }))?.run();
+  await (await askChoice(actions, { title: inertText(`Revision ${rev} of ${target.label}`) }))?.run();
 }
 
 /** Compares what two runs left: in one piece if the command is about one, and else in all. */

@@ -27,6 +27,7 @@ export function askForField(role: Role, { taken, mapped, candidates }: FieldChoi
   pick.title = `Which field holds each event's ${role}?`;
   pick.placeholder = "Choose a field, or type its dotted path. It is remembered for this log.";
   pick.matchOnDescription = true;
+  pick.ignoreFocusOut = true;
   pick.items = items;
   pick.onDidChangeValue((typed) => {
     const path = typed.trim();

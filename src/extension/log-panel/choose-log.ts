@@ -1,6 +1,7 @@
 import { basename, dirname } from "node:path";
 import * as vscode from "vscode";
 import type { WorkspaceFleets } from "../fleets/workspace-fleets.js";
+import { askChoice } from "../ask.js";
 import { inertText } from "../notify.js";
 import { sourceOfFleet } from "./log-source.js";
 
@@ -11,7 +12,7 @@ type Item = vscode.QuickPickItem & { paths?: string[] };
 
 /** Asks for a fleet, a log of the workspace, or any files. Gives their paths. */
 export async function askForLog(fleets: WorkspaceFleets): Promise<string[] | undefined> {
-  const item = await vscode.window.showQuickPick(itemsOf(fleets), {
+  const item = await askChoice(itemsOf(fleets), {
     placeHolder: "Which fleet or log?",
     matchOnDescription: true,
   });

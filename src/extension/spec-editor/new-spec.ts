@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { isSpecFile } from "../../spec/spec-file.js";
 import { templates, writeTemplate } from "../../spec/templates/templates.js";
+import { askChoice } from "../ask.js";
 import { requireTrust } from "../feature.js";
 import type { WorkspaceFleets } from "../fleets/workspace-fleets.js";
 import { inertText, showInformation } from "../notify.js";
@@ -16,7 +17,7 @@ const FROM_FLEET = {
 export async function newSpec(fleets: WorkspaceFleets, argument?: unknown): Promise<void> {
   requireTrust("create a spec");
   const items = templates.map((template) => ({ label: template.title, detail: template.description, template }));
-  const picked = await vscode.window.showQuickPick([...items, FROM_FLEET], {
+  const picked = await askChoice([...items, FROM_FLEET], {
     title: "New State Spec",
     placeHolder: "Start from what?",
     matchOnDetail: true,
@@ -44,7 +45,7 @@ async function pickFolder(fleets: WorkspaceFleets): Promise<vscode.Uri | undefin
       ...free.map(({ name, uri }) => ({ label: inertText(name), uri })),
       { label: "Another folder…", uri: undefined },
     ];
-    const picked = await vscode.window.showQuickPick(items, {
+    const picked = await askChoice(items, {
       title: "New State Spec",
       placeHolder: "In which folder?",
     });

@@ -3,6 +3,7 @@ import { visibleText } from "../../base/visible-text.js";
 import type { Fleet } from "../../fleet/fleet.js";
 import { breakLock } from "../../fleet/locks/break-lock.js";
 import { breakingText, holderText, livenessText, type Lock, lockAgeText } from "../../fleet/locks/lock.js";
+import { askChoice } from "../ask.js";
 import { command, requireTrust } from "../feature.js";
 import type { WorkspaceFleets } from "../fleets/workspace-fleets.js";
 import { inertText, showInformation } from "../notify.js";
@@ -44,7 +45,7 @@ async function pickLock(fleets: readonly Fleet[], live: LiveSource): Promise<Cho
       lock,
     })),
   );
-  if (items.length > 0) return vscode.window.showQuickPick(items, { placeHolder: "Which lock?" });
+  if (items.length > 0) return askChoice(items, { placeHolder: "Which lock?" });
   void showInformation("Nothing is locked.");
   return undefined;
 }

@@ -6,6 +6,7 @@ import type { Row } from "../../fleet/rows/row.js";
 import { pathInRoot } from "../../fleet/state/outline.js";
 import type { Question } from "../../history/why/why-graph.js";
 import { findingsOf } from "../checks/live-findings.js";
+import { askChoice, askText } from "../ask.js";
 import type { Host } from "../feature.js";
 import { inertText } from "../notify.js";
 
@@ -71,9 +72,6 @@ async function pickTarget(host: Host, fleet: Fleet): Promise<string | undefined>
       .filter((path) => !pieces.some(([, { file }]) => file === path))
       .map((path) => ({ label: inertText(path), target: path })),
   ];
-  if (items.length === 0)
-    return vscode.window.showInputBox({ prompt: "Which file? Give its path as the log names it." });
-  return (
-    await vscode.window.showQuickPick(items, { placeHolder: "Why is which value as it is?", matchOnDescription: true })
-  )?.target;
+  if (items.length === 0) return askText({ prompt: "Which file? Give its path as the log names it." });
+  return (await askChoice(items, { placeHolder: "Why is which value as it is?", matchOnDescription: true }))?.target;
 }
