@@ -1,10 +1,11 @@
 // The log engine against its peers. `--quick` leaves out 10 million events, and appends for 5 s instead of a minute.
 import { execFile } from "node:child_process";
-import { rmSync } from "node:fs";
+import { createReadStream, rmSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
+import { finished } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { LogSet } from "../src/log/index/log-set.js";
 import { LogReader } from "../src/log/log-reader.js";
@@ -45,6 +46,8 @@ async function firstRows(log: string): Promise<TableRow[]> {
 }
 
 async function coldStats(log: string, dialect: LogDialect, tries: number): Promise<TableRow[]> {
+  // Or whoever goes first would read the log from disk for the others.
+  await finished(createReadStream(log, { highWaterMark: 1 << 22 }).resume());
   const [ours = NaN, readline = NaN, duckTime] = await race(tries, [
     { prepare: clearCache, work: () => (JSON.parse(fleetstate("stats", log, "--json")) as { events: number }).events },
     { work: () => readlineCount(log) },
