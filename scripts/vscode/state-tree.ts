@@ -67,7 +67,14 @@ export class StateTree {
 
   /** Chooses from a row's context menu. */
   async choose(item: string, ...labels: string[]): Promise<void> {
-    await (await this.row(...labels)).click({ button: "right" });
+    // A refresh can move another row under the pointer just as it clicks. The row with the menu has the focus.
+    for (let triesLeft = 3; ; triesLeft--) {
+      const row = await this.row(...labels);
+      await row.click({ button: "right" });
+      await this.workbench.page.locator(".monaco-menu").first().waitFor();
+      if (triesLeft === 0 || (await row.getAttribute("class"))?.split(" ").includes("focused")) break;
+      await this.workbench.page.keyboard.press("Escape");
+    }
     // A menu ignores clicks for a moment after it opens, and never ignores keys.
     await this.workbench.page.getByRole("menuitem", { name: item }).hover();
     await this.workbench.page.keyboard.press("Enter");
