@@ -4,11 +4,17 @@ import { Command, CommanderError } from "commander";
 import { packagePath } from "../base/package-path.js";
 import { codeOf, messageOf } from "../base/refusal.js";
 import { compactCommands } from "./compact/commands.js";
+import { factCommands } from "./coordination/facts.js";
+import { handoffCommands } from "./coordination/handoffs.js";
+import { phaseCommands } from "./coordination/phase.js";
+import { taskCommands } from "./coordination/tasks.js";
 import { designCommands } from "./design/commands.js";
 import { generateCommands } from "./generate/commands.js";
 import { historyCommands } from "./history/commands.js";
 import { lockCommands } from "./locks/commands.js";
 import { logCommands } from "./log/commands.js";
+import { mcpCommands } from "./mcp/commands.js";
+import { memoryCommands } from "./memory/commands.js";
 import { printError } from "./output.js";
 import { pastCommands } from "./past/commands.js";
 import { specCommands } from "./spec/commands.js";
@@ -35,8 +41,14 @@ const groups = [
   logCommands,
   historyCommands,
   pastCommands,
+  taskCommands,
+  factCommands,
+  phaseCommands,
+  handoffCommands,
+  memoryCommands,
   lockCommands,
   compactCommands,
+  mcpCommands,
 ];
 for (const define of groups.flat()) define(program);
 

@@ -9,6 +9,7 @@ import { WorkspaceFleets } from "./fleets/workspace-fleets.js";
 import { generate } from "./generate/feature.js";
 import { history } from "./history/feature.js";
 import { logPanel } from "./log-panel/feature.js";
+import { mcp } from "./mcp/feature.js";
 import { specEditor } from "./spec-editor/feature.js";
 import { specProblems } from "./spec-problems/feature.js";
 import { stateTree } from "./state-tree/feature.js";
@@ -26,6 +27,7 @@ const features: Feature[] = [
   blame,
   generate,
   compact,
+  mcp,
   demo,
 ];
 
