@@ -1,4 +1,5 @@
-import { EVERY_AGENT, type Spec } from "./definition.js";
+import { EVERY_AGENT } from "./definition-parts.js";
+import type { Spec } from "./definition.js";
 
 /** A piece or a memory collection. */
 export interface Guarded {

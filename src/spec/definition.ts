@@ -1,28 +1,10 @@
 import * as z from "zod";
-import { isRecord } from "../base/json-tree.js";
+import { agentNames, choice, EVERY_AGENT, jsonSchema, lifetime, milliseconds, text } from "./definition-parts.js";
+
+export { EVERY_AGENT, type JsonSchema } from "./definition-parts.js";
 
 export const SPEC_VERSION = 1;
-export const EVERY_AGENT = "*";
 
-export type JsonSchema = boolean | Record<string, unknown>;
-
-/** The schema is kept as given. `emitted-schema.ts` puts the keywords' documentation behind the reference. */
-function jsonSchema(description: string): z.ZodCustom<JsonSchema, JsonSchema> {
-  return z
-    .custom<JsonSchema>((value) => typeof value === "boolean" || isRecord(value), {
-      error: 'must be a JSON Schema, such as { "type": "string" }',
-    })
-    .meta({ description, allOf: [{ $ref: "#/definitions/schema" }] });
-}
-
-/** An enum in which each value has its own explanation, for completion and for forms. */
-function choice<const Value extends string>(meanings: Record<Value, string>): z.ZodEnum<{ [V in Value]: V }> {
-  return z.enum(Object.keys(meanings) as Value[]).meta({ enumDescriptions: Object.values(meanings) });
-}
-
-const text = z.string().min(1);
-const milliseconds = z.number().positive().max(86_400_000);
-const agentNames = z.array(text);
 const dottedPath = (role: string): z.ZodOptional<z.ZodString> =>
   text.optional().describe(`The dotted path of ${role} in each record.`);
 
@@ -71,12 +53,7 @@ export const pieceDefinition = z.strictObject({
     versioned: "Several roles write it, by `write` with `ifVersion`. A write based on an old version is refused.",
     "append-only": "JSON Lines, to which any of its writers adds records by `append`.",
   }).describe("How writes are kept from overwriting each other."),
-  lifetime: choice({
-    persistent: "It keeps its value from run to run.",
-    run: "Each new run starts it afresh. The old value stays in history.",
-  })
-    .default("persistent")
-    .describe("How long its value lasts. `{run}` in the path implies `run`."),
+  lifetime: lifetime.default("persistent").describe("How long its value lasts. `{run}` in the path implies `run`."),
   history: choice({
     full: "Every revision can be replayed, compared and restored.",
     hashes: "Values stay out of the log and the blobs: for secrets and bulk.",

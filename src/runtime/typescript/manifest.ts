@@ -2,6 +2,8 @@ export const MANIFEST_FORMAT = 1;
 
 export type Concurrency = "read-only" | "single-writer" | "locked" | "versioned" | "append-only";
 
+export type SectionName = "tasks" | "knowledge" | "phases" | "handoffs" | "memory";
+
 /** All that the accessors need to know of a spec, as plain JSON. Every language's runtime reads this one shape. */
 export interface Manifest {
   format: number;
@@ -13,6 +15,13 @@ export interface Manifest {
   events: EventsManifest;
   locks: LockSettings;
   $defs: Record<string, unknown>;
+  /** The settings of each section that is on. */
+  sections?: Partial<Record<SectionName, unknown>>;
+}
+
+/** Whether a section implies this piece. Agents reach it only through that section's calls. */
+export function isImplied(piece: string): boolean {
+  return piece.startsWith("@");
 }
 
 export interface PieceManifest {
@@ -42,6 +51,8 @@ export interface EventsManifest {
   file: string;
   fields: Record<string, unknown>;
   types: Record<string, { version: number; schema?: unknown }>;
+  /** The types that the sections log, if there are any. */
+  reserved?: string[];
 }
 
 export interface LockSettings {
