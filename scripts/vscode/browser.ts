@@ -28,7 +28,9 @@ function installBrowser(): string | undefined {
   console.log("Installing Chromium…");
   const mayUseApt = process.getuid?.() === 0 && existsSync("/etc/debian_version");
   const installed =
-    mayUseApt && succeeds("apt-get", ["update", "-qq"]) && succeeds("apt-get", ["install", "-y", "-qq", "chromium"]);
+    mayUseApt &&
+    succeeds("apt-get", ["update", "-qq"]) &&
+    succeeds("apt-get", ["install", "-y", "-qq", "--no-install-recommends", "chromium", "fonts-liberation"]);
   if (!installed)
     succeeds(process.execPath, [packagePath("node_modules", "playwright-core", "cli.js"), "install", "chromium"]);
   return findBrowser();

@@ -63,6 +63,7 @@ export async function startCodeServer(options: CodeServerOptions): Promise<CodeS
     ...options.env,
     PASSWORD: password,
     EXTENSIONS_GALLERY: "{}",
+    NODE_COMPILE_CACHE: toolPath("compiled"),
     // conda-forge's code-server needs the Node that was installed beside it.
     PATH: dirname(program) + delimiter + process.env.PATH,
   };
