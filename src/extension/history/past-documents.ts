@@ -7,6 +7,7 @@ import type { Point } from "../../fleet/past/point.js";
 import type { Selector, Target } from "../../fleet/past/target.js";
 import type { WorkspaceFleets } from "../fleets/workspace-fleets.js";
 import { showWarning } from "../notify.js";
+import { ReadOnlyFileSystem, readOnlyUri } from "../read-only-file-system.js";
 import type { PastWorker } from "./past-worker.js";
 
 export const PAST_SCHEME = "fleetstate-past";
@@ -23,11 +24,7 @@ export interface PastAddress {
 export function pastUri(address: PastAddress, file: string, label: string): vscode.Uri {
   // The present moves on, and VS Code would show the text that it has already loaded for a URI.
   const nonce = address.point.kind === "now" ? randomUUID() : undefined;
-  return vscode.Uri.from({
-    scheme: PAST_SCHEME,
-    path: nameOf(file, label),
-    query: JSON.stringify({ ...address, nonce }),
-  });
+  return readOnlyUri(PAST_SCHEME, nameOf(file, label), JSON.stringify({ ...address, nonce }));
 }
 
 export function pastAddressOf({ query }: vscode.Uri): PastAddress | undefined {
@@ -46,41 +43,30 @@ export function fileNameOf({ piece, file }: Target): string {
 
 function nameOf(file: string, label: string): string {
   const { name, ext } = posix.parse(file);
-  return `/${`${name} (${label})${ext}`.replace(/[\\/\p{C}]/gu, "_")}`;
+  return `${name} (${label})${ext}`;
 }
 
-/** Past values as read-only files, so that they open in whichever editor suits them, images included. */
-export class PastDocuments implements vscode.FileSystemProvider, vscode.Disposable {
-  private readonly changes = new vscode.EventEmitter<vscode.FileChangeEvent[]>();
-  readonly onDidChangeFile = this.changes.event;
+/** Past values as read-only files, images included. */
+export class PastDocuments extends ReadOnlyFileSystem {
   private readonly held = new Map<string, Uint8Array>();
   private readonly warned = new Set<string>();
-  private readonly registration: vscode.Disposable;
 
   constructor(
     private readonly fleets: WorkspaceFleets,
     private readonly worker: PastWorker,
   ) {
-    const isReadonly = new vscode.MarkdownString("This is rebuilt from the fleet's history, which cannot be edited.");
-    this.registration = vscode.workspace.registerFileSystemProvider(PAST_SCHEME, this, {
-      isReadonly,
-      isCaseSensitive: true,
-    });
+    super(PAST_SCHEME, "This is rebuilt from the fleet's history, which cannot be edited.");
   }
 
   /** Serves exactly this text, until `release`. */
   hold(text: string, file: string, label: string): vscode.Uri {
     const query = JSON.stringify({ held: randomUUID() });
     this.held.set(query, Buffer.from(text));
-    return vscode.Uri.from({ scheme: PAST_SCHEME, path: nameOf(file, label), query });
+    return readOnlyUri(PAST_SCHEME, nameOf(file, label), query);
   }
 
   release(uris: readonly vscode.Uri[]): void {
     for (const { query } of uris) this.held.delete(query);
-  }
-
-  stat(): vscode.FileStat {
-    return { type: vscode.FileType.File, ctime: 0, mtime: 0, size: 0 };
   }
 
   async readFile(uri: vscode.Uri): Promise<Uint8Array> {
@@ -100,22 +86,6 @@ export class PastDocuments implements vscode.FileSystemProvider, vscode.Disposab
     for (const caveat of caveats) if (this.warned.size < this.warned.add(caveat).size) void showWarning(caveat);
     return bytes;
   }
-
-  watch = (): vscode.Disposable => vscode.Disposable.from();
-  readDirectory = (): [] => [];
-  createDirectory = readOnly;
-  writeFile = readOnly;
-  delete = readOnly;
-  rename = readOnly;
-
-  dispose(): void {
-    this.registration.dispose();
-    this.changes.dispose();
-  }
-}
-
-function readOnly(): never {
-  throw vscode.FileSystemError.NoPermissions("History cannot be edited.");
 }
 
 /** One diff editor, or for several pairs the editor that stacks them. */
