@@ -3,7 +3,7 @@ import { isObject } from "./json-value.js";
 export const LIVE_FORMAT = 1;
 
 /** An invocation is taken for dead once it has missed this many touches. */
-const MISSED_LEASES = 3;
+export const MISSED_LEASES = 3;
 
 /** The content of `.fleet/live/<invocation id>`. Its mtime is the heartbeat. */
 export interface LiveRecord {
