@@ -75,9 +75,12 @@ def status_of(path: str, *, follow_symlinks: bool = True) -> os.stat_result | No
 class FileContent(NamedTuple):
     content: bytes
     mode: int
+    status: os.stat_result
 
 
-def read_whole(path: str, shown: str, max_bytes: int, pins: list[int] | None = None) -> FileContent | None:
+def read_whole(
+    path: str, shown: str, max_bytes: int, pins: list[int] | None = None, start: int = 0
+) -> FileContent | None:
     """None if the file is absent. `shown` names it in errors. With `pins`, the caller closes the descriptor."""
     try:
         fd = os.open(path, _FOR_READING)
@@ -87,12 +90,15 @@ def read_whole(path: str, shown: str, max_bytes: int, pins: list[int] | None = N
         status = os.fstat(fd)
         if not stat.S_ISREG(status.st_mode):
             raise CorruptStateError(shown, Place(), "It is not a regular file")
-        if status.st_size > max_bytes:
+        size = max(0, status.st_size - start)
+        if size > max_bytes:
             raise CorruptStateError(shown, Place(), f"It is over the limit of {limit_text(max_bytes)}")
-        content = os.read(fd, status.st_size)
-        while len(content) < status.st_size and (more := os.read(fd, status.st_size - len(content))):
+        if start and size:
+            os.lseek(fd, start, os.SEEK_SET)
+        content = os.read(fd, size)
+        while len(content) < size and (more := os.read(fd, size - len(content))):
             content += more
-        return FileContent(content, status.st_mode & 0o777)
+        return FileContent(content, status.st_mode & 0o777, status)
     finally:
         # Windows cannot replace a file that is open.
         if pins is None or sys.platform == "win32":

@@ -35,7 +35,7 @@ from .limits import MAX_FILE_BYTES, MAX_LINE_BYTES, MAX_RECORDS_BYTES
 from .log_scan import LogScan
 from .manifest import LockSettings
 from .steps import Steps
-from .store import Change, Event, Plan, Presence, Snapshot, StateFile
+from .store import Change, Event, Plan, Presence, Snapshot, StateFile, Stretch
 from .text_encoding import WHITE_SPACE, decode_text
 
 # Content from this size up is written out before the lock is taken.
@@ -113,6 +113,10 @@ class FileStore:
     def read_appended(self, path: str) -> bytes | None:
         file = read_whole(self._root.locate(path), path, MAX_RECORDS_BYTES)
         return file.content if file else None
+
+    def read_from(self, path: str, offset: int) -> Stretch | None:
+        file = read_whole(self._root.locate(path), path, MAX_RECORDS_BYTES, start=offset)
+        return file and Stretch(file.content, file.status.st_size, file.status.st_ino, file.status.st_mtime_ns)
 
     def size_of(self, path: str) -> int | None:
         status = status_of(self._root.locate(path))

@@ -29,6 +29,17 @@ class Snapshot(NamedTuple):
     head: Head
 
 
+class Stretch(NamedTuple):
+    """The end of a file, with what tells whether the rest of it is still the same."""
+
+    content: bytes
+    # Of the whole file.
+    size: int
+    # Changes when the file is replaced.
+    identity: int
+    modified: int
+
+
 class Change(NamedTuple):
     piece: str
     op: Operation
@@ -67,6 +78,9 @@ class Store(Protocol):
         """Adds a whole line to an append-only piece, and gives its offset."""
 
     def read_appended(self, path: str) -> bytes | None: ...
+
+    def read_from(self, path: str, offset: int) -> Stretch | None:
+        """An append-only piece from a byte offset to its end. It never waits or writes."""
 
     def watch(self, path: str) -> Callable[[], bool]:
         """Gives a cheap test for whether the file may have changed since it was last called."""

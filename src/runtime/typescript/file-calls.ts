@@ -3,6 +3,7 @@ import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { codeOf, CorruptStateError } from "./errors.js";
 import { limitText } from "./limits.js";
+import type { Stretch } from "./store.js";
 
 const WINDOWS = process.platform === "win32";
 const WINDOWS_RENAME_TRIES = 50;
@@ -48,13 +49,18 @@ export function withParent<T>(path: string, call: () => T): T {
   }
 }
 
-export interface FileContent {
-  content: Buffer;
+export interface FileContent extends Stretch {
   mode: number;
 }
 
 /** Undefined if the file is absent. `shown` names it in errors. With `pins`, the caller closes the descriptor. */
-export function readWhole(path: string, shown: string, maxBytes: number, pins?: number[]): FileContent | undefined {
+export function readWhole(
+  path: string,
+  shown: string,
+  maxBytes: number,
+  pins?: number[],
+  from = 0,
+): FileContent | undefined {
   // Without O_NONBLOCK, opening a named pipe would hang.
   const fd = unless(ABSENT, () => fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK));
   if (fd === undefined) return undefined;
@@ -62,16 +68,17 @@ export function readWhole(path: string, shown: string, maxBytes: number, pins?: 
     const stats = fs.fstatSync(fd);
     const start = { line: 1, column: 1 };
     if (!stats.isFile()) throw new CorruptStateError(shown, start, "It is not a regular file");
-    if (stats.size > maxBytes)
+    if (stats.size - from > maxBytes)
       throw new CorruptStateError(shown, start, `It is over the limit of ${limitText(maxBytes)}`);
-    const content = Buffer.allocUnsafe(stats.size);
+    const content = Buffer.allocUnsafe(Math.max(0, stats.size - from));
     let filled = 0;
     while (filled < content.length) {
-      const count = fs.readSync(fd, content, filled, content.length - filled, filled);
+      const count = fs.readSync(fd, content, filled, content.length - filled, from + filled);
       if (count === 0) break;
       filled += count;
     }
-    return { content: content.subarray(0, filled), mode: stats.mode & 0o777 };
+    const { size, ino: identity, mtimeMs: modified } = stats;
+    return { content: content.subarray(0, filled), mode: stats.mode & 0o777, size, identity, modified };
   } finally {
     // Windows cannot replace a file that is open.
     if (pins && !WINDOWS) pins.push(fd);

@@ -19,7 +19,7 @@ import { LogScan, type WriteVisitor } from "./log-scan.js";
 import type { LockSettings } from "./manifest.js";
 import { Root } from "./root-paths.js";
 import { encodeRunFile, parseRunFile } from "./run-file.js";
-import type { Plan, Presence, Snapshot, StateFile, Store } from "./store.js";
+import type { Plan, Presence, Snapshot, StateFile, Store, Stretch } from "./store.js";
 import { decodeText } from "./text-encoding.js";
 import { inTurn, letOthersRun } from "./turns.js";
 
@@ -103,6 +103,10 @@ export class FileStore implements Store {
   async readAppended(path: string): Promise<Buffer | null> {
     await letOthersRun();
     return readWhole(this.root.locate(path), path, MAX_RECORDS_BYTES)?.content ?? null;
+  }
+
+  readFrom(path: string, offset: number): Stretch | undefined {
+    return readWhole(this.root.locate(path), path, MAX_RECORDS_BYTES, undefined, offset);
   }
 
   sizeOf(path: string): number | undefined {

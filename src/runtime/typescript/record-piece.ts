@@ -1,19 +1,14 @@
-import { isUtf8 } from "node:buffer";
 import type { AppendOnlyPiece, Readable } from "./api.js";
 import { contentHash } from "./content-hash.js";
-import { CorruptStateError, StateValidationError, unrecorded, UsageError } from "./errors.js";
-import { firstFault, offsetOfPath } from "./json-scanner.js";
+import { StateValidationError, unrecorded, UsageError } from "./errors.js";
 import { jsonText } from "./json-value.js";
-import { MAX_DEPTH, MAX_LINE_BYTES } from "./limits.js";
-import { misfitReason } from "./piece-format.js";
-import { PieceReader, requireRight, type Stored } from "./piece-reader.js";
+import { MAX_LINE_BYTES } from "./limits.js";
+import { type Address, PieceReader, requireRight, type Stored } from "./piece-reader.js";
 import { requireSegment } from "./piece-type.js";
 import { tooLarge } from "./plain-json.js";
+import { asUtf8, recordsIn } from "./record-lines.js";
 import { requireValid } from "./schema-validator.js";
-import { decodeText, isUtf16, placeOf } from "./text-encoding.js";
 import { letOthersRun, promised } from "./turns.js";
-
-const NEWLINE = 0x0a;
 
 /** Reads an append-only piece. Its value is the list of its records, and its version is their number. */
 class RecordReader extends PieceReader {
@@ -34,8 +29,9 @@ class RecordReader extends PieceReader {
   }
 
   protected async load(): Promise<Stored> {
-    const content = await this.address.invocation.store.readAppended(this.file.path);
-    const records = content ? this.recordsIn(content) : [];
+    const { path } = this.file;
+    const content = await this.address.invocation.store.readAppended(path);
+    const records = content ? recordsIn({ path, type: this.address.type }, asUtf8(content, path)) : [];
     const useInitial = content === null && Array.isArray(this.address.type.spec.initial);
     return {
       value: useInitial ? undefined : records,
@@ -49,57 +45,11 @@ class RecordReader extends PieceReader {
     const size = this.address.invocation.store.sizeOf(this.file.path) ?? 0;
     return (stored) => stored.stamp !== size;
   }
-
-  private recordsIn(saved: Buffer): unknown[] {
-    const content = isUtf16(saved) ? Buffer.from(decodeText(saved, this.file.path)) : saved;
-    const records: unknown[] = [];
-    for (let start = 0, line = 1; start < content.length; line++) {
-      const newline = content.indexOf(NEWLINE, start);
-      const end = newline < 0 ? content.length : newline;
-      const record = this.recordIn(content.subarray(start, end), line);
-      if (record !== undefined) records.push(record);
-      start = end + 1;
-    }
-    return records;
-  }
-
-  /** Undefined for a line that does not parse: blank, torn by a killed writer, or still being written. */
-  private recordIn(bytes: Buffer, line: number): unknown {
-    const text = bytes.toString().replace(/^\uFEFF/, "");
-    let record: unknown;
-    try {
-      record = JSON.parse(text);
-    } catch {
-      return undefined;
-    }
-    const { type } = this.address;
-    const corrupt = (offset: number, reason: string) =>
-      new CorruptStateError(this.file.path, { line, column: placeOf(text, offset).column }, reason);
-    if (!isUtf8(bytes)) throw corrupt(text.indexOf("\uFFFD"), "This is not UTF-8");
-    const fault = firstFault(text, MAX_DEPTH);
-    if (fault) throw corrupt(fault.offset, fault.reason);
-    const [problem] = type.validate(record);
-    if (problem) throw corrupt(offsetOfPath(text, problem.path), misfitReason(type.spec, problem));
-    return record;
-  }
 }
 
 export class RecordPiece extends RecordReader implements Pick<AppendOnlyPiece<unknown>, "append"> {
   async append(record: unknown): Promise<void> {
-    requireRight(this.address, "write");
-    const { invocation, type } = this.address;
-    const piece = type.spec.name;
-    requireValid(piece, record, type.validate, MAX_LINE_BYTES);
-    const line = jsonText(record);
-    const bytes = Buffer.byteLength(line);
-    if (bytes > MAX_LINE_BYTES) throw new StateValidationError(piece, [tooLarge(MAX_LINE_BYTES)]);
-
-    const offset = invocation.store.append(this.file.path, line);
-    try {
-      invocation.log("state_appended", { piece, file: this.file.path, offset, bytes, hash: contentHash(line) });
-    } catch (cause) {
-      throw unrecorded(this.file.path, cause);
-    }
+    appendRecord(this.address, record);
     await letOthersRun();
   }
 
@@ -116,4 +66,23 @@ export class RecordPiece extends RecordReader implements Pick<AppendOnlyPiece<un
   readonly delete = this.refuse;
   readonly mark = this.refuse;
   readonly rollback = this.refuse;
+}
+
+/** Appends and logs within one turn of the event loop, for a layer that must see at once what came of it. */
+export function appendRecord(address: Address, record: unknown): void {
+  requireRight(address, "write");
+  const { invocation, type, run, name } = address;
+  const piece = type.spec.name;
+  const file = type.fileOf(run, name).path;
+  requireValid(piece, record, type.validate, MAX_LINE_BYTES);
+  const line = jsonText(record);
+  const bytes = Buffer.byteLength(line);
+  if (bytes > MAX_LINE_BYTES) throw new StateValidationError(piece, [tooLarge(MAX_LINE_BYTES)]);
+
+  const offset = invocation.store.append(file, line);
+  try {
+    invocation.log("state_appended", { piece, file, offset, bytes, hash: contentHash(line) });
+  } catch (cause) {
+    throw unrecorded(file, cause);
+  }
 }

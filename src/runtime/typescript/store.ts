@@ -18,6 +18,8 @@ export interface Store {
   /** Adds a whole line to an append-only piece, and gives its offset. */
   append(path: string, line: string): number;
   readAppended(path: string): Promise<Buffer | null>;
+  /** An append-only piece from a byte offset to its end. It never waits or writes. Undefined if it is absent. */
+  readFrom(path: string, offset: number): Stretch | undefined;
   /** Calls back whenever the file may have changed, until the returned function is called. */
   watch(path: string, onChange: () => void): () => void;
   /** The names in a folder. */
@@ -54,6 +56,16 @@ export interface StateFile {
 export interface Snapshot {
   content: Buffer | null;
   head: Head;
+}
+
+/** The end of a file, with what tells whether the rest of it is still the same. */
+export interface Stretch {
+  content: Buffer;
+  /** Of the whole file. */
+  size: number;
+  /** Changes when the file is replaced. */
+  identity: number;
+  modified: number;
 }
 
 export type Plan = (current: Snapshot) => Change | undefined;

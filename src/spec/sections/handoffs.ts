@@ -1,9 +1,5 @@
 import * as z from "zod";
-import {
-  HANDOFFS_FORMAT,
-  HANDOFFS_PIECE,
-  type HandoffsSettings,
-} from "../../runtime/typescript/handoffs-settings.js";
+import { HANDOFFS_FORMAT, HANDOFFS_PIECE, type HandoffsSettings } from "../../runtime/typescript/handoffs-settings.js";
 import { writersOf } from "../access.js";
 import { agentNames, choice, EVERY_AGENT, text } from "../definition-parts.js";
 import type { Spec } from "../definition.js";
