@@ -36,7 +36,7 @@ class Found(NamedTuple):
 
 def read_found(site: LockSite, pins: list[int] | None = None) -> Found:
     """The file comes first: a commit changes it before the head, so new content never gets an old status."""
-    content, mode = read_whole(site.file, site.shown, MAX_FILE_BYTES, pins) or (None, None)
+    content, mode, _ = read_whole(site.file, site.shown, MAX_FILE_BYTES, pins) or (None, None, None)
     saved = read_whole(site.head, site.head, MAX_FILE_BYTES, pins)
     return Found(content, mode, file_hash(content), parse_head(saved.content, site.head) if saved else None)
 
