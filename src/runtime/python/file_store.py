@@ -34,6 +34,8 @@ from .last_revision import LastRevision
 from .limits import MAX_FILE_BYTES, MAX_LINE_BYTES, MAX_RECORDS_BYTES
 from .log_scan import LogScan
 from .manifest import LockSettings
+from .read_part import read_part
+from .revision import published_lines
 from .steps import Steps
 from .store import Change, Event, Plan, Presence, Snapshot, StateFile, Stretch
 from .text_encoding import WHITE_SPACE, decode_text
@@ -118,6 +120,12 @@ class FileStore:
         file = read_whole(self._root.locate(path), path, MAX_RECORDS_BYTES, start=offset)
         return file and Stretch(file.content, file.status.st_size, file.status.st_ino, file.status.st_mtime_ns)
 
+    def read_part(self, path: str, offset: int, length: int | None = None) -> bytes | None:
+        return read_part(self._root.locate(path), path, offset, length)
+
+    def put_cache(self, path: str, content: bytes) -> None:
+        replace_file(self._root.locate(path), content, self._temporary_folder(), sync=False)
+
     def size_of(self, path: str) -> int | None:
         status = status_of(self._root.locate(path))
         return status.st_size if status and stat.S_ISREG(status.st_mode) else None
@@ -184,10 +192,21 @@ class FileStore:
         path = os.path.join(self._root.locate(layout.LIVE_FOLDER), invocation)
         return _LiveFile(path, json_bytes({"format": _LIVE_FORMAT, **record}) + b"\n", self._temporary_folder())
 
+    def is_alive(self, invocation: str, lease_ms: float | None = None) -> bool:
+        if not layout.INVOCATION_ID.fullmatch(invocation):
+            return False
+        status = status_of(os.path.join(self._root.locate(layout.LIVE_FOLDER), invocation))
+        longest_silence_ms = lease_ms or layout.MISSED_LEASES * self._settings["leaseMs"]
+        return status is not None and (time.time() - status.st_mtime) * 1000 <= longest_silence_ms
+
     def _site_of(self, path: str) -> LockSite:
         file = self._root.locate(path)
         lock = layout.hidden_beside(file, "lock") if self._settings.get("foreign") == "flock" else f"{file}.lock"
-        return LockSite(path, file, layout.hidden_beside(file, "head"), lock, self._spare, self._settings, self.log)
+        head = layout.hidden_beside(file, "head")
+        return LockSite(path, file, head, lock, self._spare, self._settings, self._publish)
+
+    def _publish(self, commit_line: bytes) -> None:
+        self.log(published_lines(commit_line))
 
     def _under_lock(
         self, site: LockSite, file: StateFile, author: Author, plan: Plan, prepared: Prepared | None = None

@@ -1,6 +1,7 @@
 """Where the runtime keeps its own files, and which paths it accepts."""
 
 import os
+import re
 import sys
 
 from .errors import UsageError
@@ -12,6 +13,11 @@ ARCHIVE_FOLDER = ".fleet/archive"
 WRITTEN_FOLDER = ".fleet/written"
 TEMPORARY_FOLDER = ".fleet/tmp"
 SPARE_TOKEN = ".fleet/spare"
+
+# An invocation is taken for dead once it has missed this many touches of its file.
+MISSED_LEASES = 3
+# An id that was read from a file is checked before it becomes part of a path.
+INVOCATION_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 
 
 def hidden_beside(file: str, ending: str) -> str:

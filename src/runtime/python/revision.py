@@ -1,3 +1,4 @@
+import json
 from typing import Any, NamedTuple
 
 from .event import EXTERNAL_AGENT, Author, event_line
@@ -30,6 +31,8 @@ def change_revision(file: StateFile, previous: Head, change: Change, digest: str
         record["checked"] = change.checked
     if change.restored is not None:
         payload["restored"] = change.restored
+    if change.announces is not None:
+        payload["announces"] = change.announces._asdict()
 
     if file.keeps_values and digest is not None:
         patch = change.patch() if previous.hash is not None and rev % BLOB_EVERY else None
@@ -48,6 +51,15 @@ def outside_revision(file: StateFile, previous: Head, content: bytes | None, dig
     names = [*previous.pieces, *([] if content is None else file.pieces_in(content))]
     record: PieceRecord = {"version": payload["rev"], "agent": EXTERNAL_AGENT, "run": None, "status": None}
     return _revision(content, dict.fromkeys(names, record), payload, Author(EXTERNAL_AGENT, run))
+
+
+def published_lines(commit_line: bytes) -> bytes:
+    """What publishing a commit appends to the log: its event, and then the one that it announces."""
+    event = json.loads(commit_line) if b'"announces":' in commit_line else None
+    if not (announces := event and event["payload"].get("announces")):
+        return commit_line
+    own = {"event_type": announces["type"], "payload": announces["payload"], "event_id": f"{event['event_id']}:1"}
+    return b"%b\n%b" % (commit_line, json_bytes(event | own))
 
 
 def _payload(file: StateFile, piece: str | None, op: str, previous: Head, digest: str | None) -> dict[str, Any]:

@@ -40,6 +40,13 @@ class Stretch(NamedTuple):
     modified: int
 
 
+class Announcement(NamedTuple):
+    """An event that is logged by whoever publishes its commit, so that the log never has the commit without it."""
+
+    type: str
+    payload: dict[str, Any]
+
+
 class Change(NamedTuple):
     piece: str
     op: Operation
@@ -51,6 +58,7 @@ class Change(NamedTuple):
     note: str | None = None
     checked: str | None = None
     restored: int | None = None
+    announces: Announcement | None = None
 
 
 # It may run again, and returns None to change nothing.
@@ -82,6 +90,12 @@ class Store(Protocol):
     def read_from(self, path: str, offset: int) -> Stretch | None:
         """An append-only piece from a byte offset to its end. It never waits or writes."""
 
+    def read_part(self, path: str, offset: int, length: int | None = None) -> bytes | None:
+        """Some bytes from `offset` on, as they are this instant; None if there is no such file. It never waits."""
+
+    def put_cache(self, path: str, content: bytes) -> None:
+        """Replaces a file that can be rebuilt from others. It takes no lock, and leaves no history."""
+
     def watch(self, path: str) -> Callable[[], bool]:
         """Gives a cheap test for whether the file may have changed since it was last called."""
 
@@ -106,3 +120,6 @@ class Store(Protocol):
     def current_run(self) -> str | None: ...
     def set_current_run(self, run: str) -> None: ...
     def announce(self, invocation: str, record: dict[str, Any]) -> Presence: ...
+
+    def is_alive(self, invocation: str, lease_ms: float | None = None) -> bool:
+        """Whether it has not ended, and has shown a heartbeat within `lease_ms`: by default, three lock leases."""

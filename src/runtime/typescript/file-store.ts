@@ -9,14 +9,17 @@ import { ABSENT, readWhole, replaceFile, succeeds, unless, worked, writeTemporar
 import { commitFile, type Found, type Prepared, readFound } from "./file-commit.js";
 import { watchFiles } from "./file-watch.js";
 import type { Head } from "./head.js";
+import { touchFromThread } from "./heartbeat-thread.js";
 import type { LockSite } from "./held-lock.js";
 import { Journal } from "./journal.js";
 import { LastRevision } from "./last-revision.js";
 import * as layout from "./layout.js";
 import { MAX_FILE_BYTES, MAX_RECORDS_BYTES } from "./limits.js";
-import { encodeLiveRecord, type LiveRecord } from "./live-record.js";
+import { encodeLiveRecord, isInvocationId, type LiveRecord, MISSED_LEASES } from "./live-record.js";
 import { LogScan, type WriteVisitor } from "./log-scan.js";
 import type { LockSettings } from "./manifest.js";
+import { readPart } from "./read-part.js";
+import { publishedLines } from "./revision.js";
 import { Root } from "./root-paths.js";
 import { encodeRunFile, parseRunFile } from "./run-file.js";
 import type { Plan, Presence, Snapshot, StateFile, Store, Stretch } from "./store.js";
@@ -51,7 +54,8 @@ export class FileStore implements Store {
     const { settings, spare } = this;
     const file = this.root.locate(path);
     const lock = layout.lockPath(file, settings.foreign);
-    return { shown: path, file, head: layout.headPath(file), lock, spare, settings, log: (line) => this.log(line) };
+    const log = (line: string) => this.log(publishedLines(line));
+    return { shown: path, file, head: layout.headPath(file), lock, spare, settings, log };
   }
 
   async read(file: StateFile, run: string): Promise<Snapshot> {
@@ -107,6 +111,14 @@ export class FileStore implements Store {
 
   readFrom(path: string, offset: number): Stretch | undefined {
     return readWhole(this.root.locate(path), path, MAX_RECORDS_BYTES, undefined, offset);
+  }
+
+  readPart(path: string, offset: number, length = Infinity): Buffer | null {
+    return readPart(this.root.locate(path), path, offset, length);
+  }
+
+  putCache(path: string, content: Uint8Array): void {
+    replaceFile(this.root.locate(path), content, this.temporaryFolder(), false);
   }
 
   sizeOf(path: string): number | undefined {
@@ -167,7 +179,7 @@ export class FileStore implements Store {
   }
 
   announce(invocation: string, record: Omit<LiveRecord, "format">): Presence {
-    const path = join(this.root.locate(layout.LIVE_FOLDER), invocation);
+    const path = this.livePath(invocation);
     const write = () => replaceFile(path, Buffer.from(encodeLiveRecord(record)), this.temporaryFolder(), false);
     write();
     return {
@@ -178,6 +190,20 @@ export class FileStore implements Store {
       },
       withdraw: () => unless(ABSENT, () => fs.unlinkSync(path)),
     };
+  }
+
+  isAlive(invocation: string, leaseMs = MISSED_LEASES * this.settings.leaseMs): boolean {
+    if (!isInvocationId(invocation)) return false;
+    const stats = unless(ABSENT, () => fs.statSync(this.livePath(invocation), { throwIfNoEntry: false }));
+    return stats !== undefined && Date.now() - stats.mtimeMs <= leaseMs;
+  }
+
+  keepAlive(invocation: string): void {
+    touchFromThread(this.livePath(invocation), this.settings.leaseMs / 2);
+  }
+
+  private livePath(invocation: string): string {
+    return join(this.root.locate(layout.LIVE_FOLDER), invocation);
   }
 
   private underLock(

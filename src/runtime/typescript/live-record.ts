@@ -37,6 +37,11 @@ export function parseLiveRecord(text: string): LiveRecord | undefined {
   }
 }
 
+/** An id that was read from a file is checked before it becomes part of a path. */
+export function isInvocationId(text: string): boolean {
+  return /^[\w-]{1,64}$/.test(text);
+}
+
 export function isBeating(record: Pick<LiveRecord, "leaseMs">, mtimeMs: number, now: number): boolean {
   return now - mtimeMs <= MISSED_LEASES * record.leaseMs;
 }

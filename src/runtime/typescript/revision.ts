@@ -1,4 +1,4 @@
-import { type Author, eventLine, EXTERNAL_AGENT, type StateWritten } from "./event.js";
+import { type Author, eventLine, EXTERNAL_AGENT, type FleetEvent, type StateWritten } from "./event.js";
 import type { Head, PieceRecord } from "./head.js";
 import { jsonText, setOwn } from "./json-value.js";
 import type { Change, StateFile } from "./store.js";
@@ -23,13 +23,14 @@ export function changeRevision(
   hash: string | null,
   author: Author,
 ): Revision {
-  const { piece, op, content, status, note, checked, restored } = change;
+  const { piece, op, content, status, note, checked, restored, announces } = change;
   const rev = previous.rev + 1;
   const record: PieceRecord = { version: rev, agent: author.agent, run: author.run, status };
   const payload: StateWritten = { file: file.path, piece, rev, op, before: previous.hash, after: hash, status };
   if (note !== undefined) record.note = payload.note = note;
   if (checked !== undefined) record.checked = checked;
   if (restored !== undefined) payload.restored = restored;
+  if (announces) Object.assign(payload, { announces });
 
   if (file.keepsValues && hash !== null) {
     const patch = previous.hash !== null && rev % BLOB_EVERY !== 0 ? change.patch?.() : undefined;
@@ -67,6 +68,21 @@ export function outsideRevision(
   const record: PieceRecord = { version: rev, agent: EXTERNAL_AGENT, run: null, status: null };
   const pieces = Object.fromEntries(names.map((name) => [name, record]));
   return revisionOf(content, pieces, payload, { agent: EXTERNAL_AGENT, run, invocation: null });
+}
+
+/** What publishing a commit appends to the log: its event, and then the one that it announces. */
+export function publishedLines(commitLine: string): string {
+  if (!commitLine.includes('"announces":')) return commitLine;
+  const event = JSON.parse(commitLine) as FleetEvent<Pick<Change, "announces">>;
+  const { announces } = event.payload;
+  if (!announces) return commitLine;
+  const announced = {
+    ...event,
+    event_type: announces.type,
+    payload: announces.payload,
+    event_id: `${event.event_id}:1`,
+  };
+  return `${commitLine}\n${jsonText(announced)}`;
 }
 
 function revisionOf(

@@ -20,6 +20,10 @@ export interface Store {
   readAppended(path: string): Promise<Buffer | null>;
   /** An append-only piece from a byte offset to its end. It never waits or writes. Undefined if it is absent. */
   readFrom(path: string, offset: number): Stretch | undefined;
+  /** Some bytes from `offset` on, as they are this instant; null if there is no such file. It never waits or writes. */
+  readPart(path: string, offset: number, length?: number): Buffer | null;
+  /** Replaces a file that can be rebuilt from others. It takes no lock, and leaves no history. */
+  putCache(path: string, content: Uint8Array): void;
   /** Calls back whenever the file may have changed, until the returned function is called. */
   watch(path: string, onChange: () => void): () => void;
   /** The names in a folder. */
@@ -40,6 +44,10 @@ export interface Store {
   currentRun(): string | undefined;
   setCurrentRun(id: string): void;
   announce(invocation: string, record: Omit<LiveRecord, "format">): Presence;
+  /** Whether an invocation has not ended, and has shown a heartbeat within `leaseMs`: by default, three lock leases. */
+  isAlive(invocation: string, leaseMs?: number): boolean;
+  /** Keeps an invocation's heartbeat going until it ends, also while the event loop is blocked. */
+  keepAlive(invocation: string): void;
 }
 
 /** A file of pieces, as far as the store must know it to record an outside edit. */
@@ -79,8 +87,15 @@ export interface Change {
   note?: string | undefined;
   checked?: string | undefined;
   restored?: number | undefined;
+  announces?: Announcement | undefined;
   /** From the current content to this one. Without it, history keeps a blob. */
   patch?(): PatchOperation[] | undefined;
+}
+
+/** An event that is logged by whoever publishes its commit, so that the log never has the commit without it. */
+export interface Announcement {
+  type: string;
+  payload: object;
 }
 
 /** An invocation's sign of life. */
