@@ -14,8 +14,8 @@ export interface TargetResult {
   language: Target["language"];
   /** An absolute path. */
   out: string;
-  /** `outdated` comes only from a check. `unsupported` is a language that this release cannot generate. */
-  status: "written" | "current" | "outdated" | "unsupported";
+  /** `outdated` comes only from a check. */
+  status: "written" | "current" | "outdated";
   /** The files that were written, or would be, relative to `out`. */
   changed: string[];
   /** The stale files that were removed, or would be. */
@@ -33,39 +33,34 @@ export async function generateAccessors(loaded: LoadedSpec, { check = false } = 
     throw new Refusal(`${file} does not say what to generate. Add: ${example}`);
   }
   const plans = await Promise.all(spec.generate.map((target) => planTarget(loaded, target)));
-  const possible = plans.filter((plan) => plan !== undefined);
 
-  const shared = possible.filter((plan, index) => possible.findIndex(({ out }) => out === plan.out) < index);
+  const shared = plans.filter((plan, index) => plans.findIndex(({ out }) => out === plan.out) < index);
   const refusals = new Set([
     ...shared.map(({ out }) => `${out} is the "out" of two targets.`),
-    ...possible.flatMap((plan) => plan.refusals),
+    ...plans.flatMap((plan) => plan.refusals),
   ]);
   if (refusals.size > 0) {
     throw new Refusal(
       [...refusals, 'Nothing was written. Move what is in the way, or choose another "out".'].join("\n"),
     );
   }
-  if (!check) possible.forEach(applyPlan);
+  if (!check) plans.forEach(applyPlan);
 
-  return spec.generate.map(({ language, out }, index) => {
-    const plan = plans[index];
-    const [changed, removed] = [[...(plan?.write.keys() ?? [])], plan?.remove ?? []];
+  return plans.map(({ target, write, remove }) => {
     const difference = check ? "outdated" : "written";
-    const status = !plan ? "unsupported" : changed.length + removed.length === 0 ? "current" : difference;
-    return { language, out: outFolder(file, out), status, changed, removed };
+    const status = write.size + remove.length === 0 ? "current" : difference;
+    return { language: target.language, out: outFolder(file, target.out), status, changed: [...write.keys()], removed: remove };
   });
 }
 
-async function planTarget({ spec, file }: LoadedSpec, target: Target): Promise<FolderPlan | undefined> {
-  const language = languages.find(({ name }) => name === target.language);
-  if (!language) return undefined;
+async function planTarget({ spec, file }: LoadedSpec, target: Target): Promise<FolderPlan & { target: Target }> {
   // A module sees its own real path, so the way back to the spec is worked out between real paths.
   const out = realPath(outFolder(file, target.out));
   const origin = originOf(join(realPath(dirname(file)), basename(file)), out);
   const manifest = buildManifest(spec);
-  const files = await language.files({ spec, manifest, target, origin });
-  files.set(RECORD_FILE, recordText({ language: language.name, origin, files: [...files.keys()].sort(), manifest }));
-  return planFolder(out, files, file);
+  const files = await languages[target.language].files({ spec, manifest, target, origin });
+  files.set(RECORD_FILE, recordText({ language: target.language, origin, files: [...files.keys()].sort(), manifest }));
+  return { ...planFolder(out, files, file), target };
 }
 
 function outFolder(specFile: string, out: string): string {

@@ -18,7 +18,6 @@ export type GeneratedFiles = Map<string, string>;
 
 /** A language that accessors are generated in. The same spec must give the same bytes, on any machine. */
 export interface Language {
-  name: Target["language"];
   /** Every file begins with `NOTICE` in a `//` or `#` comment. */
   files(generation: Generation): Promise<GeneratedFiles>;
 }

@@ -1,15 +1,17 @@
 import { contentHash } from "../runtime/typescript/content-hash.js";
 import { canonicalJson } from "../runtime/typescript/json-value.js";
-import { type Manifest, MANIFEST_FORMAT, type PieceManifest } from "../runtime/typescript/manifest.js";
+import { isImplied, type Manifest, MANIFEST_FORMAT, type PieceManifest } from "../runtime/typescript/manifest.js";
 import { normalizeTemplate } from "../runtime/typescript/path-template.js";
 import { mayWrite, readersOf, writersOf } from "../spec/access.js";
 import type { Piece, Spec } from "../spec/definition.js";
+import { piecesOf } from "../spec/pieces.js";
+import { reservedEventTypes, sections } from "../spec/sections/sections.js";
 
 const FINGERPRINT_LENGTH = 16;
 
 /** What the runtimes are told of a valid spec. `openManifest(buildManifest(spec), { root })` opens its fleet. */
 export function buildManifest(spec: Spec): Manifest {
-  const pieces = Object.entries(spec.state).map(([name, piece]) => ({
+  const pieces = Object.entries(piecesOf(spec)).map(([name, piece]) => ({
     ...piece,
     name,
     file: normalizeTemplate(piece.file),
@@ -21,9 +23,12 @@ export function buildManifest(spec: Spec): Manifest {
     ([name, { version, schema }]) => [name, { version, ...(schema !== undefined && { schema }) }] as const,
   );
 
+  const reserved = reservedEventTypes(spec);
+  const settings = sections.map((section) => [section.name, section.manifest(spec)] as const).filter(([, on]) => on);
+
   function pieceManifest(piece: Piece & { name: string }): PieceManifest {
     const { name, file, key, format, concurrency, schema, initial } = piece;
-    const restorers = restorersOf(spec, piece);
+    const restorers = isImplied(name) ? [] : restorersOf(spec, piece);
     const meaning = canonicalJson([format, key ?? null, schema ?? true, definitionsHash]);
     return {
       name,
@@ -48,9 +53,10 @@ export function buildManifest(spec: Spec): Manifest {
     root: spec.root.replaceAll("\\", "/"),
     agents: Object.keys(spec.agents),
     pieces: pieces.map(pieceManifest),
-    events: { file: normalizeTemplate(spec.events.file), fields: spec.events.fields, types: Object.fromEntries(types) },
+    events: { file: normalizeTemplate(spec.events.file), fields: spec.events.fields, types: Object.fromEntries(types), ...(reserved.length > 0 && { reserved }) },
     locks: { backoffMs, deadlineMs, leaseMs, sync, ...(foreign && { foreign }) },
     $defs: spec.$defs,
+    ...(settings.length > 0 && { sections: Object.fromEntries(settings) }),
   };
 }
 

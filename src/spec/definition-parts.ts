@@ -1,15 +1,15 @@
 import * as z from "zod";
-import { isRecord } from "../base/json-tree.js";
+import { isRecord, type JsonPath } from "../base/json-tree.js";
 
 export const EVERY_AGENT = "*";
 
 export type JsonSchema = boolean | Record<string, unknown>;
 
 /** What a value is to the rules and to renaming, wherever in the spec it stands. */
-export type Role = "agent" | "agent-or-all" | "schema";
+export type Role = "agent" | "agent-or-all" | "mention" | "schema";
 
 /** Unlike zod's own metadata, it stays out of the emitted schema. Copies made by `describe` inherit their role. */
-export const roles = z.registry<{ role: Role }>();
+export const roles = z.registry<{ role: Role; owner?: JsonPath }>();
 
 /** The schema is kept as given. `emitted-schema.ts` puts the keywords' documentation behind the reference. */
 export function jsonSchema(description: string): z.ZodCustom<JsonSchema, JsonSchema> {
@@ -33,6 +33,14 @@ export const agentName = z.string().min(1).register(roles, { role: "agent" });
 /** One of the spec's agents, or `*`. */
 export const agentOrAll = z.string().min(1).register(roles, { role: "agent-or-all" });
 export const agentNames = z.array(agentOrAll);
+
+
+/** One of the keys of the part of the spec at `owner`. Renaming that key renames this too. */
+export function nameIn(...owner: string[]): z.ZodString {
+  return z.string().min(1).register(roles, { role: "mention", owner });
+}
+
+export const pieceName = nameIn("state");
 
 export const lifetime = choice({
   persistent: "It keeps its value from run to run.",

@@ -1,5 +1,10 @@
 import * as z from "zod";
 import { agentNames, choice, EVERY_AGENT, jsonSchema, lifetime, milliseconds, text } from "./definition-parts.js";
+import { handoffsDefinition } from "./sections/handoffs.js";
+import { knowledgeDefinition } from "./sections/knowledge.js";
+import { memoryDefinition } from "./sections/memory.js";
+import { phasesDefinition } from "./sections/phases.js";
+import { tasksDefinition } from "./sections/tasks.js";
 
 export { EVERY_AGENT, type JsonSchema } from "./definition-parts.js";
 
@@ -113,17 +118,6 @@ export const locksDefinition = z.strictObject({
     .describe("The kind of lock held by agents that do not use the accessors, if it is not a directory or a new file."),
 });
 
-export const memoryDefinition = z.strictObject({
-  description: z.string().optional().describe("What this collection remembers."),
-  writers: agentNames.default([]).describe('The agents that may add to it, or `["*"]` for all.'),
-  readers: agentNames.default([EVERY_AGENT]).describe('The agents that may recall from it, or `["*"]` for all.'),
-  halfLifeDays: z
-    .number()
-    .positive()
-    .optional()
-    .describe("The age at which a memory counts half as much. Without it, memories do not fade."),
-});
-
 export const targetDefinition = z.strictObject({
   language: choice({
     typescript: "TypeScript that imports only zod and Node.",
@@ -160,6 +154,14 @@ export const specDefinition = z
       .record(z.string(), memoryDefinition.describe("A collection of memories."))
       .default({})
       .describe("Knowledge that builds up across runs, instead of being overwritten by each."),
+    tasks: tasksDefinition.optional().describe("A board of tasks that agents claim. `{}` gives the defaults."),
+    knowledge: knowledgeDefinition
+      .optional()
+      .describe("A graph of facts that all runs share, with a way to settle conflicts. `{}` gives the defaults."),
+    phases: phasesDefinition.optional().describe("A state machine for the whole fleet. `{}` gives the defaults."),
+    handoffs: handoffsDefinition
+      .optional()
+      .describe("Work passed from one agent to another, in packets that fit a budget. `{}` gives the defaults."),
     $defs: z
       .record(z.string(), jsonSchema("A shared schema."))
       .default({})

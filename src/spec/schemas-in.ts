@@ -1,5 +1,6 @@
 import { isRecord, type JsonPath } from "../base/json-tree.js";
 import { definitionName } from "../runtime/typescript/json-schema.js";
+import { placesIn } from "./places.js";
 import { valueAt } from "./problem.js";
 import { subsetProblems } from "./schema-subset.js";
 
@@ -17,18 +18,9 @@ export function entriesAt(root: unknown, path: JsonPath): [string, unknown][] {
   return isRecord(section) ? Object.entries(section) : [];
 }
 
-/** The outermost schemas of a spec, parsed or as written: of pieces, event types, event fields and `$defs`. */
+/** The outermost schemas of a spec, parsed or as written: of pieces, events, sections and `$defs`. */
 export function schemasIn(spec: unknown): PlacedSchema[] {
-  const within = (section: JsonPath, ...field: string[]): JsonPath[] =>
-    entriesAt(spec, section).map(([name]) => [...section, name, ...field]);
-  return [
-    ...within(["state"], "schema"),
-    ...within(["events", "types"], "schema"),
-    ...within(["events", "fields"]),
-    ...within(["$defs"]),
-  ]
-    .map((path) => ({ path, schema: valueAt(spec, path) }))
-    .filter(({ schema }) => schema !== undefined);
+  return placesIn(spec, "schema").map(({ path, value }) => ({ path, schema: value }));
 }
 
 /** A schema and all the schemas inside it. Literals, such as those of `const`, are not entered; nor is a `$ref`. */

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { isRecord, type JsonPath } from "../base/json-tree.js";
 import { likelyName } from "../base/likely-name.js";
 import { SPEC_VERSION, type Spec, specDefinition } from "./definition.js";
+import { definitionAt } from "./places.js";
 import { error, pathText, type Problem, quote, removeFix, renameFix, setFix, valueAt } from "./problem.js";
 
 /** What stands in for a required top-level field while it is missing or wrong. */
@@ -115,13 +116,13 @@ function fieldsMeant(issue: z.core.$ZodIssue, written: unknown): JsonPath[] {
   const owner = issue.path as JsonPath;
   const keys = issue.code === "unrecognized_keys" ? issue.keys : [];
   return keys
-    .flatMap((key) => likelyName(key, fieldsAt(specDefinition, owner)) ?? [])
+    .flatMap((key) => likelyName(key, fieldsAt(owner)) ?? [])
     .map((likely) => [...owner, likely])
     .filter((path) => valueAt(written, path) === undefined);
 }
 
 function unknownField(owner: JsonPath, key: string, written: unknown): Problem {
-  const known = fieldsAt(specDefinition, owner);
+  const known = fieldsAt(owner);
   const likely = likelyName(key, known);
   const path = [...owner, key];
   const rename = likely && valueAt(written, [...owner, likely]) === undefined && renameFix(path, likely);
@@ -131,18 +132,7 @@ function unknownField(owner: JsonPath, key: string, written: unknown): Problem {
   return { ...error("unknown-field", path, message, rename || removeFix(path)), atKey: true };
 }
 
-function fieldsAt(definition: z.core.$ZodType | undefined, path: JsonPath): string[] {
-  const [step, ...rest] = path;
-  if (
-    definition instanceof z.ZodOptional ||
-    definition instanceof z.ZodDefault ||
-    definition instanceof z.ZodPrefault
-  ) {
-    return fieldsAt(definition.unwrap(), path);
-  }
-  if (definition instanceof z.ZodRecord) return fieldsAt(definition.valueType, rest);
-  if (definition instanceof z.ZodArray) return fieldsAt(definition.element, rest);
-  if (!(definition instanceof z.ZodObject)) return [];
-  const shape = definition.shape as z.core.$ZodShape;
-  return step === undefined ? Object.keys(shape) : fieldsAt(shape[step], rest);
+function fieldsAt(path: JsonPath): string[] {
+  const definition = definitionAt(path);
+  return definition instanceof z.ZodObject ? Object.keys(definition.shape as z.core.$ZodShape) : [];
 }

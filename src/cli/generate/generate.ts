@@ -18,14 +18,12 @@ export async function generate(options: GlobalOptions & { check?: boolean }): Pr
   for (const target of targets) printLine(`${target.out}: ${summary(target)}`);
 }
 
-function summary({ language, status, changed, removed }: TargetResult): string {
+function summary({ status, changed, removed }: TargetResult): string {
   switch (status) {
     case "current":
       return "up to date";
     case "written":
       return `wrote ${countOf(changed.length, "file")}${removed.length > 0 ? `, removed ${removed.length}` : ""}`;
-    case "unsupported":
-      return `not generated, because this release has no ${language} accessors`;
     case "outdated": {
       const files = [...changed, ...removed];
       const which = files.length > MAX_NAMED_FILES ? countOf(files.length, "file") : files.join(", ");

@@ -1,7 +1,8 @@
 import { visibleText } from "../../base/visible-text.js";
 import { mayRead, mayWrite } from "../../spec/access.js";
-import type { Piece, Spec } from "../../spec/definition.js";
+import type { Piece, Spec, Target } from "../../spec/definition.js";
 import { sampleValue } from "../../spec/design/sample-value.js";
+import { sectionCodeOf } from "../sections/sections.js";
 
 /** What an agent does with one piece, in no language yet. */
 export interface PieceUse {
@@ -24,6 +25,8 @@ export interface AgentCalls {
   /** Reads first, as an agent does them. */
   uses: PieceUse[];
   events: { type: string; payload: unknown }[];
+  /** A paragraph of statements for each section. */
+  sectionsIn: (language: Target["language"]) => string[][];
 }
 
 export function callsOf(spec: Spec, agent: string): AgentCalls {
@@ -56,7 +59,7 @@ export function callsOf(spec: Spec, agent: string): AgentCalls {
     payload: sampleValue(schema, spec.$defs),
   }));
   const reads = uses.filter(({ action }) => action === "read");
-  return { spec, agent, uses: [...reads, ...uses.filter(({ action }) => action !== "read")], events };
+  return { spec, agent, uses: [...reads, ...uses.filter(({ action }) => action !== "read")], events, sectionsIn: (language) => sectionCodeOf(spec).map((section) => section.preview(spec, agent, language)) };
 }
 
 /** Paragraphs of statements as the body of a block. */

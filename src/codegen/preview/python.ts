@@ -5,7 +5,7 @@ import { literal } from "../python/source-text.js";
 import { type AgentCalls, bodyOf, type PieceUse } from "./calls.js";
 
 /** The import is for a file that stands beside the spec. */
-export function pythonPreview({ spec, agent, uses, events }: AgentCalls): string {
+export function pythonPreview({ spec, agent, uses, events, sectionsIn }: AgentCalls): string {
   const out = spec.generate.find(({ language }) => language === "python")?.out ?? "generated/fleet_py";
   // A folder that is no package name cannot be imported through, so the import starts below it.
   const folders = normalizeTemplate(out).split("/");
@@ -13,7 +13,7 @@ export function pythonPreview({ spec, agent, uses, events }: AgentCalls): string
   const attributes = attributeNames(Object.keys(spec.state), NOT_FOR_PIECES, "piece");
   const emits = events.map(({ type, payload }) => `me.events.emit(${literal(type)}, ${literal(payload)})`);
   const body = bodyOf(
-    [...uses.map((use) => [`# ${use.about}`, ...statements(use, `me.state.${attributes.get(use.name)}`)]), emits],
+    [...uses.map((use) => [`# ${use.about}`, ...statements(use, `me.state.${attributes.get(use.name)}`)]), ...sectionsIn("python"), emits],
     "    ",
   );
   return `from ${module || "fleet_py"} import open_fleet

@@ -4,12 +4,12 @@ import { literal, propertyName } from "../typescript/source-text.js";
 import { type AgentCalls, bodyOf, type PieceUse } from "./calls.js";
 
 /** The import is for a file that stands beside the spec. */
-export function typescriptPreview({ spec, agent, uses, events }: AgentCalls): string {
+export function typescriptPreview({ spec, agent, uses, events, sectionsIn }: AgentCalls): string {
   const target = spec.generate.find(({ language }) => language === "typescript");
   const { out = "generated/fleet", importExtension = "js" } = target ?? {};
   const index = normalizeTemplate(`${out}/index${importExtension === "none" ? "" : `.${importExtension}`}`);
   const emits = events.map(({ type, payload }) => `await me.events.emit(${literal(type)}, ${expression(payload)});`);
-  const body = bodyOf([...uses.map((use) => [`// ${use.about}`, ...statements(use)]), emits], "  ");
+  const body = bodyOf([...uses.map((use) => [`// ${use.about}`, ...statements(use)]), ...sectionsIn("typescript"), emits], "  ");
   return `import { openFleet } from ${literal(/^(\.\.)?\//.test(index) ? index : `./${index}`)};
 
 await openFleet().agent(${literal(agent)}).run(async (me) => {

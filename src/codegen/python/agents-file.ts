@@ -1,7 +1,9 @@
-import type { PieceManifest } from "../../runtime/typescript/manifest.js";
+import { isImplied, type PieceManifest } from "../../runtime/typescript/manifest.js";
 import type { Generation } from "../language.js";
+import type { PythonParts } from "../sections/section-code.js";
 import type { TypeNames } from "../type-names.js";
 import { isPlainName } from "./attribute-names.js";
+import { sectionAliases, sectionMembers } from "./section-types.js";
 import { classSource, docstring, exportList, Imports, literal } from "./source-text.js";
 import type { ValueTypes } from "./value-types.js";
 
@@ -19,8 +21,7 @@ const ACCESSORS = [
 /** The names that the state classes use, and a piece's attribute would hide. */
 export const NOT_FOR_PIECES = new Set(ACCESSORS.flatMap((name) => [name, `Async${name}`]));
 
-/** Blocking calls, or their twins for asyncio. */
-export type Flavour = "" | "Async";
+type Flavour = PythonParts["flavour"];
 
 export interface AgentsFileParts {
   generation: Generation;
@@ -33,6 +34,16 @@ export interface AgentsFileParts {
 /** The source of `agents.py` or `async_agents.py`: which agent sees which pieces, with which calls. */
 export function agentsSource(parts: AgentsFileParts, flavour: Flavour): string {
   return new AgentsFile(parts, flavour).source();
+}
+
+/** The names of an agent's types. */
+interface Handles {
+  agent: string;
+  state: string;
+  /** What its `run()` gives. */
+  invocation: string;
+  /** What its `start()` gives. */
+  started: string;
 }
 
 class AgentsFile {
@@ -49,21 +60,27 @@ class AgentsFile {
     const { flavour, parts } = this;
     const { agents } = parts.generation.manifest;
     const claim = (suffix: string): string[] => agents.map((agent) => parts.names.claim(`${flavour} ${agent}`, suffix));
-    const [states, invocations] = [claim("State"), claim("Invocation")];
-    const aliases = invocations.map((name, index) => {
-      const invocation = this.runtime("fleet", "Invocation");
-      return `${name}: ${this.typing("TypeAlias")} = ${invocation}[${states[index]}, ${flavour}Events]\n`;
-    });
+    const [states, invocations, started] = [claim("State"), claim("Invocation"), claim("StartedInvocation")];
+    const handles = agents.map((agent, index) => ({
+      agent,
+      state: states[index] ?? "",
+      invocation: invocations[index] ?? "",
+      started: started[index] ?? "",
+    }));
+    const aliases = flavour ? new Map<string, string>() : sectionAliases(this.code(), parts.names);
     const sections = [
-      ...agents.map((agent, index) => this.stateClass(agent, states[index] ?? "")),
+      Array.from(aliases, ([name, type]) => `${name}: ${this.typing("TypeAlias")} = ${type}\n`).join(""),
+      ...handles.map(({ agent, state }) => this.stateClass(agent, state)),
       this.eventsClass(),
       flavour ? "" : this.fieldsClass(),
-      this.fleetClass(states),
-      aliases.length > 0 ? `# What each agent's \`run()\` gives.\n${aliases.join("")}` : "",
+      ...handles.flatMap((each) => this.invocationTypes(each)),
+      this.fleetClass(handles),
     ];
     const exported = [
+      ...aliases.keys(),
       ...states,
       ...invocations,
+      ...started,
       `${flavour}Events`,
       `${flavour}Fleet`,
       ...(flavour ? [] : ["EventFields"]),
@@ -75,7 +92,7 @@ class AgentsFile {
   private stateClass(agent: string, name: string): string {
     const { spec, manifest } = this.parts.generation;
     const members = manifest.pieces
-      .filter((piece) => piece.readers.includes(agent))
+      .filter((piece) => !isImplied(piece.name) && piece.readers.includes(agent))
       .map((piece) => {
         const type = this.accessorType(piece, agent);
         const about = docstring([spec.state[piece.name]?.description, whereabouts(piece)], "    ");
@@ -100,6 +117,37 @@ class AgentsFile {
       : this.runtime("pieces", accessor);
     const type = `${generic}[${parameters.join(", ")}]`;
     return piece.file.includes("{name}") ? `${this.runtime("pieces", "Collection")}[${type}, ${value}]` : type;
+  }
+
+  /** Like the state classes, they are only for type checkers: at run time every agent's `me` is of one class. */
+  private invocationTypes({ agent, state, invocation, started }: Handles): string[] {
+    const base = (name: string): string => `${this.runtime("fleet", name)}[${state}, ${this.flavour}Events]`;
+    const { members, classes } = sectionMembers(this.code(), agent, this.parts.names);
+    if (members.length === 0) {
+      const alias = (name: string, type: string): string => `${name}: ${this.typing("TypeAlias")} = ${type}\n`;
+      return [alias(invocation, base("Invocation")) + alias(started, base("StartedInvocation"))];
+    }
+    return [
+      ...classes,
+      classSource(`${invocation}(${base("Invocation")})`, [], members),
+      classSource(`${started}(${invocation}, ${base("StartedInvocation")})`, [], []),
+    ];
+  }
+
+  private code(): PythonParts {
+    const { generation, types } = this.parts;
+    return {
+      spec: generation.spec,
+      manifest: generation.manifest,
+      flavour: this.flavour,
+      type: (key) => this.model(types.sections.get(key) ?? key),
+      input: (key) => this.input(types.sections.get(key) ?? key),
+      typing: (name) => this.typing(name),
+      runtime: (module, name) => {
+        this.imports.use(".runtime", `${module} as _${module}`);
+        return `_${module}.${name}`;
+      },
+    };
   }
 
   private eventsClass(): string {
@@ -134,18 +182,17 @@ class AgentsFile {
     return `EventFields = ${typedDict}("EventFields", {${members.join(", ")}}, total=False)\n`;
   }
 
-  private fleetClass(states: string[]): string {
+  private fleetClass(handles: Handles[]): string {
     const { flavour } = this;
-    const { agents } = this.parts.generation.manifest;
     const fields = flavour ? this.imports.use(".agents", "EventFields") : "EventFields";
-    const signature = (name: string, state: string): string =>
+    const signature = (name: string, invocation: string, started: string): string =>
       `    def agent(self, name: ${name}, *, fields: ${fields} | None = None)` +
-      ` -> ${this.runtime("fleet", "Agent")}[${state}, ${flavour}Events]:`;
-    const typed = agents.map((agent, index) =>
-      signature(this.typing("Literal") + literal([agent]), states[index] ?? ""),
+      ` -> ${this.runtime("fleet", "Agent")}[${invocation}, ${started}]:`;
+    const typed = handles.map(({ agent, invocation, started }) =>
+      signature(this.typing("Literal") + literal([agent]), invocation, started),
     );
     const overloads = typed.length > 1 ? this.overloaded(typed.map((each) => `${each} ...\n`)) : [];
-    const implemented = typed.length === 1 ? typed[0] : signature("str", this.typing("Any"));
+    const implemented = typed.length === 1 ? typed[0] : signature("str", this.typing("Any"), this.typing("Any"));
     const methods = [...overloads, `${implemented}\n        return self._agent(name, fields)\n`];
     return classSource(`${flavour}Fleet(${this.runtime("fleet", "FleetHandle")})`, [], methods);
   }

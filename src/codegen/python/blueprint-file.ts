@@ -1,4 +1,5 @@
 import type { Generation } from "../language.js";
+import { sectionCodeOf } from "../sections/sections.js";
 import { type Declarations, holdsModel, partsOf, type PythonType } from "./python-type.js";
 import { Code, laidOut, literal } from "./source-text.js";
 import type { ValueTypes } from "./value-types.js";
@@ -8,8 +9,8 @@ type Shape = Record<string, unknown>;
 
 /** The source of `blueprint.py`: the manifest, and where in each value the models go. */
 export function blueprintSource(
-  { manifest, origin }: Generation,
-  { declarations, pieces }: ValueTypes,
+  { spec, manifest, origin }: Generation,
+  { declarations, pieces, sections }: ValueTypes,
   attributes: ReadonlyMap<string, string>,
 ): string {
   const names = [...pieces].map(([piece, { read }]): [string, Code] => [
@@ -26,6 +27,8 @@ export function blueprintSource(
     const others = shapeOf(declared.others, declarations);
     return [[name, { model: new Code(`models.${name}`), properties, ...(others && { others }) }]];
   });
+  const layers = sectionCodeOf(spec).map(({ name }) => [name, `${name.charAt(0).toUpperCase()}${name.slice(1)}Layer`] as const);
+  const layerImports = layers.map(([name, layer]) => `from .runtime.${name}_layer import ${layer}\n`);
   const hasModels = [...declarations.values()].some((declared) => declared.kind === "model");
   const argument = (name: string, value: unknown): string =>
     `    ${name}=${laidOut(value, "    ", name.length + 5)},\n`;
@@ -35,7 +38,7 @@ export function blueprintSource(
 import os
 
 ${hasModels ? "from . import models\n" : ""}from .runtime.opened_fleet import Blueprint${names.length > 0 ? ", PieceNames" : ""}
-
+${layerImports.join("")}
 BLUEPRINT = Blueprint(
 ${[
   argument("folder", new Code("os.path.dirname(__file__)")),
@@ -43,6 +46,8 @@ ${[
   argument("manifest", manifest),
   argument("names", Object.fromEntries(names)),
   argument("shapes", Object.fromEntries(shapes)),
+  layers.length > 0 ? argument("layers", Object.fromEntries(layers.map(([name, layer]) => [name, new Code(layer)]))) : "",
+  sections.size > 0 ? argument("section_shapes", Object.fromEntries(sections)) : "",
 ].join("")})
 `;
 }

@@ -1,7 +1,7 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import * as errors from "../../runtime/typescript/errors.js";
 import type { Spec } from "../../spec/definition.js";
+import { errorsOf } from "../error-names.js";
 import { type GeneratedFiles, type Language, NOTICE, runtimeFolder } from "../language.js";
 import { TypeNames } from "../type-names.js";
 import { agentsSource, NOT_FOR_PIECES } from "./agents-file.js";
@@ -16,19 +16,19 @@ const LATER_SYNTAX = "PYI019, UP007, UP017, UP036, UP040, UP045, UP046, UP047";
 /** A formatter that changed these files would make `generate --check` fail. */
 const HEADER = `# ${NOTICE}\n# fmt: off\n# isort: skip_file\n# ruff: noqa: F403, RUF100, ${LATER_SYNTAX}\n`;
 
-/** What the generated modules export or rely on, which no name of the spec's may take. */
-const RESERVED_NAMES = [
-  ...Object.keys(errors),
-  ...`Any False Field Literal Mapping Model None Sequence True TypeAlias BLUEPRINT RootPath Reading Versioned Written
+/** Each captures the one module that is imported from, or else the list of modules that are imported. */
+const GENERATED_IMPORT = /^from \.runtime(?:\.(\w+) import| import (.+))/gm;
+const OWN_IMPORT = /^ *from \.(?:(\w+) import| import (\([^)]*\)|.+))/gm;
+
+/** Beside the errors, what the generated modules export or rely on, which no name of the spec's may take. */
+const RESERVED_NAMES = `Any False Field Literal Mapping Model None Sequence True TypeAlias BLUEPRINT RootPath Reading Versioned Written
     AsyncEvents AsyncFleet EventFields Events Fleet
-    AgentSummary NotRestored PieceSummary Restored RolledBack RunSummary`.split(/\s+/),
-];
+    AgentSummary NotRestored PieceSummary Restored RolledBack RunSummary`.split(/\s+/);
 
 export const python: Language = {
-  name: "python",
   files(generation) {
     const { spec } = generation;
-    const names = new TypeNames(RESERVED_NAMES);
+    const names = new TypeNames([...RESERVED_NAMES, ...errorsOf(spec).flatMap((each) => each.names)]);
     const types = valueTypes(spec, names);
     const attributes = attributeNames(Object.keys(spec.state), NOT_FOR_PIECES, "piece");
     const parts = { generation, types, names, attributes };
@@ -38,13 +38,14 @@ export const python: Language = {
       ["async_agents.py", agentsSource(parts, "Async")],
       ["models.py", modelsSource(types)],
       ["blueprint.py", blueprintSource(generation, types, attributes)],
-      ...runtimeModules(),
     ]);
+    for (const [file, source] of runtimeModules([...sources.values()])) sources.set(file, source);
     return Promise.resolve(new Map(Array.from(sources, ([file, source]) => [file, HEADER + source])));
   },
 };
 
 function initSource(spec: Spec): string {
+  const errors = errorsOf(spec).map(({ module }) => `from .runtime.${module.replace("-", "_")} import *\n`);
   return `${docstring([`Typed accessors for the state of ${spec.name}.`, spec.description])}
 from .agents import *
 from .agents import Fleet
@@ -52,8 +53,7 @@ from .async_agents import *
 from .async_agents import AsyncFleet
 from .blueprint import BLUEPRINT
 from .models import *
-from .runtime.errors import *
-from .runtime.opened_fleet import RootPath
+${errors.join("")}from .runtime.opened_fleet import RootPath
 from .runtime.results import *
 from .runtime.run_results import *
 
@@ -72,10 +72,25 @@ def open_async_fleet(root: RootPath | None = None, run_id: str | None = None) ->
 `;
 }
 
-function runtimeModules(): [file: string, source: string][] {
+/** The modules that these generated sources import, and all that those bring in. */
+function runtimeModules(generated: readonly string[]): [file: string, source: string][] {
   const folder = runtimeFolder("python");
-  const modules = readdirSync(folder).filter((name) => name.endsWith(".py"));
-  return modules
-    .sort()
-    .map((name) => [`runtime/${name}`, readFileSync(join(folder, name), "utf8").replaceAll("\r\n", "\n")]);
+  const modules: [file: string, source: string][] = [];
+  // A set's iteration also visits what is added during it.
+  const needed = new Set(["__init__", ...generated.flatMap((source) => importsOf(source, GENERATED_IMPORT))]);
+  for (const module of needed) {
+    const file = join(folder, `${module}.py`);
+    // A docstring that holds the user's text may have a line that looks like an import.
+    if (!existsSync(file)) continue;
+    const source = readFileSync(file, "utf8").replaceAll("\r\n", "\n");
+    for (const imported of importsOf(source, OWN_IMPORT)) needed.add(imported);
+    modules.push([`runtime/${module}.py`, source]);
+  }
+  return modules;
+}
+
+function importsOf(source: string, statement: RegExp): string[] {
+  return [...source.matchAll(statement)].flatMap(
+    ([, module, listed = ""]) => module ?? listed.split(",").flatMap((each) => /\w+/.exec(each)?.[0] ?? []),
+  );
 }

@@ -1,4 +1,5 @@
 import type { Spec } from "../../spec/definition.js";
+import { sectionSchemasOf } from "../sections/sections.js";
 import type { TypeNames } from "../type-names.js";
 import { type Declarations, holdsModel, type PythonType } from "./python-type.js";
 import { SchemaTypes } from "./schema-types.js";
@@ -10,6 +11,7 @@ export interface ValueTypes {
   pieces: Map<string, { read: string; written: string }>;
   payloads: Map<string, string>;
   fields: Map<string, string>;
+  sections: Map<string, string>;
   /** For a type that is written and holds models: the name of the one that allows dicts in their place. */
   inputs: Map<string, string>;
 }
@@ -28,6 +30,7 @@ export function valueTypes(spec: Spec, names: TypeNames): ValueTypes {
     pieces: new Map(),
     payloads: new Map(payloads.map(([name, typeName]) => [name, typeName])),
     fields: new Map(fields.map(([name, typeName]) => [name, typeName])),
+    sections: new Map(),
     inputs: new Map(),
   };
   const alias = (name: string, type: PythonType, description?: string): unknown =>
@@ -43,8 +46,13 @@ export function valueTypes(spec: Spec, names: TypeNames): ValueTypes {
   }
   for (const [, name, { schema = true, description }] of payloads) schemas.declare(name, schema, description);
   for (const [, name, schema] of fields) schemas.declare(name, schema);
+  for (const [key, schema] of sectionSchemasOf(spec)) {
+    const name = names.claim(key);
+    schemas.declare(name, schema);
+    types.sections.set(key, name);
+  }
 
-  const written = new Set([...pieces, ...payloads, ...fields].map(([, name]) => name));
+  const written = new Set([...pieces, ...payloads, ...fields, ...types.sections].map(([, name]) => name));
   for (const [name, declared] of declarations) {
     const needsInput = declared.kind === "model" ? written.has(name) : holdsModel(declared.type, declarations);
     if (needsInput) types.inputs.set(name, names.claim(name, "Input"));

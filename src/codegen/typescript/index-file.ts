@@ -1,30 +1,16 @@
-import type { PieceManifest } from "../../runtime/typescript/manifest.js";
+import { isImplied, type PieceManifest } from "../../runtime/typescript/manifest.js";
+import { errorsOf } from "../error-names.js";
 import type { Generation } from "../language.js";
 import type { TypeNames } from "../type-names.js";
+import { sectionTypes } from "./section-types.js";
 import { docComment, propertyName } from "./source-text.js";
 import type { ValueTypes } from "./value-types.js";
 
 const MAX_NAMED_WRITERS = 3;
 
-const ERRORS = [
-  "CorruptStateError",
-  "FleetError",
-  "HistoryUnavailableError",
-  "LockTimeoutError",
-  "MissingStateError",
-  "NewerFormatError",
-  "OwnershipError",
-  "PartialStateError",
-  "RunSupersededError",
-  "StateValidationError",
-  "UsageError",
-  "VersionConflictError",
-  "WaitTimeoutError",
-];
-
-/** What `index.ts` exports or `types.ts` relies on, which no name of the spec's may take. */
+/** Beside the errors, what `index.ts` exports or `types.ts` relies on, which no name of the spec's may take. */
 export const RESERVED_NAMES = [
-  ...ERRORS,
+  "AgentMembers",
   "AgentName",
   "AgentStates",
   "EventFields",
@@ -40,16 +26,18 @@ export const RESERVED_NAMES = [
 
 /** The part that people read: which agent sees which pieces, with which calls. */
 export function indexSource(
-  { spec, manifest }: Generation,
+  generation: Generation,
   types: ValueTypes,
   names: TypeNames,
   imports: (module: string) => string,
 ): string {
+  const { spec, manifest } = generation;
+  const pieces = manifest.pieces.filter(({ name }) => !isImplied(name));
   const views = new Map(manifest.agents.map((agent) => [agent, names.claim(agent, "State")]));
   const about = (agent: string): string | undefined => spec.agents[agent]?.description;
 
   const stateInterfaces = [...views].map(([agent, view]) => {
-    const members = manifest.pieces
+    const members = pieces
       .filter((piece) => piece.readers.includes(agent))
       .map((piece) => {
         const type = accessorType(piece, `types.${types.pieces.get(piece.name)}`, agent);
@@ -62,33 +50,37 @@ export function indexSource(
     member(name, `types.${type}`, [spec.events.types[name]?.description]),
   );
   const fields = [...types.fields].map(([name, type]) => `  ${propertyName(name)}?: types.${type} | undefined;\n`);
+  const sections = sectionTypes(generation, types, names, imports);
+  const hasMembers = sections.layers.length > 0;
+  const errors = errorsOf(spec).map(
+    ({ module, names }) => `export {\n${names.map((name) => `  ${name},\n`).join("")}} from ${imports(`runtime/${module}`)};\n`,
+  );
   // An import that nothing uses is an error under `noUnusedLocals`.
-  const usesTypes = payloads.length + fields.length > 0 || manifest.pieces.some((piece) => piece.readers.length > 0);
+  const usesTypes = sections.usesTypes || payloads.length + fields.length > 0 || pieces.some((piece) => piece.readers.length > 0);
 
   return `import { manifest, origin } from ${imports("manifest")};
 import type * as api from ${imports("runtime/api")};
 import { openGenerated } from ${imports("runtime/open-generated")};
-${usesTypes ? `import type * as types from ${imports("types")};\n` : ""}
-export {
-${ERRORS.map((name) => `  ${name},\n`).join("")}} from ${imports("runtime/errors")};
-export * from ${imports("types")};
+${sections.imports}${usesTypes ? `import type * as types from ${imports("types")};\n` : ""}
+${errors.join("")}export * from ${imports("types")};
 
 ${[
   ...stateInterfaces,
   objectType("AgentStates", agents, "Record<never, never>"),
   objectType("EventPayloads", payloads, "Record<string, unknown>"),
   objectType("EventFields", fields, "Record<string, never>"),
+  ...sections.declarations,
 ].join("\n")}
 export type AgentName = keyof AgentStates;
 export type FleetOptions = api.FleetOptions;
 export type RunSummary = api.RunSummary;
 export type RolledBack = api.RolledBack;
-export type Fleet = api.FleetHandle<AgentStates, EventPayloads, EventFields>;
+export type Fleet = api.FleetHandle<AgentStates, EventPayloads, EventFields${hasMembers ? ", AgentMembers" : ""}>;
 /** What an agent's \`run\` hands to its callback. */
-export type Me<Name extends AgentName> = api.Invocation<AgentStates[Name], EventPayloads>;
+export type Me<Name extends AgentName> = api.Invocation<AgentStates[Name], EventPayloads>${hasMembers ? " & AgentMembers[Name]" : ""};
 
 ${docComment([`Opens the state of ${spec.name}.`, spec.description])}export function openFleet(options?: FleetOptions): Fleet {
-  return openGenerated<Fleet>(manifest, origin, options);
+  return openGenerated<Fleet>(manifest, origin, [${sections.layers.join(", ")}], options);
 }
 `;
 }

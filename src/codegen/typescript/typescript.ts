@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { errorsOf } from "../error-names.js";
 import { type GeneratedFiles, type Generation, type Language, NOTICE, runtimeFolder } from "../language.js";
 import { TypeNames } from "../type-names.js";
 import { indexSource, RESERVED_NAMES } from "./index-file.js";
@@ -8,24 +9,28 @@ import { valueTypes } from "./value-types.js";
 
 const HEADER = `// ${NOTICE}\n/* eslint-disable */\n\n`;
 const EXTENSIONS = { js: ".js", ts: ".ts", none: "" };
+const RUNTIME = "runtime/";
 const OWN_IMPORT = /(?<= from )"\.\/([\w-]+)\.js"/g;
-/** What the generated files import. These bring in the rest, so a module that nothing needs is not copied. */
-const ENTRY_MODULES = ["api", "errors", "manifest", "open-generated"];
 
 type Imports = (module: string) => string;
 
 export const typescript: Language = {
-  name: "typescript",
   async files(generation) {
     const extension = EXTENSIONS[generation.target.importExtension ?? "js"];
-    const imports: Imports = (module) => `"./${module}${extension}"`;
-    const names = new TypeNames(RESERVED_NAMES);
+    const specifierOf: Imports = (module) => `"./${module}${extension}"`;
+    // What the generated files import brings in the rest, so a module that nothing needs is not copied.
+    const entries = new Set<string>();
+    const imports: Imports = (module) => {
+      if (module.startsWith(RUNTIME)) entries.add(module.slice(RUNTIME.length));
+      return specifierOf(module);
+    };
+    const names = new TypeNames([...RESERVED_NAMES, ...errorsOf(generation.spec).flatMap((each) => each.names)]);
     const types = await valueTypes(generation.spec, names);
     const sources: GeneratedFiles = new Map([
       ["index.ts", indexSource(generation, types, names, imports)],
       ["types.ts", types.source],
       ["manifest.ts", manifestSource(generation, imports)],
-      ...runtimeModules(ENTRY_MODULES, imports),
+      ...runtimeModules(entries, specifierOf),
     ]);
     return new Map(Array.from(sources, ([file, source]) => [file, HEADER + source]));
   },
@@ -40,7 +45,7 @@ export const manifest: Manifest = ${literal(manifest, 2)};
 `;
 }
 
-function runtimeModules(entries: readonly string[], imports: Imports): GeneratedFiles {
+function runtimeModules(entries: Iterable<string>, imports: Imports): GeneratedFiles {
   const folder = runtimeFolder("typescript");
   const files: GeneratedFiles = new Map();
   // A set's iteration also visits what is added during it.
@@ -51,7 +56,7 @@ function runtimeModules(entries: readonly string[], imports: Imports): Generated
       needed.add(imported);
       return imports(imported);
     });
-    files.set(`runtime/${module}.ts`, rewritten);
+    files.set(`${RUNTIME}${module}.ts`, rewritten);
   }
   return files;
 }

@@ -1,4 +1,5 @@
 import type { JsonSchema, Piece, Spec } from "../../spec/definition.js";
+import { sectionSchemasOf } from "../sections/sections.js";
 import type { TypeNames } from "../type-names.js";
 import { declareType } from "./schema-types.js";
 import { docComment } from "./source-text.js";
@@ -9,6 +10,7 @@ export interface ValueTypes {
   pieces: Map<string, string>;
   payloads: Map<string, string>;
   fields: Map<string, string>;
+  sections: Map<string, string>;
 }
 
 export async function valueTypes(spec: Spec, names: TypeNames): Promise<ValueTypes> {
@@ -34,6 +36,7 @@ export async function valueTypes(spec: Spec, names: TypeNames): Promise<ValueTyp
     pieces: new Map<string, string>(),
     payloads: new Map<string, string>(),
     fields: new Map<string, string>(),
+    sections: new Map<string, string>(),
   };
   for (const [name, typeName] of definitions) await declare(typeName, spec.$defs[name]);
   for (const [name, piece] of Object.entries(spec.state)) types.pieces.set(name, await declarePiece(name, piece));
@@ -43,5 +46,6 @@ export async function valueTypes(spec: Spec, names: TypeNames): Promise<ValueTyp
   for (const [name, schema] of Object.entries(spec.events.fields)) {
     types.fields.set(name, await declare(names.claim(name, "Field"), schema));
   }
+  for (const [key, schema] of sectionSchemasOf(spec)) types.sections.set(key, await declare(names.claim(key), schema));
   return { ...types, source: declarations.join("\n") || "export {};\n" };
 }

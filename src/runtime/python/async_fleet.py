@@ -10,11 +10,10 @@ from .async_steps import perform, perform_regardless
 from .event_types import Attachments, EventTypes
 from .json_value import ABSENT
 from .live_invocation import LiveInvocation
-from .opened_fleet import EventsT, OpenedFleet, OpenedInvocation, Role, State, StateT
+from .opened_fleet import EventsT, InvocationT, OpenedFleet, OpenedInvocation, Role, StartedT, State, StateT
 from .rollback_before import roll_back_before
 from .run_results import RolledBack, RunSummary
 from .steps import one_step
-from .summary import summary_of
 
 
 class _Events:
@@ -29,6 +28,8 @@ class _Events:
 class AsyncInvocation(OpenedInvocation[StateT, EventsT]):
     """One execution of an agent."""
 
+    _IS_ASYNC = True
+
     async def rollback_before(self, *, agent: str | None = None, invocation_id: str | None = None) -> RolledBack:
         """Restores, as new revisions, every piece that has changed since an agent last started in this run."""
         return await perform(roll_back_before(self._view, self._invocation, agent, invocation_id))
@@ -42,12 +43,12 @@ class AsyncStartedInvocation(AsyncInvocation[StateT, EventsT]):
         await perform_regardless(partial(self._invocation.fail, error))
 
 
-class AsyncAgent(Generic[StateT, EventsT]):
+class AsyncAgent(Generic[InvocationT, StartedT]):
     def __init__(self, role: Role) -> None:
         self._role = role
 
     @asynccontextmanager
-    async def run(self) -> AsyncIterator[AsyncInvocation[StateT, EventsT]]:
+    async def run(self) -> AsyncIterator[InvocationT]:
         """Logs `started`, and then `completed` or `failed` when the `async with` block ends or is cancelled."""
         invocation = await perform(one_step(partial(self._role.begin, True)))
         try:
@@ -61,11 +62,12 @@ class AsyncAgent(Generic[StateT, EventsT]):
             raise
         await perform_regardless(invocation.complete)
 
-    async def start(self) -> AsyncStartedInvocation[StateT, EventsT]:
+    async def start(self) -> StartedT:
         """Logs `started`. End the invocation with `complete` or `fail`."""
-        return self._handle(await perform(one_step(partial(self._role.begin, False))))
+        me: StartedT = self._handle(await perform(one_step(partial(self._role.begin, False))))
+        return me
 
-    def _handle(self, invocation: LiveInvocation) -> AsyncStartedInvocation[Any, Any]:
+    def _handle(self, invocation: LiveInvocation) -> Any:
         blueprint = self._role.blueprint
         state = State(blueprint, invocation, async_accessor_at)
         return AsyncStartedInvocation(invocation, self._role, state, _Events(blueprint.events, invocation))
@@ -78,7 +80,7 @@ class AsyncFleetHandle(OpenedFleet):
 
     async def summary(self) -> RunSummary:
         """The run in brief: how each agent fared, and each piece's status. It holds no values, and changes nothing."""
-        return await perform(summary_of(self._view_of(self._run)))
+        return await perform(self._summary())
 
     def _agent(self, name: str, fields: Mapping[str, object] | None) -> AsyncAgent[Any, Any]:
         return AsyncAgent(self._role(name, fields))

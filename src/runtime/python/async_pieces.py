@@ -216,8 +216,7 @@ class AsyncCollection(Generic[Member, Value]):
 
 
 def async_accessor_at(address: Address) -> Any:
-    is_whole_collection = address.piece.is_collection and address.name is None
-    return AsyncCollection(address) if is_whole_collection else _AnyPiece(reader_at(address))
+    return AsyncCollection(address) if address.is_whole_collection else _AnyPiece(reader_at(address))
 
 
 async def _awaited(result: object) -> object:

@@ -8,6 +8,7 @@ __all__ = [
     "FleetError",
     "HistoryUnavailableError",
     "LockTimeoutError",
+    "MemoryUnavailableError",
     "MissingStateError",
     "NewerFormatError",
     "OwnershipError",
@@ -129,6 +130,10 @@ class RunSupersededError(FleetError):
 
 class HistoryUnavailableError(FleetError):
     """History cannot give the revision: it does not exist, its log or blob is gone, or the file keeps only hashes."""
+
+
+class MemoryUnavailableError(FleetError):
+    """`recall` needs the Fleet State CLI, and it could not be started."""
 
 
 class NewerFormatError(FleetError):

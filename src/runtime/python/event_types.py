@@ -22,6 +22,7 @@ class EventTypes:
 
     def __init__(self, manifest: EventsManifest, schemas: SchemaCompiler) -> None:
         self._types = manifest["types"]
+        self._reserved = {*BUILT_IN_EVENTS, *manifest.get("reserved", ())}
         self._schemas = schemas
         self._validate_fields = schemas.validator({"properties": manifest["fields"], "additionalProperties": False})
         self._validators: dict[str, Validator] = {}
@@ -53,7 +54,7 @@ class EventTypes:
         """A spec that declares no types allows any."""
         if not isinstance(event_type, str) or not event_type:
             raise UsageError("An event's type must be a string that is not empty.")
-        if event_type in BUILT_IN_EVENTS:
+        if event_type in self._reserved:
             raise UsageError(f"The accessors log {event_type} themselves. Choose another type.")
         if self._types and event_type not in self._types:
             raise UsageError(f"The spec's events.types has no {shown(event_type)}. It has: {', '.join(self._types)}.")

@@ -7,12 +7,11 @@ from typing import Any, Generic
 from .event_types import Attachments, EventTypes
 from .json_value import ABSENT
 from .live_invocation import LiveInvocation
-from .opened_fleet import EventsT, OpenedFleet, OpenedInvocation, Role, State, StateT
+from .opened_fleet import EventsT, InvocationT, OpenedFleet, OpenedInvocation, Role, StartedT, State, StateT
 from .pieces import accessor_at
 from .rollback_before import roll_back_before
 from .run_results import RolledBack, RunSummary
 from .steps import finish
-from .summary import summary_of
 
 
 class _Events:
@@ -40,12 +39,12 @@ class StartedInvocation(Invocation[StateT, EventsT]):
         self._invocation.fail(error)
 
 
-class Agent(Generic[StateT, EventsT]):
+class Agent(Generic[InvocationT, StartedT]):
     def __init__(self, role: Role) -> None:
         self._role = role
 
     @contextmanager
-    def run(self) -> Iterator[Invocation[StateT, EventsT]]:
+    def run(self) -> Iterator[InvocationT]:
         """Logs `started`, and then `completed` or `failed` when the `with` block ends."""
         invocation = self._role.begin(True)
         try:
@@ -55,11 +54,12 @@ class Agent(Generic[StateT, EventsT]):
             raise
         invocation.leave(None)
 
-    def start(self) -> StartedInvocation[StateT, EventsT]:
+    def start(self) -> StartedT:
         """Logs `started`. End the invocation with `complete` or `fail`."""
-        return self._handle(self._role.begin(False))
+        me: StartedT = self._handle(self._role.begin(False))
+        return me
 
-    def _handle(self, invocation: LiveInvocation) -> StartedInvocation[Any, Any]:
+    def _handle(self, invocation: LiveInvocation) -> Any:
         blueprint = self._role.blueprint
         state = State(blueprint, invocation, accessor_at)
         return StartedInvocation(invocation, self._role, state, _Events(blueprint.events, invocation))
@@ -72,7 +72,7 @@ class FleetHandle(OpenedFleet):
 
     def summary(self) -> RunSummary:
         """The run in brief: how each agent fared, and each piece's status. It holds no values, and changes nothing."""
-        return finish(summary_of(self._view_of(self._run)))
+        return finish(self._summary())
 
     def _agent(self, name: str, fields: Mapping[str, object] | None) -> Agent[Any, Any]:
         return Agent(self._role(name, fields))

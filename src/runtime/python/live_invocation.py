@@ -4,9 +4,9 @@ import time
 import traceback
 import uuid
 from asyncio import CancelledError
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 from .errors import FleetError, StateValidationError, UsageError
 from .event import Author, event_line, timestamp
@@ -14,10 +14,13 @@ from .limits import MAX_LINE_BYTES
 from .lock_token import HOST
 from .open_invocations import open_invocations
 from .plain_json import too_large
-from .steps import stop_if_cancelled
+from .steps import Steps, finish_regardless, stop_if_cancelled
 from .store import Store
 
 _MAX_ERROR_LENGTH = 8192
+
+# Runs while the invocation can still make calls. One that is cancelled, or whose process ends, runs none.
+BeforeEnd: TypeAlias = Callable[[Literal["completed", "failed"]], Steps[None]]
 
 
 class LiveInvocation:
@@ -35,9 +38,11 @@ class LiveInvocation:
         self._is_cancelled = False
         self._began = self._last_beat = time.monotonic()
         self._uncaught_before = _last_uncaught()
+        self._hooks: list[BeforeEnd] = []
+        self._pid = os.getpid()
         self._logged_reads: dict[object, object] = {}
 
-        process = {"pid": os.getpid(), "host": HOST}
+        process = {"pid": self._pid, "host": HOST}
         record = {"agent": author.agent, "run": author.run, **process, "started": timestamp(), "leaseMs": lease_ms}
         self._presence = store.announce(self.id, record)
         try:
@@ -74,14 +79,30 @@ class LiveInvocation:
                 del self._logged_reads[key]
                 raise
 
+    def before_end(self, hook: BeforeEnd) -> None:
+        self._hooks.append(hook)
+
     def complete(self) -> None:
+        """If a hook raises, the invocation fails with that error."""
+        try:
+            for hook in self._due_hooks():
+                finish_regardless(hook("completed"))
+        except BaseException as error:
+            self.leave(error)
+            raise
         self._end("completed", {})
 
     def fail(self, error: object) -> None:
         payload = self._describe(error)
         if isinstance(error, KeyboardInterrupt | CancelledError):
             self._is_cancelled = payload["cancelled"] = True
-        self._end("failed", payload)
+        try:
+            for hook in self._due_hooks():
+                # The agent's own error says more.
+                with suppress(Exception):
+                    finish_regardless(hook("failed"))
+        finally:
+            self._end("failed", payload)
 
     def leave(self, error: BaseException | None) -> None:
         """Ends the invocation as a `with` block does."""
@@ -100,12 +121,18 @@ class LiveInvocation:
                 self._presence.beat()
 
     def end_at_exit(self) -> None:
+        self._hooks.clear()
         if (uncaught := _last_uncaught()) is not self._uncaught_before:
             self.fail(uncaught)
         elif self._must_end:
             self.fail(FleetError(f"The process exited before {self.author.agent} had finished."))
         elif open_invocations.remove(self):
             self._presence.withdraw()
+
+    def _due_hooks(self) -> Iterator[BeforeEnd]:
+        """A forked child's copy of the invocation holds nothing that is the child's to give back."""
+        while self._hooks and not (self.ending or self._is_cancelled) and os.getpid() == self._pid:
+            yield self._hooks.pop()
 
     def _end(self, event_type: str, payload: dict[str, Any]) -> None:
         self.ending = self.ending or event_type

@@ -37,7 +37,12 @@ class EventType(TypedDict, total=False):
     schema: Schema
 
 
-class EventsManifest(TypedDict):
+class _EventsOptions(TypedDict, total=False):
+    # The types that the sections log.
+    reserved: list[str]
+
+
+class EventsManifest(_EventsOptions):
     file: str
     fields: dict[str, Schema]
     types: dict[str, EventType]
@@ -59,8 +64,8 @@ class LockSettings(_LockOptions):
     sync: bool
 
 
-Manifest = TypedDict(
-    "Manifest",
+_ManifestCore = TypedDict(
+    "_ManifestCore",
     {
         "format": int,
         "name": str,
@@ -72,6 +77,16 @@ Manifest = TypedDict(
         "$defs": dict[str, Schema],
     },
 )
+
+
+class Manifest(_ManifestCore, total=False):
+    # The settings of each section that is on.
+    sections: dict[str, Any]
+
+
+def is_implied(piece: str) -> bool:
+    """Whether a section implies this piece. Agents reach it only through that section's calls."""
+    return piece.startswith("@")
 
 
 class Origin(TypedDict):

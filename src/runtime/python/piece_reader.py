@@ -21,6 +21,10 @@ class Address(NamedTuple):
     run: str
     name: str | None = None
 
+    @property
+    def is_whole_collection(self) -> bool:
+        return self.piece.is_collection and self.name is None
+
     def in_run(self, run: str) -> "Address":
         return self._replace(run=require_segment("A run's id", run))
 

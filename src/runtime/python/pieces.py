@@ -201,6 +201,4 @@ class Collection(Generic[Member, Value]):
 
 
 def accessor_at(address: Address) -> Any:
-    return (
-        Collection(address) if address.piece.is_collection and address.name is None else _AnyPiece(reader_at(address))
-    )
+    return Collection(address) if address.is_whole_collection else _AnyPiece(reader_at(address))

@@ -1,7 +1,7 @@
 """What `summary` and `rollback_before` give."""
 
-from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias
 
 __all__ = ["AgentSummary", "NotRestored", "PieceSummary", "Restored", "RolledBack", "RunSummary"]
 
@@ -47,6 +47,8 @@ class RunSummary:
     """Whether `agents` may lack invocations that ended further back in the log than a summary reads."""
     text: str
     """The same in a few lines, for a prompt."""
+    sections: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """What each section, such as the task board, has to add."""
 
     def __str__(self) -> str:
         return self.text

@@ -24,6 +24,7 @@ class RunView(NamedTuple):
     store: Store
     journal: Journal
     agents: Sequence[str]
+    # Those that the spec declares. A section's own pieces are its layer's to summarize and to change.
     types: Sequence[PieceType]
     run: str
 

@@ -39,6 +39,15 @@ def finish(steps: Steps[T]) -> T:
         time.sleep(pause)
 
 
+def finish_regardless(steps: Steps[T]) -> T:
+    """Goes on to the end even if the task that awaits the present call is cancelled."""
+    token = awaited_call.set(None)
+    try:
+        return finish(steps)
+    finally:
+        awaited_call.reset(token)
+
+
 def one_step(work: Callable[[], T]) -> Steps[T]:
     yield from ()
     return work()

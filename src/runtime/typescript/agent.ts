@@ -2,6 +2,7 @@ import type { Agent, EmitOptions, Invocation, RollbackTarget, RolledBack, Starte
 import type { EventTypes } from "./event-types.js";
 import { PieceCollection, pieceAt } from "./piece-collection.js";
 import type { LiveInvocation } from "./live-invocation.js";
+import type { OpenedLayers } from "./opened-layers.js";
 import { applyRollback } from "./rollback-before.js";
 import { planRollback } from "./rollback-plan.js";
 import type { RunView } from "./run-view.js";
@@ -13,6 +14,7 @@ type Payloads = Record<string, unknown>;
 export interface AgentParts {
   viewOf(run: string): RunView;
   events: EventTypes;
+  layers: OpenedLayers;
   /** Logs `started`. */
   begin(mustEnd: boolean): LiveInvocation;
 }
@@ -23,11 +25,11 @@ export function agentOf(parts: AgentParts): Agent<Pieces, Payloads> {
       const invocation = parts.begin(true);
       try {
         const result = await untilAborted(invocation.signal, () => work(invocationOf(invocation, parts)));
-        invocation.complete();
+        await invocation.completeAfterHooks();
         return result;
       } catch (error) {
         try {
-          invocation.fail(error);
+          await invocation.failAfterHooks(error);
         } catch {
           // If the log cannot be written, the agent's own error still says more.
         }
@@ -41,8 +43,8 @@ export function agentOf(parts: AgentParts): Agent<Pieces, Payloads> {
         invocation.requireOpen();
         return {
           ...invocationOf(invocation, parts),
-          complete: () => promised(() => invocation.complete()),
-          fail: (error) => promised(() => invocation.fail(error)),
+          complete: () => invocation.completeAfterHooks(),
+          fail: (error) => invocation.failAfterHooks(error),
         };
       }),
   };
@@ -65,7 +67,9 @@ function invocationOf(invocation: LiveInvocation, parts: AgentParts): Invocation
     invocation.requireOpen();
     return applyRollback(view, invocation, await planRollback(view, target));
   }
-  return { agent, runId: run, invocationId, signal: invocation.signal, state, events: { emit }, rollbackBefore };
+  const { signal } = invocation;
+  const members = parts.layers.membersFor(invocation, view);
+  return { ...members, agent, runId: run, invocationId, signal, state, events: { emit }, rollbackBefore };
 }
 
 /** Stops waiting for work that is cancelled. The work itself can only be asked to stop, through the signal. */

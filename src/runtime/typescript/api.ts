@@ -174,12 +174,21 @@ export interface PieceSummary extends PiecePlace {
   note: string | null;
 }
 
+/** What a section, such as the task board, adds to a summary. */
+export interface SectionSummary {
+  /** Its lines of the summary's own `text`. */
+  text: string;
+  [detail: string]: unknown;
+}
+
 export interface RunSummary {
   runId: string;
   agents: AgentSummary[];
   pieces: PieceSummary[];
   /** Whether `agents` may lack invocations that ended further back in the log than a summary reads. */
   truncated: boolean;
+  /** By the section's name, if any has something to add. */
+  sections?: Record<string, SectionSummary>;
   /** The same in a few lines, for a prompt. */
   text: string;
 }
@@ -209,11 +218,12 @@ export interface AgentOptions<Fields> {
   signal?: AbortSignal | undefined;
 }
 
-export interface Agent<State, Payloads> {
+/** `Members` are the calls that the spec's sections give this agent, such as `tasks`. */
+export interface Agent<State, Payloads, Members = unknown> {
   /** Logs `started`, then `completed` or `failed`, and gives what `work` returns. */
-  run<Result>(work: (me: Invocation<State, Payloads>) => Result | PromiseLike<Result>): Promise<Result>;
+  run<Result>(work: (me: Invocation<State, Payloads> & Members) => Result | PromiseLike<Result>): Promise<Result>;
   /** Logs `started`. End the invocation with `complete` or `fail`. */
-  start(): Promise<StartedInvocation<State, Payloads>>;
+  start(): Promise<StartedInvocation<State, Payloads> & Members>;
 }
 
 export interface FleetOptions {
@@ -223,8 +233,8 @@ export interface FleetOptions {
   runId?: string | undefined;
 }
 
-/** `States` gives each agent's view of the pieces. */
-export interface FleetHandle<States, Payloads, Fields> {
+/** `States` gives each agent's view of the pieces, and `Members` its calls on the spec's sections. */
+export interface FleetHandle<States, Payloads, Fields, Members = unknown> {
   readonly root: string;
   readonly runId: string;
   /** The variables that put a child process in this root and run. */
@@ -233,5 +243,5 @@ export interface FleetHandle<States, Payloads, Fields> {
   startRun(options?: { id?: string | undefined }): Promise<string>;
   /** The run in brief: how each agent fared, and each piece's status. It holds no values, and changes nothing. */
   summary(): Promise<RunSummary>;
-  agent<Name extends keyof States & string>(name: Name, options?: AgentOptions<Fields>): Agent<States[Name], Payloads>;
+  agent<Name extends keyof States & string>(name: Name, options?: AgentOptions<Fields>): Agent<States[Name], Payloads, Name extends keyof Members ? Members[Name] : unknown>;
 }

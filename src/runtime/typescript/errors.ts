@@ -119,6 +119,11 @@ export class HistoryUnavailableError extends FleetError {
   override name = "HistoryUnavailableError";
 }
 
+/** `recall` needs the Fleet State CLI, and it could not be started. */
+export class MemoryUnavailableError extends FleetError {
+  override name = "MemoryUnavailableError";
+}
+
 /** A later release of Fleet State wrote this file. */
 export class NewerFormatError extends FleetError {
   override name = "NewerFormatError";

@@ -47,7 +47,7 @@ export class EventTypes {
   private declaration(type: string): Manifest["events"]["types"][string] | undefined {
     if (typeof type !== "string" || type === "")
       throw new UsageError("An event's type must be a string that is not empty.");
-    if (BUILT_IN_EVENTS.includes(type))
+    if (BUILT_IN_EVENTS.includes(type) || this.manifest.events.reserved?.includes(type))
       throw new UsageError(`The accessors log ${type} themselves. Choose another type.`);
     const { types } = this.manifest.events;
     const declared = getOwn(types, type);

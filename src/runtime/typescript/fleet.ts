@@ -1,121 +1,32 @@
-import { resolve } from "node:path";
-import { agentOf } from "./agent.js";
 import type * as api from "./api.js";
-import { NewerFormatError, OwnershipError } from "./errors.js";
-import { OPERATOR_AGENT } from "./event.js";
-import { EventTypes } from "./event-types.js";
-import { FileStore } from "./file-store.js";
-import { Journal } from "./journal.js";
-import { type Manifest, MANIFEST_FORMAT } from "./manifest.js";
-import { PieceType, requireSegment } from "./piece-type.js";
-import { applyRollback } from "./rollback-before.js";
-import { planRollback, type RollbackPlan } from "./rollback-plan.js";
-import { DEFAULT_RUN, newRunId } from "./run-file.js";
-import { beginRun } from "./run-reset.js";
-import { LiveInvocation } from "./live-invocation.js";
-import type { RunView } from "./run-view.js";
-import type { Store } from "./store.js";
-import { summaryOf } from "./summary.js";
+import { handoffsLayer } from "./handoffs-layer.js";
+import { knowledgeLayer } from "./knowledge-layer.js";
+import type { Layer } from "./layer.js";
+import type { Manifest } from "./manifest.js";
+import { memoryLayer } from "./memory-layer.js";
+import { OpenedFleet, type OpenOptions, type UntypedState } from "./opened-fleet.js";
+import { phasesLayer } from "./phases-layer.js";
+import { tasksLayer } from "./tasks-layer.js";
 
-/** Every call of every kind of piece. Those that do not apply to one are refused when they are made. */
-export type UntypedPiece = api.SingleWriterPiece<unknown> & Pick<api.AppendOnlyPiece<unknown>, "append">;
-/** Each piece is a collection if its path has `{name}`. */
-export type UntypedState = Record<string, UntypedPiece | api.Collection<UntypedPiece>>;
-export type UntypedAgent = api.Agent<UntypedState, Record<string, unknown>>;
+export type { UntypedPiece, UntypedState } from "./opened-fleet.js";
 
-/** Opens a fleet with no generated types. Generated code and Fleet State's own writes both come through here. */
-export function openManifest(manifest: Manifest, options: api.FleetOptions & { root: string }): UntypedFleet {
-  if (manifest.format > MANIFEST_FORMAT) throw new NewerFormatError("The manifest", manifest.format);
-  const root = resolve(options.root);
-  return new UntypedFleet(manifest, root, new FileStore(root, manifest.events.file, manifest.locks), options.runId);
-}
+const LAYERS = [tasksLayer, knowledgeLayer, phasesLayer, handoffsLayer, memoryLayer];
 
-export class UntypedFleet {
-  readonly root: string;
-  private readonly manifest: Manifest;
-  private readonly store: Store;
-  private readonly journal: Journal;
-  private readonly types: PieceType[];
-  private readonly events: EventTypes;
-  private run: string;
+type MembersOf<Each> = Each extends Layer<never, infer Members> ? Members : never;
 
-  constructor(manifest: Manifest, root: string, store: Store, runId: string | undefined) {
-    this.manifest = manifest;
-    this.root = root;
-    this.store = store;
-    this.journal = new Journal(root, manifest.events.file);
-    this.types = manifest.pieces.map((piece) => new PieceType(piece, manifest));
-    this.events = new EventTypes(manifest);
-    this.run = requireSegment(
-      "A run's id",
-      runId ?? (process.env["FLEET_RUN_ID"] || store.currentRun() || DEFAULT_RUN),
-    );
-  }
+/** Each is there only if the spec has its section. */
+export type UntypedMembers = Partial<
+  MembersOf<typeof tasksLayer> &
+    MembersOf<typeof knowledgeLayer> &
+    MembersOf<typeof phasesLayer> &
+    MembersOf<typeof handoffsLayer> &
+    MembersOf<typeof memoryLayer>
+>;
+export type UntypedFleet = OpenedFleet<UntypedMembers>;
+export type UntypedAgent = api.Agent<UntypedState, Record<string, unknown>, UntypedMembers>;
+export type UntypedInvocation = api.Invocation<UntypedState, Record<string, unknown>> & UntypedMembers;
 
-  get runId(): string {
-    return this.run;
-  }
-
-  get env(): { FLEET_ROOT: string; FLEET_RUN_ID: string } {
-    return { FLEET_ROOT: this.root, FLEET_RUN_ID: this.run };
-  }
-
-  async startRun({ id = newRunId() }: { id?: string | undefined } = {}): Promise<string> {
-    this.run = requireSegment("A run's id", id);
-    await beginRun(this.store, this.types, id);
-    return id;
-  }
-
-  summary(): Promise<api.RunSummary> {
-    return summaryOf(this.viewOf(this.run));
-  }
-
-  /** What `rollbackBefore` would do, to show to a person before `applyRollback`. */
-  planRollback(target: api.RollbackTarget): Promise<RollbackPlan> {
-    return planRollback(this.viewOf(this.run), target);
-  }
-
-  /** Carries a plan out as the operator. It is refused if any of its pieces has changed since it was made. */
-  async applyRollback(plan: RollbackPlan): Promise<api.RolledBack> {
-    const invocation = this.begin(OPERATOR_AGENT, {}, true);
-    try {
-      const result = await applyRollback(this.viewOf(this.run), invocation, plan);
-      invocation.complete();
-      return result;
-    } catch (error) {
-      invocation.fail(error);
-      throw error;
-    }
-  }
-
-  agent(name: string, options: api.AgentOptions<object> = {}): UntypedAgent {
-    const { agents } = this.manifest;
-    if (agents.includes(name)) return this.actAs(name, options);
-    throw new OwnershipError(`The spec has no agent ${JSON.stringify(name)}. It has: ${agents.join(", ") || "none"}.`);
-  }
-
-  /** A person acting through Fleet State, who may read and change every piece. Values are validated as ever. */
-  operator(options: api.AgentOptions<object> = {}): UntypedAgent {
-    return this.actAs(OPERATOR_AGENT, options);
-  }
-
-  private actAs(agent: string, options: api.AgentOptions<object>): UntypedAgent {
-    return agentOf({
-      events: this.events,
-      viewOf: (run) => this.viewOf(run),
-      begin: (mustEnd) => this.begin(agent, options, mustEnd),
-    }) as UntypedAgent;
-  }
-
-  private begin(agent: string, options: api.AgentOptions<object>, mustEnd: boolean): LiveInvocation {
-    const { store, run } = this;
-    const { leaseMs } = this.manifest.locks;
-    const fields = this.events.checkedFields(options.fields);
-    return new LiveInvocation({ store, agent, run, leaseMs, fields, signal: options.signal, mustEnd });
-  }
-
-  private viewOf(run: string): RunView {
-    const { store, types, journal } = this;
-    return { store, types, journal, agents: this.manifest.agents, run };
-  }
+/** Opens a fleet with no generated types, for Fleet State's own calls. Generated code brings only the layers it needs. */
+export function openManifest(manifest: Manifest, options: OpenOptions): UntypedFleet {
+  return new OpenedFleet(manifest, LAYERS, options);
 }

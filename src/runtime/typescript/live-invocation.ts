@@ -9,6 +9,9 @@ import type { Presence, Store } from "./store.js";
 
 const MAX_ERROR_LENGTH = 8192;
 
+/** Runs while the invocation can still make calls. One that is cancelled, or whose process ends, runs none. */
+export type BeforeEnd = (ending: "completed" | "failed") => Promise<void>;
+
 export interface InvocationOptions {
   store: Store;
   agent: string;
@@ -29,6 +32,7 @@ export class LiveInvocation {
   private readonly beatMs: number;
   private readonly presence: Presence;
   private readonly cleanups: (() => void)[] = [];
+  private readonly hooks: BeforeEnd[] = [];
   private readonly loggedReads = new Map<string, number>();
   private lastBeat = this.began;
   private cancelled = false;
@@ -97,6 +101,32 @@ export class LiveInvocation {
     this.loggedReads.set(key, read.rev);
   }
 
+  beforeEnd(hook: BeforeEnd): void {
+    this.hooks.push(hook);
+  }
+
+  /** If a hook throws, the invocation fails with that error. */
+  async completeAfterHooks(): Promise<void> {
+    try {
+      while (this.hooks.length > 0) await this.hooks.pop()?.("completed");
+    } catch (error) {
+      await this.failAfterHooks(error);
+      throw error;
+    }
+    this.complete();
+  }
+
+  async failAfterHooks(error: unknown): Promise<void> {
+    while (this.hooks.length > 0) {
+      try {
+        await this.hooks.pop()?.("failed");
+      } catch {
+        // The agent's own error says more.
+      }
+    }
+    this.fail(error);
+  }
+
   complete(): void {
     this.end("completed", {});
   }
@@ -116,6 +146,7 @@ export class LiveInvocation {
 
   private end(type: "completed" | "failed", payload: object, reason?: unknown): void {
     if (this.signal.aborted) return;
+    this.hooks.length = 0;
     for (const cleanup of this.cleanups) cleanup();
     try {
       this.log(type, { ...payload, duration_ms: Math.round(performance.now() - this.began) });

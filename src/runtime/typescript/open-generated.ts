@@ -3,26 +3,41 @@ import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { FleetOptions } from "./api.js";
 import { UsageError } from "./errors.js";
-import { openManifest } from "./fleet.js";
+import type { Layer } from "./layer.js";
 import { type Manifest, type Origin, RECORD_FILE } from "./manifest.js";
+import { OpenedFleet } from "./opened-fleet.js";
 
 /** What a generated `openFleet` does. `Fleet` is the typed view of the manifest that was generated with it. */
-export function openGenerated<Fleet>(manifest: Manifest, origin: Origin, options: FleetOptions = {}): Fleet {
+export function openGenerated<Fleet>(
+  manifest: Manifest,
+  origin: Origin,
+  layers: readonly Layer[],
+  options: FleetOptions = {},
+): Fleet {
   if (options.root === "") throw new UsageError("root is empty. Name a folder, or leave it out.");
-  const root = options.root ?? (process.env["FLEET_ROOT"] || resolve(specFolder(manifest, origin), manifest.root));
-  return openManifest(manifest, { ...options, root }) as Fleet;
+  const root = options.root ?? (process.env["FLEET_ROOT"] || defaultRoot(manifest, origin));
+  return new OpenedFleet(manifest, layers, { root, runId: options.runId, specFolder: () => specFolder(origin) }) as Fleet;
 }
 
-function specFolder(manifest: Manifest, origin: Origin): string {
-  const own = ownFolder();
-  // Unless it is bundled, this module is in the generated folder's `runtime`.
-  const here = own !== undefined && basename(own) === "runtime" ? dirname(own) : own;
-  const spec = here === undefined ? undefined : findSpec(here, origin);
-  if (spec !== undefined) return dirname(spec);
+function defaultRoot(manifest: Manifest, origin: Origin): string {
+  const folder = specFolder(origin);
+  if (folder !== undefined) return resolve(folder, manifest.root);
   throw new UsageError(
-    `Cannot tell where the state of ${manifest.name} is, because its spec is not at ${resolve(here ?? "", origin.spec)}. ` +
+    `Cannot tell where the state of ${manifest.name} is, because its spec is not at ${resolve(generatedFolder() ?? "", origin.spec)}. ` +
       "Set FLEET_ROOT to the state folder, or pass { root } to openFleet.",
   );
+}
+
+function specFolder(origin: Origin): string | undefined {
+  const here = generatedFolder();
+  const spec = here === undefined ? undefined : findSpec(here, origin);
+  return spec === undefined ? undefined : dirname(spec);
+}
+
+/** Unless it is bundled, this module is in the generated folder's `runtime`. */
+function generatedFolder(): string | undefined {
+  const own = ownFolder();
+  return own !== undefined && basename(own) === "runtime" ? dirname(own) : own;
 }
 
 /** A compiler's or bundler's output is deeper in the project than the source was, so the folders above count too. */

@@ -7,6 +7,7 @@ export interface RunView {
   store: Store;
   journal: Journal;
   agents: readonly string[];
+  /** Those that the spec declares. A section's own pieces are its layer's to summarize and to change. */
   types: readonly PieceType[];
   run: string;
 }

@@ -1,9 +1,10 @@
 import type { JsonPath } from "../../base/json-tree.js";
 import { Refusal } from "../../base/refusal.js";
 import { definitionName } from "../../runtime/typescript/json-schema.js";
+import { mentionsIn } from "../places.js";
 import { quote, valueAt } from "../problem.js";
 import { nameFault } from "../rules/names.js";
-import { entriesAt, referenceTo, schemasIn, subschemas } from "../schemas-in.js";
+import { referenceTo, schemasIn, subschemas } from "../schemas-in.js";
 import type { SpecEdit } from "./spec-edit.js";
 
 /** Why what is at `path` cannot take this name, if it cannot. */
@@ -25,47 +26,34 @@ export function renameEdits(written: unknown, path: JsonPath, name: string): Spe
   const value = path[0] === "$defs" ? referenceTo(name) : name;
   return [
     { op: "rename", path, name },
-    ...mentionsOf(written, path).map((mention): SpecEdit => {
+    // Backwards, so that a key is renamed only after what is under it.
+    ...mentionsOf(written, path).reverse().map(({ path: mention, atKey }): SpecEdit => {
       // A definition may refer to itself, and by now it has its new name.
       const inside = path.every((step, index) => mention[index] === step);
-      return { op: "set", path: inside ? mention.with(path.length - 1, name) : mention, value };
+      const place = inside ? mention.with(path.length - 1, name) : mention;
+      return atKey ? { op: "rename", path: place, name } : { op: "set", path: place, value };
     }),
   ];
 }
 
-/** Removes what is at `path`. An agent leaves every list of writers and readers; a definition in use is refused. */
+/** Removes what is at `path`. An agent or a piece leaves every place that names it; a definition in use is refused. */
 export function removeEdits(written: unknown, path: JsonPath): SpecEdit[] {
-  const mentions = mentionsOf(written, path).filter((mention) => path.some((step, index) => mention[index] !== step));
+  const mentions = mentionsOf(written, path).map((mention) => mention.path).filter((mention) => path.some((step, index) => mention[index] !== step));
   const [use] = mentions;
   if (path[0] === "$defs" && use) {
-    const user = use[use[0] === "events" ? 2 : 1];
+    const user = use[use[0] === "events" ? 2 : use[0] === "state" || use[0] === "$defs" ? 1 : 0];
     throw new Refusal(`${quote(path[1])} is used by ${quote(user)}. Change that schema first.`);
   }
   // Backwards, so that no removal moves an item that is yet to be removed.
   return [...mentions.reverse(), path].map((each) => ({ op: "remove", path: each }));
 }
 
-/** Where the spec mentions the agent or definition at `path`. Nothing else is mentioned by name. */
-export function mentionsOf(written: unknown, path: JsonPath): JsonPath[] {
-  const [section, name] = path;
-  if (path.length !== 2) return [];
-  if (section === "agents") return grantsIn(written).filter((grant) => valueAt(written, grant) === name);
-  if (section !== "$defs") return [];
+/** Where the spec mentions by name what is at `path`. */
+function mentionsOf(written: unknown, path: JsonPath): { path: JsonPath; atKey: boolean }[] {
+  const [owner, name] = [path.slice(0, -1).join(), path.at(-1)];
+  if (owner !== "$defs") return mentionsIn(written).filter((each) => each.owner.join() === owner && each.value === name);
   return schemasIn(written)
     .flatMap((outer) => [...subschemas(outer)])
     .filter(({ schema }) => typeof schema.$ref === "string" && definitionName(schema.$ref) === name)
-    .map((user) => [...user.path, "$ref"]);
-}
-
-function grantsIn(written: unknown): JsonPath[] {
-  const lists = ["state", "memory"].flatMap((section) =>
-    entriesAt(written, [section]).flatMap(([name]) => [
-      [section, name, "writers"],
-      [section, name, "readers"],
-    ]),
-  );
-  return lists.flatMap((list) => {
-    const agents = valueAt(written, list);
-    return Array.isArray(agents) ? agents.map((_agent, index) => [...list, index]) : [];
-  });
+    .map((user) => ({ path: [...user.path, "$ref"], atKey: false }));
 }

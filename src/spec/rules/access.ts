@@ -2,7 +2,10 @@ import { isRecord, type JsonPath } from "../../base/json-tree.js";
 import { likelyName } from "../../base/likely-name.js";
 import { type Guarded, writersOf } from "../access.js";
 import { EVERY_AGENT, type Spec } from "../definition.js";
-import { error, type Fix, type Problem, quote, removeFix, type RuleContext, setFix, warning } from "../problem.js";
+import { impliedPieces } from "../pieces.js";
+import { agentMentionsIn } from "../places.js";
+import { error, type Fix, pathText, type Problem, quote, removeFix, renameFix, type RuleContext, setFix, warning } from "../problem.js";
+import { sections } from "../sections/sections.js";
 import { nameFault } from "./names.js";
 
 /** A fix for each agent is offered only while the list is short enough to read. */
@@ -17,24 +20,25 @@ function guardedOf(spec: Spec): { name: string; path: JsonPath; guarded: Guarded
 export function* unknownAgent(spec: Spec, { written }: RuleContext): Iterable<Problem> {
   if (written.agents !== undefined && !isRecord(written.agents)) return;
   const known = new Set(Object.keys(written.agents ?? {}));
-  for (const { path, guarded } of guardedOf(spec)) {
-    for (const list of ["writers", "readers"] as const) {
-      for (const [index, agent] of guarded[list].entries()) {
-        if (agent === EVERY_AGENT || known.has(agent)) continue;
-        const likely = likelyName(agent, known);
-        const hint = likely ? `Did you mean ${quote(likely)}?` : 'Add it to "agents", or remove it here.';
-        const message = `There is no agent ${quote(agent)}, so the one that you meant would get OwnershipError. ${hint}`;
-        const grant = [...path, list, index];
-        yield error(
-          "unknown-agent",
-          grant,
-          message,
-          likely && setFix(grant, likely),
-          !nameFault(["agents"], agent) && setFix(["agents", agent], {}, `Add the agent ${quote(agent)}`),
-          removeFix(grant, `Remove ${quote(agent)} from the ${list}`),
-        );
-      }
-    }
+  for (const { role, path, atKey, value: agent } of agentMentionsIn(spec)) {
+    if (known.has(agent) || (agent === EVERY_AGENT && role === "agent-or-all")) continue;
+    const likely = likelyName(agent, known);
+    const hint = likely ? `Did you mean ${quote(likely)}?` : 'Add it to "agents", or remove it here.';
+    const message =
+      agent === EVERY_AGENT
+        ? `${pathText(path)} takes one agent, and ${quote(agent)} stands for all. Name one.`
+        : `There is no agent ${quote(agent)}, so the one that you meant would get OwnershipError. ${hint}`;
+    const list = path.at(-2);
+    const isGrant = list === "writers" || list === "readers";
+    const problem = error(
+      "unknown-agent",
+      path,
+      message,
+      likely && (atKey ? renameFix(path, likely) : setFix(path, likely)),
+      !nameFault(["agents"], agent) && setFix(["agents", agent], {}, `Add the agent ${quote(agent)}`),
+      removeFix(path, `Remove ${quote(agent)}${isGrant ? ` from the ${list}` : ""}`),
+    );
+    yield atKey ? { ...problem, atKey } : problem;
   }
 }
 
@@ -89,8 +93,11 @@ export function* noReader(spec: Spec): Iterable<Problem> {
 }
 
 export function* unusedAgent(spec: Spec, { incomplete }: RuleContext): Iterable<Problem> {
-  if (incomplete(["state"]) || incomplete(["memory"])) return;
-  const granted = new Set(guardedOf(spec).flatMap(({ guarded }) => [...guarded.writers, ...guarded.readers]));
+  if (incomplete(["state"]) || sections.some(({ name }) => incomplete([name]))) return;
+  const granted = new Set([
+    ...agentMentionsIn(spec).map(({ value }) => value),
+    ...impliedPieces(spec).flatMap(({ piece }) => [...piece.writers, ...piece.readers]),
+  ]);
   if (granted.has(EVERY_AGENT)) return;
   for (const agent of Object.keys(spec.agents)) {
     if (granted.has(agent)) continue;

@@ -1,29 +1,38 @@
+import { isImplied } from "../../runtime/typescript/manifest.js";
 import type { Spec } from "../definition.js";
-import { error, type Fix, type Problem, quote, setFix } from "../problem.js";
+import { type PlacedPiece, placedPieces } from "../pieces.js";
+import { error, type Fix, type Problem, quote, type RuleContext, setFix, valueAt } from "../problem.js";
 import { addClaim, type Claim, claimOf, type ClaimTree, emptyClaims, rivalOf } from "./claims.js";
-import { pathFault, segmentsOf } from "./paths.js";
+import { fileOf, firstAtEachPath, pathFault, segmentsOf } from "./paths.js";
 
-export function* pathCollision(spec: Spec): Iterable<Problem> {
+export function* pathCollision(spec: Spec, { written }: RuleContext): Iterable<Problem> {
   const claims = emptyClaims();
   const log = claimOf("the event log", spec.events.file);
   if (log) addClaim(claims, log);
   const logFault = log && reservedFault(log);
   if (logFault) yield error("path-collision", ["events", "file"], logFault);
 
-  const losers: [name: string, own: Claim, rival: Claim | undefined, fault: string][] = [];
-  for (const [name, piece] of Object.entries(spec.state)) {
-    const own = claimOf(quote(name), piece.file, piece.key);
+  // The finding goes to a path that the user wrote, so a section that has its default place claims first.
+  const hasDefaultPlace = (piece: PlacedPiece): boolean => typeof valueAt(written, fileOf(spec, piece).path) !== "string";
+  const pieces = placedPieces(spec).sort((a, b) => Number(hasDefaultPlace(b)) - Number(hasDefaultPlace(a)));
+  const losers: [placed: PlacedPiece, own: Claim, rival: Claim | undefined, fault: string][] = [];
+  for (const placed of pieces) {
+    const { name, at, piece } = placed;
+    const own = claimOf(isImplied(name) ? `the section ${quote(at.join("."))}` : quote(name), piece.file, piece.key);
     if (!own) continue;
     const rival = rivalOf(claims, own);
     const fault = rival ? describe(own, rival) : reservedFault(own);
-    if (fault) losers.push([name, own, rival, fault]);
+    if (fault) losers.push([placed, own, rival, fault]);
     else addClaim(claims, own);
   }
   // Only now is every claim known that a fix must keep clear of.
-  for (const [name, own, rival, fault] of losers) {
-    const field = rival?.exact === own.exact && own.key !== undefined && own.key === rival.key ? "key" : "file";
-    yield error("path-collision", ["state", name, field], fault, moveFix(name, field, own, claims));
-  }
+  yield* firstAtEachPath(
+    losers.map(([placed, own, rival, fault]) => {
+      if (isImplied(placed.name)) return error("path-collision", fileOf(spec, placed).path, fault.replace(/^the /, "The "));
+      const field = rival?.exact === own.exact && own.key !== undefined && own.key === rival.key ? "key" : "file";
+      return error("path-collision", [...placed.at, field], fault, moveFix(placed.name, field, own, claims));
+    }),
+  );
 
   const folders = new Set<string>();
   for (const [index, { out }] of spec.generate.entries()) {

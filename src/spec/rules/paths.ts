@@ -1,17 +1,39 @@
 import type { JsonPath } from "../../base/json-tree.js";
 import { visibleText } from "../../base/visible-text.js";
 import type { Piece, Spec } from "../definition.js";
-import { error, type Fix, type Problem, quote, setFix } from "../problem.js";
+import { type PlacedPiece, placedPieces } from "../pieces.js";
+import { error, type Fix, type Problem, quote, setFix, valueAt } from "../problem.js";
 
 const MAX_PATH_LENGTH = 1024;
 const ABSOLUTE = /^([/\\]|[a-z]:|~[/\\])/i;
 
-/** Every path that must lie inside the root, and where the spec gives it. */
-export function filesOf(spec: Spec): { file: string; path: JsonPath }[] {
-  return [
-    { file: spec.events.file, path: ["events", "file"] },
-    ...Object.entries(spec.state).map(([name, { file }]) => ({ file, path: ["state", name, "file"] })),
-  ];
+/** A path that must lie inside the root. */
+export interface PlacedFile {
+  file: string;
+  /** Where the spec gives it, or the section that implies it. */
+  path: JsonPath;
+  /** Whether the text at `path` is this very path, which a fix may then replace. */
+  isGiven: boolean;
+}
+
+export function filesOf(spec: Spec): PlacedFile[] {
+  const log = { file: spec.events.file, path: ["events", "file"], isGiven: true };
+  return [log, ...placedPieces(spec).map((piece) => fileOf(spec, piece))];
+}
+
+export function fileOf(spec: Spec, { at, piece: { file } }: PlacedPiece): PlacedFile {
+  const path = [[...at, "file"], [...at, "folder"]].find((each) => valueAt(spec, each) !== undefined) ?? at;
+  return { file, path, isGiven: valueAt(spec, path) === file };
+}
+
+/** A section keeps several files in one place, and a fault of that place is one finding. */
+export function firstAtEachPath(problems: Iterable<Problem>): Problem[] {
+  const byPath = new Map<string, Problem>();
+  for (const problem of problems) {
+    const key = JSON.stringify(problem.path);
+    if (!byPath.has(key)) byPath.set(key, problem);
+  }
+  return [...byPath.values()];
 }
 
 /** A path's segments with `.` and `..` resolved, or nothing if it leaves the folder that it is relative to. */
@@ -25,22 +47,26 @@ export function segmentsOf(file: string): string[] | undefined {
   return segments;
 }
 
-export function* invalidPath(spec: Spec): Iterable<Problem> {
-  for (const { file, path } of filesOf(spec)) {
+function* invalidFiles(spec: Spec): Iterable<Problem> {
+  for (const { file, path, isGiven } of filesOf(spec)) {
+    const takesPlaceholders = path[0] !== "events";
     if (!segmentsOf(file)) {
       const message = `${quote(file)} is outside the root, where agents may not write. Give a path inside it, or change "root".`;
       const inside = file.split(/[/\\]/).at(-1) ?? "";
-      const usable = segmentsOf(inside) && !pathFault(inside, path[0] === "state");
+      const usable = isGiven && segmentsOf(inside) && !pathFault(inside, takesPlaceholders);
       yield error("path-escapes-root", path, message, usable && setFix(path, inside));
       continue;
     }
-    const fault = pathFault(file, path[0] === "state");
+    const fault = pathFault(file, takesPlaceholders);
     if (!fault) continue;
     const mended = mendedPath(file);
-    const usable = !pathFault(mended, path[0] === "state");
+    const usable = isGiven && !pathFault(mended, takesPlaceholders);
     yield error("invalid-field", path, `${quote(file)} ${fault}`, usable && setFix(path, mended));
   }
+}
 
+export function* invalidPath(spec: Spec): Iterable<Problem> {
+  yield* firstAtEachPath(invalidFiles(spec));
   if (spec.root.includes("\0")) yield error("invalid-field", ["root"], "The root cannot hold a NUL character.");
   for (const [index, { out }] of spec.generate.entries()) {
     if (!ABSOLUTE.test(out) && visibleText(out) === out) continue;

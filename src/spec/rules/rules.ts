@@ -4,6 +4,7 @@ import { needlessLock } from "../advice/needless-lock.js";
 import { overwrittenKnowledge } from "../advice/overwritten-knowledge.js";
 import { secretInHistory } from "../advice/secret-in-history.js";
 import type { Rule } from "../problem.js";
+import { sections } from "../sections/sections.js";
 import { multiWriterUnlocked, noReader, noWriter, unknownAgent, unusedAgent } from "./access.js";
 import { conflictingFields, unsafeReset } from "./combinations.js";
 import { initialInvalid } from "./initial-invalid.js";
@@ -25,6 +26,7 @@ export const rules: readonly Rule[] = [
   noWriter,
   noReader,
   unusedAgent,
+  ...sections.flatMap((section) => section.rules),
 
   mixedConcerns,
   bodyInPayload,

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { HANDOFFS_FORMAT, HANDOFFS_PIECE, type HandoffsSettings } from "../../runtime/typescript/handoffs-settings.js";
 import { writersOf } from "../access.js";
-import { agentNames, choice, EVERY_AGENT, text } from "../definition-parts.js";
+import { agentNames, choice, EVERY_AGENT, pieceName, text } from "../definition-parts.js";
 import type { Spec } from "../definition.js";
 import { error, type Problem, quote, type RuleContext, warning } from "../problem.js";
 import { impliedPiece, type Section } from "./section.js";
@@ -27,7 +27,7 @@ export const handoffsDefinition = z.strictObject({
     .default(3)
     .describe("How many receivers may die or fail with a handoff before it is given up."),
   tokenBudget: z.int().min(1).default(4000).describe("The most tokens in a packet's text, unless a call says less."),
-  private: z.array(text).default([]).describe("Pieces that never enter a packet, not even by name."),
+  private: z.array(pieceName).default([]).describe("Pieces that never enter a packet, not even by name."),
   folder: text.default("coordination/handoffs").describe("The folder of the receivers' inboxes, inside the root."),
   lifetime: choice({
     run: "A handoff is received only in the run that sent it.",

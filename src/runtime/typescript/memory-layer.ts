@@ -1,0 +1,6 @@
+import type { Layer } from "./layer.js";
+
+export const memoryLayer: Layer = {
+  name: "memory",
+  open: () => ({ members: () => ({}) }),
+};
