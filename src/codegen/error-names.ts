@@ -4,7 +4,10 @@ import { sectionCodeOf } from "./sections/sections.js";
 
 /** The errors that generated code exports, by the runtime's module. Both languages give them the same names. */
 export function errorsOf(spec: Spec): { module: string; names: string[] }[] {
-  const ofSections = sectionCodeOf(spec).map(({ name, errors }) => ({ module: `${name}-errors`, names: errorsIn(errors) }));
+  const ofSections = sectionCodeOf(spec).map(({ name, errors }) => ({
+    module: `${name}-errors`,
+    names: errorsIn(errors),
+  }));
   return [{ module: "errors", names: errorsIn(errors) }, ...ofSections].filter(({ names }) => names.length > 0);
 }
 

@@ -49,7 +49,13 @@ export async function generateAccessors(loaded: LoadedSpec, { check = false } = 
   return plans.map(({ target, write, remove }) => {
     const difference = check ? "outdated" : "written";
     const status = write.size + remove.length === 0 ? "current" : difference;
-    return { language: target.language, out: outFolder(file, target.out), status, changed: [...write.keys()], removed: remove };
+    return {
+      language: target.language,
+      out: outFolder(file, target.out),
+      status,
+      changed: [...write.keys()],
+      removed: remove,
+    };
   });
 }
 

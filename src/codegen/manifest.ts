@@ -53,7 +53,12 @@ export function buildManifest(spec: Spec): Manifest {
     root: spec.root.replaceAll("\\", "/"),
     agents: Object.keys(spec.agents),
     pieces: pieces.map(pieceManifest),
-    events: { file: normalizeTemplate(spec.events.file), fields: spec.events.fields, types: Object.fromEntries(types), ...(reserved.length > 0 && { reserved }) },
+    events: {
+      file: normalizeTemplate(spec.events.file),
+      fields: spec.events.fields,
+      types: Object.fromEntries(types),
+      ...(reserved.length > 0 && { reserved }),
+    },
     locks: { backoffMs, deadlineMs, leaseMs, sync, ...(foreign && { foreign }) },
     $defs: spec.$defs,
     ...(settings.length > 0 && { sections: Object.fromEntries(settings) }),

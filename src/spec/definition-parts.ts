@@ -34,7 +34,6 @@ export const agentName = z.string().min(1).register(roles, { role: "agent" });
 export const agentOrAll = z.string().min(1).register(roles, { role: "agent-or-all" });
 export const agentNames = z.array(agentOrAll);
 
-
 /** One of the keys of the part of the spec at `owner`. Renaming that key renames this too. */
 export function nameIn(...owner: string[]): z.ZodString {
   return z.string().min(1).register(roles, { role: "mention", owner });

@@ -30,7 +30,8 @@ export function placesIn(spec: unknown, ...wanted: Place["role"][]): Place[] {
     } else if (definition instanceof z.ZodRecord && isRecord(value)) {
       const { role: keyRole = "name", owner: keyOwner } = roles.get(definition.keyType) ?? {};
       for (const [key, item] of Object.entries(value)) {
-        if (wanted.includes(keyRole)) places.push({ role: keyRole, path: [...path, key], atKey: true, value: key, owner: keyOwner });
+        if (wanted.includes(keyRole))
+          places.push({ role: keyRole, path: [...path, key], atKey: true, value: key, owner: keyOwner });
         visit(definition.valueType, item, [...path, key]);
       }
     } else if (definition instanceof z.ZodObject && isRecord(value)) {

@@ -45,9 +45,26 @@ def expand(value):
     return value
 
 
+def camel_case(name):
+    return re.sub("_(.)", lambda letter: letter[1].upper(), name.rstrip("_"))
+
+
 def without_ids(fields):
-    camel_case = [(re.sub("_(.)", lambda letter: letter[1].upper(), name), value) for name, value in fields]
-    return {name: value for name, value in camel_case if name != "invocationId"}
+    return {camel_case(name): value for name, value in fields if name != "invocation_id"}
+
+
+def section_data(result):
+    """A layer's result, with the attributes of its classes named as in TypeScript."""
+    if dataclasses.is_dataclass(result):
+        names = [field.name for field in dataclasses.fields(result) if not field.name.startswith("_")]
+        return {camel_case(name): section_data(getattr(result, name)) for name in names}
+    if hasattr(result, "_asdict"):
+        return {camel_case(name): section_data(value) for name, value in result._asdict().items()}
+    if isinstance(result, list | tuple):
+        return [section_data(item) for item in result]
+    if isinstance(result, dict):
+        return {key: section_data(value) for key, value in result.items()}
+    return ANY.dump_python(result, mode="json", by_alias=True, warnings=False)
 
 
 def as_data(result):
@@ -60,7 +77,10 @@ def as_data(result):
             return {"value": as_data(result.value), "version": result.version}
         case fleet_py.Reading(value, version, status, note):
             return {"value": as_data(value), "version": version, "status": status, **({"note": note} if note else {})}
-        case fleet_py.RunSummary() | fleet_py.RolledBack():
+        case fleet_py.RunSummary():
+            summary = dataclasses.asdict(result, dict_factory=without_ids)
+            return {name: value for name, value in summary.items() if name != "sections" or value}
+        case fleet_py.RolledBack():
             return dataclasses.asdict(result, dict_factory=without_ids)
     return ANY.dump_python(result, by_alias=True, warnings=False)
 
@@ -79,15 +99,23 @@ async def perform(root, flavour, step):
     if call == "summary":
         return await settled(fleet.summary())
 
-    key = (root, flavour, step.get("agent", "a"), fleet.run_id)
+    key = (root, flavour, step.get("agent", "a"), step.get("instance"), fleet.run_id)
     if call == "start" or key not in invocations:
         invocations[key] = await settled(fleet.agent(key[2], fields=step.get("fields")).start())
     me = invocations[key]
     if call == "start":
         return None
+    if "on" in step:
+        target = me
+        for name in step["on"].split(".")[1:]:
+            target = getattr(target, name)
+        method = getattr(target, "assert_fact" if call == "assert" else snake_case(call))
+        return section_data(await settled(method(*args, **options)))
     if call == "rollbackBefore":
         if "invocationOf" in step:
-            options = {"invocation_id": invocations[root, flavour, step["invocationOf"], fleet.run_id].invocation_id}
+            options = {
+                "invocation_id": invocations[root, flavour, step["invocationOf"], None, fleet.run_id].invocation_id
+            }
         return await settled(me.rollback_before(**options))
     if call == "complete":
         return await settled(me.complete())

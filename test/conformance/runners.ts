@@ -32,13 +32,20 @@ export async function runnersFor(spec: object) {
     if (call === "startRun") return fleet.startRun(options);
     if (call === "summary") return withoutIds(await fleet.summary());
 
-    const key = JSON.stringify([root, agent, fleet.runId]);
+    const key = JSON.stringify([root, agent, step.instance, fleet.runId]);
     if (call === "start" || !invocations.has(key)) invocations.set(key, await fleet.agent(agent, { fields }).start());
     const me = invocations.get(key);
+    if (step.on) {
+      const target = step.on
+        .split(".")
+        .slice(1)
+        .reduce((owner, name) => owner[name], me);
+      return JSON.parse(JSON.stringify((await target[call](...args, ...(step.options ? [options] : []))) ?? null));
+    }
     if (call === "complete") return me.complete();
     if (call === "start") return undefined;
     if (call === "rollbackBefore") {
-      const byId = step.invocationOf && invocations.get(JSON.stringify([root, step.invocationOf, fleet.runId]));
+      const byId = step.invocationOf && invocations.get(JSON.stringify([root, step.invocationOf, null, fleet.runId]));
       return withoutIds(await me.rollbackBefore(byId ? { invocationId: byId.invocationId } : options));
     }
     if (call === "fail") return me.fail(Object.assign(new Error(args[0]), { name: "Exception", stack: undefined }));
@@ -58,7 +65,7 @@ export async function runnersFor(spec: object) {
 
   async function perform(language: Language, root: string, step): Promise<Outcome> {
     if (language !== "typescript") {
-      driver.stdin.write(`${JSON.stringify({ root, flavour: language, step })}\n`);
+      driver.stdin.write(`${JSON.stringify({ root, flavour: language, step: { ...step, ...step.python } })}\n`);
       const { value, done } = await answers.next();
       if (done) throw new Error(`driver.py died on ${JSON.stringify(step)}`);
       return JSON.parse(value);
@@ -78,7 +85,7 @@ export async function runnersFor(spec: object) {
     removeFolder(project.folder);
   }
 
-  return { folder: project.folder, perform, close };
+  return { folder: project.folder, hasSections: manifest.sections !== undefined, perform, close };
 }
 
 /** The values that a case spells with a tag, since JSON cannot hold them or they are too large. */

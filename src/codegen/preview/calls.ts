@@ -59,7 +59,13 @@ export function callsOf(spec: Spec, agent: string): AgentCalls {
     payload: sampleValue(schema, spec.$defs),
   }));
   const reads = uses.filter(({ action }) => action === "read");
-  return { spec, agent, uses: [...reads, ...uses.filter(({ action }) => action !== "read")], events, sectionsIn: (language) => sectionCodeOf(spec).map((section) => section.preview(spec, agent, language)) };
+  return {
+    spec,
+    agent,
+    uses: [...reads, ...uses.filter(({ action }) => action !== "read")],
+    events,
+    sectionsIn: (language) => sectionCodeOf(spec).map((section) => section.preview(spec, agent, language)),
+  };
 }
 
 /** Paragraphs of statements as the body of a block. */

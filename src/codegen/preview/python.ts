@@ -13,7 +13,11 @@ export function pythonPreview({ spec, agent, uses, events, sectionsIn }: AgentCa
   const attributes = attributeNames(Object.keys(spec.state), NOT_FOR_PIECES, "piece");
   const emits = events.map(({ type, payload }) => `me.events.emit(${literal(type)}, ${literal(payload)})`);
   const body = bodyOf(
-    [...uses.map((use) => [`# ${use.about}`, ...statements(use, `me.state.${attributes.get(use.name)}`)]), ...sectionsIn("python"), emits],
+    [
+      ...uses.map((use) => [`# ${use.about}`, ...statements(use, `me.state.${attributes.get(use.name)}`)]),
+      ...sectionsIn("python"),
+      emits,
+    ],
     "    ",
   );
   return `from ${module || "fleet_py"} import open_fleet

@@ -9,7 +9,10 @@ export function typescriptPreview({ spec, agent, uses, events, sectionsIn }: Age
   const { out = "generated/fleet", importExtension = "js" } = target ?? {};
   const index = normalizeTemplate(`${out}/index${importExtension === "none" ? "" : `.${importExtension}`}`);
   const emits = events.map(({ type, payload }) => `await me.events.emit(${literal(type)}, ${expression(payload)});`);
-  const body = bodyOf([...uses.map((use) => [`// ${use.about}`, ...statements(use)]), ...sectionsIn("typescript"), emits], "  ");
+  const body = bodyOf(
+    [...uses.map((use) => [`// ${use.about}`, ...statements(use)]), ...sectionsIn("typescript"), emits],
+    "  ",
+  );
   return `import { openFleet } from ${literal(/^(\.\.)?\//.test(index) ? index : `./${index}`)};
 
 await openFleet().agent(${literal(agent)}).run(async (me) => {

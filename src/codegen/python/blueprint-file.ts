@@ -27,7 +27,9 @@ export function blueprintSource(
     const others = shapeOf(declared.others, declarations);
     return [[name, { model: new Code(`models.${name}`), properties, ...(others && { others }) }]];
   });
-  const layers = sectionCodeOf(spec).map(({ name }) => [name, `${name.charAt(0).toUpperCase()}${name.slice(1)}Layer`] as const);
+  const layers = sectionCodeOf(spec).map(
+    ({ name }) => [name, `${name.charAt(0).toUpperCase()}${name.slice(1)}Layer`] as const,
+  );
   const layerImports = layers.map(([name, layer]) => `from .runtime.${name}_layer import ${layer}\n`);
   const hasModels = [...declarations.values()].some((declared) => declared.kind === "model");
   const argument = (name: string, value: unknown): string =>
@@ -46,7 +48,9 @@ ${[
   argument("manifest", manifest),
   argument("names", Object.fromEntries(names)),
   argument("shapes", Object.fromEntries(shapes)),
-  layers.length > 0 ? argument("layers", Object.fromEntries(layers.map(([name, layer]) => [name, new Code(layer)]))) : "",
+  layers.length > 0
+    ? argument("layers", Object.fromEntries(layers.map(([name, layer]) => [name, new Code(layer)])))
+    : "",
   sections.size > 0 ? argument("section_shapes", Object.fromEntries(sections)) : "",
 ].join("")})
 `;

@@ -21,7 +21,8 @@ const GENERATED_IMPORT = /^from \.runtime(?:\.(\w+) import| import (.+))/gm;
 const OWN_IMPORT = /^ *from \.(?:(\w+) import| import (\([^)]*\)|.+))/gm;
 
 /** Beside the errors, what the generated modules export or rely on, which no name of the spec's may take. */
-const RESERVED_NAMES = `Any False Field Literal Mapping Model None Sequence True TypeAlias BLUEPRINT RootPath Reading Versioned Written
+const RESERVED_NAMES =
+  `Any False Field Literal Mapping Model None Sequence True TypeAlias BLUEPRINT RootPath Reading Versioned Written
     AsyncEvents AsyncFleet EventFields Events Fleet
     AgentSummary NotRestored PieceSummary Restored RolledBack RunSummary`.split(/\s+/);
 

@@ -53,10 +53,12 @@ export function indexSource(
   const sections = sectionTypes(generation, types, names, imports);
   const hasMembers = sections.layers.length > 0;
   const errors = errorsOf(spec).map(
-    ({ module, names }) => `export {\n${names.map((name) => `  ${name},\n`).join("")}} from ${imports(`runtime/${module}`)};\n`,
+    ({ module, names }) =>
+      `export {\n${names.map((name) => `  ${name},\n`).join("")}} from ${imports(`runtime/${module}`)};\n`,
   );
   // An import that nothing uses is an error under `noUnusedLocals`.
-  const usesTypes = sections.usesTypes || payloads.length + fields.length > 0 || pieces.some((piece) => piece.readers.length > 0);
+  const usesTypes =
+    sections.usesTypes || payloads.length + fields.length > 0 || pieces.some((piece) => piece.readers.length > 0);
 
   return `import { manifest, origin } from ${imports("manifest")};
 import type * as api from ${imports("runtime/api")};

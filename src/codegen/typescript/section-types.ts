@@ -47,7 +47,9 @@ export function sectionTypes(
   const members = `/** Each agent's calls on the spec's sections. */\nexport type AgentMembers = ${objectOf(byAgent, "")};\n`;
   const imports = [
     ...sections.map(({ name }) => `import { ${name}Layer } from ${specifierOf(`runtime/${name}-layer`)};\n`),
-    ...[...modules].map((module) => `import type * as ${namespaceOf(module)} from ${specifierOf(`runtime/${module}`)};\n`),
+    ...[...modules].map(
+      (module) => `import type * as ${namespaceOf(module)} from ${specifierOf(`runtime/${module}`)};\n`,
+    ),
   ];
   return {
     imports: imports.join(""),
@@ -65,7 +67,9 @@ function namespaceOf(module: string): string {
 function objectOf(members: readonly Member[], outer: string): string {
   const indent = `${outer}  `;
   const lines = members.map(({ name, about, type, source, members: inner }) => {
-    const declaration = source?.trimEnd().replaceAll("\n", `\n${indent}`) ?? `readonly ${propertyName(name)}: ${inner ? objectOf(inner, indent) : type};`;
+    const declaration =
+      source?.trimEnd().replaceAll("\n", `\n${indent}`) ??
+      `readonly ${propertyName(name)}: ${inner ? objectOf(inner, indent) : type};`;
     return `${docComment([about], indent)}${indent}${declaration}\n`;
   });
   return lines.length > 0 ? `{\n${lines.join("")}${outer}}` : "Record<never, never>";

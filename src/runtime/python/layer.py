@@ -45,7 +45,7 @@ class Layer(ABC):
     @abstractmethod
     def async_members(self, core: Any, /) -> Mapping[str, object]: ...
 
-    def summary(self, run: str) -> Steps[dict[str, Any] | None]:  # noqa: ARG002
+    def summary(self, run: str) -> Steps[dict[str, Any] | None]:
         """What it adds to the run's summary. Its `text` is added to the summary's own."""
         yield from ()
         return None
@@ -54,7 +54,9 @@ class Layer(ABC):
 class LayerContext:
     """One invocation, as the layers see it."""
 
-    def __init__(self, invocation: LiveInvocation, view: RunView, layers: Mapping[str, Layer], fleet: LayerFleet) -> None:
+    def __init__(
+        self, invocation: LiveInvocation, view: RunView, layers: Mapping[str, Layer], fleet: LayerFleet
+    ) -> None:
         self.invocation = invocation
         self.run = view.run
         # The pieces that the spec declares.

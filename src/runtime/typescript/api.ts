@@ -243,5 +243,8 @@ export interface FleetHandle<States, Payloads, Fields, Members = unknown> {
   startRun(options?: { id?: string | undefined }): Promise<string>;
   /** The run in brief: how each agent fared, and each piece's status. It holds no values, and changes nothing. */
   summary(): Promise<RunSummary>;
-  agent<Name extends keyof States & string>(name: Name, options?: AgentOptions<Fields>): Agent<States[Name], Payloads, Name extends keyof Members ? Members[Name] : unknown>;
+  agent<Name extends keyof States & string>(
+    name: Name,
+    options?: AgentOptions<Fields>,
+  ): Agent<States[Name], Payloads, Name extends keyof Members ? Members[Name] : unknown>;
 }

@@ -16,7 +16,11 @@ export function openGenerated<Fleet>(
 ): Fleet {
   if (options.root === "") throw new UsageError("root is empty. Name a folder, or leave it out.");
   const root = options.root ?? (process.env["FLEET_ROOT"] || defaultRoot(manifest, origin));
-  return new OpenedFleet(manifest, layers, { root, runId: options.runId, specFolder: () => specFolder(origin) }) as Fleet;
+  return new OpenedFleet(manifest, layers, {
+    root,
+    runId: options.runId,
+    specFolder: () => specFolder(origin),
+  }) as Fleet;
 }
 
 function defaultRoot(manifest: Manifest, origin: Origin): string {

@@ -27,18 +27,22 @@ export function renameEdits(written: unknown, path: JsonPath, name: string): Spe
   return [
     { op: "rename", path, name },
     // Backwards, so that a key is renamed only after what is under it.
-    ...mentionsOf(written, path).reverse().map(({ path: mention, atKey }): SpecEdit => {
-      // A definition may refer to itself, and by now it has its new name.
-      const inside = path.every((step, index) => mention[index] === step);
-      const place = inside ? mention.with(path.length - 1, name) : mention;
-      return atKey ? { op: "rename", path: place, name } : { op: "set", path: place, value };
-    }),
+    ...mentionsOf(written, path)
+      .reverse()
+      .map(({ path: mention, atKey }): SpecEdit => {
+        // A definition may refer to itself, and by now it has its new name.
+        const inside = path.every((step, index) => mention[index] === step);
+        const place = inside ? mention.with(path.length - 1, name) : mention;
+        return atKey ? { op: "rename", path: place, name } : { op: "set", path: place, value };
+      }),
   ];
 }
 
 /** Removes what is at `path`. An agent or a piece leaves every place that names it; a definition in use is refused. */
 export function removeEdits(written: unknown, path: JsonPath): SpecEdit[] {
-  const mentions = mentionsOf(written, path).map((mention) => mention.path).filter((mention) => path.some((step, index) => mention[index] !== step));
+  const mentions = mentionsOf(written, path)
+    .map((mention) => mention.path)
+    .filter((mention) => path.some((step, index) => mention[index] !== step));
   const [use] = mentions;
   if (path[0] === "$defs" && use) {
     const user = use[use[0] === "events" ? 2 : use[0] === "state" || use[0] === "$defs" ? 1 : 0];
@@ -51,7 +55,8 @@ export function removeEdits(written: unknown, path: JsonPath): SpecEdit[] {
 /** Where the spec mentions by name what is at `path`. */
 function mentionsOf(written: unknown, path: JsonPath): { path: JsonPath; atKey: boolean }[] {
   const [owner, name] = [path.slice(0, -1).join(), path.at(-1)];
-  if (owner !== "$defs") return mentionsIn(written).filter((each) => each.owner.join() === owner && each.value === name);
+  if (owner !== "$defs")
+    return mentionsIn(written).filter((each) => each.owner.join() === owner && each.value === name);
   return schemasIn(written)
     .flatMap((outer) => [...subschemas(outer)])
     .filter(({ schema }) => typeof schema.$ref === "string" && definitionName(schema.$ref) === name)

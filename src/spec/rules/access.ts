@@ -4,7 +4,18 @@ import { type Guarded, writersOf } from "../access.js";
 import { EVERY_AGENT, type Spec } from "../definition.js";
 import { impliedPieces } from "../pieces.js";
 import { agentMentionsIn } from "../places.js";
-import { error, type Fix, pathText, type Problem, quote, removeFix, renameFix, type RuleContext, setFix, warning } from "../problem.js";
+import {
+  error,
+  type Fix,
+  pathText,
+  type Problem,
+  quote,
+  removeFix,
+  renameFix,
+  type RuleContext,
+  setFix,
+  warning,
+} from "../problem.js";
 import { sections } from "../sections/sections.js";
 import { nameFault } from "./names.js";
 

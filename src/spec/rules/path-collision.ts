@@ -13,7 +13,8 @@ export function* pathCollision(spec: Spec, { written }: RuleContext): Iterable<P
   if (logFault) yield error("path-collision", ["events", "file"], logFault);
 
   // The finding goes to a path that the user wrote, so a section that has its default place claims first.
-  const hasDefaultPlace = (piece: PlacedPiece): boolean => typeof valueAt(written, fileOf(spec, piece).path) !== "string";
+  const hasDefaultPlace = (piece: PlacedPiece): boolean =>
+    typeof valueAt(written, fileOf(spec, piece).path) !== "string";
   const pieces = placedPieces(spec).sort((a, b) => Number(hasDefaultPlace(b)) - Number(hasDefaultPlace(a)));
   const losers: [placed: PlacedPiece, own: Claim, rival: Claim | undefined, fault: string][] = [];
   for (const placed of pieces) {
@@ -28,7 +29,8 @@ export function* pathCollision(spec: Spec, { written }: RuleContext): Iterable<P
   // Only now is every claim known that a fix must keep clear of.
   yield* firstAtEachPath(
     losers.map(([placed, own, rival, fault]) => {
-      if (isImplied(placed.name)) return error("path-collision", fileOf(spec, placed).path, fault.replace(/^the /, "The "));
+      if (isImplied(placed.name))
+        return error("path-collision", fileOf(spec, placed).path, fault.replace(/^the /, "The "));
       const field = rival?.exact === own.exact && own.key !== undefined && own.key === rival.key ? "key" : "file";
       return error("path-collision", [...placed.at, field], fault, moveFix(placed.name, field, own, claims));
     }),

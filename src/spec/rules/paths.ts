@@ -22,7 +22,11 @@ export function filesOf(spec: Spec): PlacedFile[] {
 }
 
 export function fileOf(spec: Spec, { at, piece: { file } }: PlacedPiece): PlacedFile {
-  const path = [[...at, "file"], [...at, "folder"]].find((each) => valueAt(spec, each) !== undefined) ?? at;
+  const path =
+    [
+      [...at, "file"],
+      [...at, "folder"],
+    ].find((each) => valueAt(spec, each) !== undefined) ?? at;
   return { file, path, isGiven: valueAt(spec, path) === file };
 }
 
