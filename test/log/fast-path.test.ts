@@ -23,7 +23,11 @@ const SCALARS = String.raw`"" "a" "b" "\u0061" "é" "a\"b" "a\\" "\ud800" "start
   1773806400123999999 1773806400123 1773806400123.5 1773806400 1772536800.2509999999 1.7e9 [1773945900,4900000]
   "${"long".repeat(10)}" "${"long".repeat(4)}-${"long".repeat(5)}" "${"x".repeat(300)}"`.split(/\s+/);
 
-const space = fc.constantFrom("", "", "", "", "", "", " ", " ", "  ");
+const space = fc.constantFrom(...Array(12).fill(""), " ", " ", " ", "  ", "\t", "\n", "\n  ", "\r\n\t");
+const PREFIXES = `2026-03-16T07:00:00Z |2026-03-16 07:00:00,120 INFO a: |[2026-03-16 07:00:00] |2026-03-16T07:00:00.5+01:00\t|\
+2026-03-16 07:00:00 PM |2026-03-16 07:00:00 +0100 |2026-03-16 07:00:00 - a - |2026-03-16 07:00:00 utc |2026-03-16 07:00:00|\
+2026-03-16 07:00:00.|2026-02-30 07:00:00 |1773806400.25 |1773806400123\t|1773806400,5 |17738064001 |2026-03-16 07:00:00 "a" |\
+2026-03-16 07:00:00 ${"x".repeat(177)}|2026-03-16 07:00:00 ${"x".repeat(178)}|2026-03-16 07:00:00 ${"x".repeat(179)}`.split("|");
 const epoch = fc
   .tuple(fc.integer({ min: 1e9, max: 2e9 }), fc.stringMatching(/^[0-9]{1,9}$/))
   .map((parts) => parts.join("."));
@@ -53,7 +57,11 @@ const damaged = fc.tuple(record, fc.nat(), oddByte, fc.nat(3)).map(([text, place
   return how === 0 ? before : Buffer.concat([before, Buffer.from(how === 3 ? [] : [byte]), after]);
 });
 const whole = record.map((text) => Buffer.from(text));
-const separator = fc.constantFrom("\n", "\n", "\n", "\n", "\r\n", "", ",\n", "\n\n", "\n2026-03-16T07:00:00Z ");
+const separator = fc.oneof(
+  fc.constant("\n"),
+  fc.constantFrom("\r\n", "", " ", ",", ",\n", ",\n  ", "\n\n", "}\n", "]\n"),
+  fc.constantFrom(...PREFIXES).map((prefix) => `\n${prefix}`),
+);
 const log = fc
   .array(fc.tuple(fc.oneof(whole, whole, damaged), separator), { maxLength: 12 })
   .map((rows) => Buffer.concat(rows.flatMap(([bytes, after]) => [bytes, Buffer.from(after)])));
@@ -64,9 +72,9 @@ const mapping = fc.constantFrom(
   { agent: "session", type: "status", run: "" },
 );
 
-function fileOf(content: Buffer | string) {
+function fileOf(content: Buffer | string, isArray = false) {
   const bytes = Buffer.from(content);
-  const file = new LogFile(-1, bytes.length);
+  const file = new LogFile(-1, bytes.length, isArray);
   file.readInto = (buffer, offset) => buffer.subarray(0, bytes.copy(buffer, 0, offset));
   return file;
 }
@@ -85,7 +93,12 @@ function indexOf(file: LogFile, dialect: Dialect, kernel: Kernel | null, from = 
   return { rows, lines: [...block.columns.lines], header: { ...block.header, sources }, waiting };
 }
 
-test("the kernel takes ordinary lines itself", () => {
+test.each<[string, (line: string) => string, boolean?]>([
+  ["ordinary lines", (line) => line],
+  ["indented records", (line) => `${JSON.stringify(JSON.parse(line), null, "\t")}\n`.replaceAll("\n", "\r\n")],
+  ["an array's members", (line) => `${line.trim()},`, true],
+  ["records after a time", (line) => `2026-03-01 03:00:00,120 - app - INFO - ${line}`],
+])("the kernel takes %s itself", (_, written, isArray) => {
   const kernel = loadKernel()!;
   const { scanLines } = kernel;
   let taken = 0;
@@ -95,15 +108,15 @@ test("the kernel takes ordinary lines itself", () => {
     return end;
   };
   onTestFinished(() => void (kernel.scanLines = scanLines));
-  const text = Array.from({ length: 400 }, (_, index) => eventLine(index, index % 2 ? "own" : "foreign")).join("");
-  indexOf(fileOf(text), new Dialect(), kernel);
+  const text = Array.from({ length: 400 }, (_, index) => written(eventLine(index, index % 2 ? "own" : "foreign"))).join("");
+  indexOf(fileOf(text, isArray), new Dialect(), kernel);
   expect(taken).toBe(text.length);
 });
 
 test("the fast path and the plain parser build the same index", () => {
   fc.assert(
-    fc.property(log, mapping, fc.boolean(), (bytes, mapping, final) => {
-      const file = fileOf(bytes);
+    fc.property(log, mapping, fc.boolean(), fc.boolean(), (bytes, mapping, final, isArray) => {
+      const file = fileOf(bytes, isArray);
       const dialect = new Dialect({ mapping, lastResorts: {}, ignored: [] });
       expect(indexOf(file, dialect, loadKernel(), 0, final)).toEqual(indexOf(file, dialect, null, 0, final));
     }),

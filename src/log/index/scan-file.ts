@@ -14,10 +14,26 @@ const BYTES_PER_THREAD = 48 << 20;
 const MAX_EXTRA_THREADS = 3;
 /** This thread scans about so many ranges before another has started. */
 const HEAD_START_RANGES = 6;
+/** Enough to fill a view. */
+const OPENING_BYTES = 512 << 10;
 const BOUNDARY_REACH = 64 << 10;
 
-/** Scans a file from `from` to its end, in order, on as many threads as pay off. Other work gets turns meanwhile. */
-export async function* scanFile(file: LogFile, dialect: Dialect, from: number): AsyncGenerator<RangeScan> {
+/** Scans a file from `from` to its end, in order. All but the start of a large one waits until it is `resumed`. */
+export async function* scanFile(
+  file: LogFile,
+  dialect: Dialect,
+  from: number,
+  resumed?: Promise<void>,
+): AsyncGenerator<RangeScan> {
+  if (!resumed || file.size - from <= 2 * RANGE_BYTES) return yield* scanOnThreads(file, dialect, from);
+  const start = scanRange(file, dialect, { from, until: boundaryNear(file, from + OPENING_BYTES) });
+  yield start;
+  await resumed;
+  if (!start.waiting) yield* scanOnThreads(file, dialect, start.blocks.at(-1)!.header.end);
+}
+
+/** On as many as pay off. Other work gets turns meanwhile. */
+async function* scanOnThreads(file: LogFile, dialect: Dialect, from: number): AsyncGenerator<RangeScan> {
   const unassigned: Range[] = [];
   const scans = new Map<number, RangeScan>();
   const threads = Math.min(availableParallelism() - 1, MAX_EXTRA_THREADS, (file.size - from) / BYTES_PER_THREAD);
@@ -66,8 +82,15 @@ function rangesOf(file: LogFile, start: number): Range[] {
 
 function boundaryNear(file: LogFile, offset: number): number {
   if (offset >= file.size) return file.size;
-  const recordStart = file.recordStartAfter(offset, BOUNDARY_REACH);
+  const recordStart = file.isArray ? memberAfter(file, offset) : file.recordStartAfter(offset, BOUNDARY_REACH);
   return recordStart ?? offset + file.read(offset, BOUNDARY_REACH).indexOf(NEWLINE) + 1;
+}
+
+/** An array's members are likely to open as its first does: at the same indentation, or else with the same key. */
+function memberAfter(file: LogFile, offset: number): number | undefined {
+  const [opening] = /\n[ \t]*\{|\{\s*"[^"]*"/.exec(file.read(0, 256).toString("latin1")) ?? [""];
+  const found = opening ? file.read(offset, BOUNDARY_REACH).indexOf(opening, 0, "latin1") : -1;
+  return found < 0 ? undefined : offset + found + opening.indexOf("{");
 }
 
 /** Nothing waits for a worker: a range that it has not delivered when its turn comes is scanned here. */

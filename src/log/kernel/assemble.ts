@@ -21,6 +21,7 @@ const OPCODES: Record<string, number[]> = {
   "i64x2.extract_lane": [SIMD, 0x1d], "i8x16.eq": [SIMD, 0x23], "i8x16.le_u": [SIMD, 0x2a],
   "v128.and": [SIMD, 0x4e], "v128.or": [SIMD, 0x50], "v128.xor": [SIMD, 0x51],
   "v128.any_true": [SIMD, 0x53], "i8x16.bitmask": [SIMD, 0x64],
+  "f32x4.add": [SIMD, 0xe4, 0x01], "f32x4.mul": [SIMD, 0xe6, 0x01],
 };
 const [IF, ELSE, END, NO_RESULT] = [0x04, 0x05, 0x0b, 0x40];
 

@@ -2,6 +2,7 @@
 // key and value that it has not seen, and remembers the answer.
 import { RANK_BY_VALUE } from "../dialect/dialect.js";
 import { COLUMN_STARTS, MAX_BLOCK_ROWS } from "../index/block.js";
+import { MAX_PREFIX_BYTES } from "../records/record-splitter.js";
 import {
   Ask,
   CACHE,
@@ -19,7 +20,7 @@ import {
   Winner,
   WINNERS,
 } from "./memory-layout.js";
-import { add, byte, byteIs, char, get, increment, int, load, set, skipWhile, store } from "./snippets.js";
+import { add, byte, byteIs, char, get, increment, int, isOneOf, load, set, skipWhile, store } from "./snippets.js";
 
 /** Beside a row's signals: its type stood in `event_type`. */
 export const OWN_TYPE = 32;
@@ -46,17 +47,47 @@ const recordName = (column: "agent" | "run" | "type", role: number): string => `
     ${set("id", `(call $ask ${int(role)} ${load(winner(role, Winner.start))} ${load(winner(role, Winner.end))})`)}))
   (i32.store16 ${cell(column, 2)} ${get("id")})`;
 
-/** The time starts as NaN, which means none. */
+/** The time starts as NaN, which means none. `$id` tells whether the record had one. */
 const RECORD_TIME = `
   (i64.store ${cell("times", 8)} (i64.const 0x7ff8000000000000))
-  (if ${load(State.times)} (then
+  ${set("id", load(State.times))}
+  (if ${get("id")} (then
     ${set("time", `(call $time ${load(winner(0, Winner.start))} ${load(winner(0, Winner.end))})`)}
     (if (i64.eqz ${get("time")})
-      (then ${set("id", `(call $learn ${int(Ask.time)} ${get("next")} ${get("at")})`)})
+      (then ${set("id", `(call $learn ${int(Ask.time)} ${get("next")} ${get("end")})`)})
       (else
         (f64.store ${cell("times", 8)} (f64.convert_i64_s ${get("time")}))
         ${set("field", load(winner(0, Winner.field)))}
-        ${increment(FieldSlot.uses, get("field"))}))))`;
+        ${increment(FieldSlot.uses, get("field"))}))))
+  (if (i32.and (i32.eqz ${get("id")}) (i32.ne (i32.load8_u ${get("next")}) ${char("{")})) (then
+    (f64.store ${cell("times", 8)} (f64.convert_i64_s (call $prefixTime ${get("next")})))))`;
+
+/** Moves past a time and what follows it, up to the record. Only a time that gets used may count as having no zone. */
+const SKIP_PREFIX = `
+  (br_if $stop ${load(State.inArray)})
+  ${set("id", load(State.zoneless))}
+  ${set("time", `(call $prefixTime ${get("at")})`)}
+  ${store(State.zoneless, int(0), get("id"))}
+  (br_if $stop (i64.eqz ${get("time")}))
+  ${skipWhile(`(i32.eqz ${isOneOf('{}"\n\0')})`)}
+  (br_if $stop (i32.eqz (i32.and ${byteIs("{")} ${byteIs('"', 1)})))
+  (br_if $stop (i32.ge_u (i32.sub ${get("at")} ${get("next")}) ${int(MAX_PREFIX_BYTES - 1)}))`;
+
+/** Moves on to the next row. Outside an array, what follows on the line may show that the object is part of another. */
+const SKIP_FILLER = `
+  (if (i32.and ${byteIs("\n")} ${byteIs("{", 1)})
+    (then ${increment(State.breaks)} ${add("at", 1)})
+    (else
+      ${skipWhile(isOneOf(" \t\r"))}
+      (if (i32.ne ${byte()} ${char("{")}) (then
+        ${skipWhile(isOneOf(" \t\r,"))}
+        (br_if $stop (i32.eqz (i32.or ${byteIs("\n")} ${load(State.inArray)})))
+        (loop $lineBreaks
+          (if ${byteIs("\n")} (then
+            ${increment(State.breaks)}
+            ${add("at", 1)}
+            ${skipWhile(isOneOf(" \t\r,"))}
+            (br $lineBreaks))))))))`;
 
 export const INDEX_SOURCE = `
 ;; The answer to a question about the text from $at up to $end, from the cache if it is there.
@@ -130,24 +161,23 @@ export const INDEX_SOURCE = `
     ${store(Winner.end, get("winner"), get("end"))}
     (br $eachRole)))
 
-;; Adds a row for each line before $until that is one whole object, and returns the start of the first that is not.
+;; Adds a row for each whole record that begins before $until, and returns the start of the first that is not.
 ;; A position plus $shift is an offset in the block.
 (func $scanLines (export "scanLines") (param $next i32) (param $until i32) (param $shift i32) (result i32)
-  (local $at i32) (local $row i32) (local $field i32) (local $id i32) (local $time i64)
+  (local $at i32) (local $end i32) (local $row i32) (local $field i32) (local $id i32) (local $time i64)
   (block $stop
     (loop $lines
       ${set("at", get("next"))}
       ${set("row", load(State.row))}
       (br_if $stop (i32.or (i32.ge_u ${get("at")} ${get("until")}) (i32.eq ${get("row")} ${int(MAX_BLOCK_ROWS)})))
-      (br_if $stop (i32.ne ${byte()} ${char("{")}))
+      (if (i32.ne ${byte()} ${char("{")}) (then ${SKIP_PREFIX}))
       ${increment(State.record)}
-      ${[State.signals, State.times].map((counter) => store(counter, int(0), int(0))).join(" ")}
+      ${[State.signals, State.times, State.breaks].map((counter) => store(counter, int(0), int(0))).join(" ")}
       ${[0, 1, 2, 3].map((role) => store(winner(role, Winner.rank), int(0), int(0))).join(" ")}
 
       (br_if $stop (i32.eqz (local.tee $at (call $object ${get("at")} ${int(1)} ${int(ROOT_FIELD)}))))
-      (if (i32.ne ${byte()} ${char("\n")}) (then
-        ${skipWhile(`(i32.or ${byteIs("\r")} (i32.or ${byteIs(" ")} ${byteIs(",")}))`)}
-        (br_if $stop (i32.ne ${byte()} ${char("\n")}))))
+      ${set("end", get("at"))}
+      ${SKIP_FILLER}
 
       (i32.store ${cell("offsets", 4)} (i32.add ${get("next")} ${get("shift")}))
       (i32.store ${cell("lines", 4)} ${load(State.line)})
@@ -159,7 +189,7 @@ export const INDEX_SOURCE = `
       ${RECORD_TIME}
 
       ${increment(State.row)}
-      ${increment(State.line)}
-      ${set("next", `(i32.add ${get("at")} ${int(1)})`)}
+      ${store(State.line, int(0), `(i32.add ${load(State.line)} ${load(State.breaks)})`)}
+      ${set("next", get("at"))}
       (br $lines)))
   ${get("next")})`;

@@ -11,9 +11,11 @@ import {
   failIf,
   failUnless,
   get,
+  increment,
   int,
   isBetween,
   isDigit,
+  isOneOf,
   load,
   moveBy,
   set,
@@ -59,9 +61,19 @@ const open = (close: string): string => `
   (if ${byteIs(close)} (then (return (i32.add ${get("at")} ${int(1)}))))`;
 
 export const JSON_SOURCE = `
+;; It stays on a line break before a "{" in the first column, which begins another record.
+(func $blanks (param $at i32) (result i32)
+  (loop $lines
+    ${skipWhile(isOneOf(" \t\r"))}
+    (if (i32.and ${byteIs("\n")} (i32.eqz ${byteIs("{", 1)})) (then
+      ${increment(State.breaks)}
+      ${add("at", 1)}
+      (br $lines))))
+  ${get("at")})
+
 (func $escape (param $at i32) (result i32)
   ${failUnless(byteIs("\\"))}
-  (if ${[...'"\\/bfnrt'].map((letter) => byteIs(letter, 1)).reduce((a, b) => `(i32.or ${a} ${b})`)}
+  (if ${isOneOf('"\\/bfnrt', 1)}
     (then (return (i32.add ${get("at")} ${int(2)}))))
   ${failUnless(byteIs("u", 1))}
   ${failUnless(`(i32.and (i32.and ${isHex(2)} ${isHex(3)}) (i32.and ${isHex(4)} ${isHex(5)}))`)}

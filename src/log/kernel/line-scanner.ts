@@ -19,7 +19,7 @@ const SIGNAL_COMBINATIONS = OWN_TYPE * 2;
 const KNOWN = 0x80;
 
 /**
- * The fast path for one block: lines that are one whole object each. The kernel finds the keys and values, and this
+ * The fast path for one block: records that are whole. The kernel finds the keys and values, and this
  * tells it what they mean by asking the same dialect that the plain parser asks.
  */
 export class LineScanner {
@@ -48,6 +48,7 @@ export class LineScanner {
     kernel.bytes[WINDOW + cursor.window.length] = 0;
     kernel.ints[State.row >> 2] = builder.count;
     kernel.ints[State.line >> 2] = cursor.line;
+    kernel.ints[State.inArray >> 2] = Number(cursor.file.isArray);
     const limit = WINDOW + Math.min(cursor.window.length, until - cursor.base);
     const shift = cursor.base - builder.start - WINDOW;
     cursor.at = kernel.scanLines(WINDOW + cursor.at, limit, shift) - WINDOW;

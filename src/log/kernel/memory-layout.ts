@@ -16,6 +16,9 @@ export const MASKS = reserve(32);
 export const State = {
   row: reserve(4),
   line: reserve(4),
+  /** Line breaks since the start of the record. */
+  breaks: reserve(4),
+  inArray: reserve(4),
   record: reserve(4),
   signals: reserve(4),
   times: reserve(4),

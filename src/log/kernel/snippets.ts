@@ -26,4 +26,10 @@ export const failUnless = (condition: string): string => failIf(`(i32.eqz ${cond
 export const moveBy = (call: string): string => failUnless(`(local.tee $at ${call})`);
 export const skipWhile = (condition: string): string =>
   `(if ${condition} (then (loop $skip ${add("at", 1)} (br_if $skip ${condition}))))`;
-export const skipSpaces = skipWhile(byteIs(" "));
+const isBlank = `(i32.le_u ${byte()} ${char(" ")})`;
+/** None or one space is usual, and costs no call. */
+export const skipSpaces = `(if ${isBlank} (then
+  ${add("at", byteIs(" "))}
+  (if ${isBlank} (then ${set("at", `(call $blanks ${get("at")})`)}))))`;
+export const isOneOf = (characters: string, ahead = 0): string =>
+  [...characters].map((character) => byteIs(character, ahead)).reduce((a, b) => `(i32.or ${a} ${b})`);

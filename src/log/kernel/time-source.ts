@@ -1,7 +1,7 @@
 // The part of the kernel that reads the usual spellings of a time. Each function gives epoch ms, or 0, which leaves
 // the matter to `parseTime`.
 import { Ask, State } from "./memory-layout.js";
-import { add, byte, byteIs, char, get, int, isBetween, isDigit, set, skipWhile, store } from "./snippets.js";
+import { add, byte, byteIs, char, get, int, isBetween, isDigit, isOneOf, set, skipWhile, store } from "./snippets.js";
 
 const NO = "(i64.const 0)";
 const digit = (ahead: number): string => `(i32.sub ${byte(ahead)} ${char("0")})`;
@@ -17,9 +17,9 @@ const isPairUpTo = (ahead: number, most: number): string =>
   all(digitAt(ahead), digitAt(ahead + 1), `(i32.le_u ${pair(ahead)} ${int(most)})`);
 const hasLeft = (bytes: number): string => `(i32.eq (i32.sub ${get("end")} ${get("at")}) ${int(bytes)})`;
 
-/** Steps over `.digits` if it is there, and leaves its first three places in $ms. */
-const FRACTION = `
-  (if ${all(byteIs("."), digitAt(1))} (then
+/** Steps over a point and digits if they are there, and leaves the first three places in $ms. */
+const fraction = (points: string): string => `
+  (if ${all(isOneOf(points), digitAt(1))} (then
     ${set("ms", scaled(digit(1), 100, int(0)))}
     (if ${digitAt(2)} (then
       ${add("ms", scaled(digit(2), 10, int(0)))}
@@ -27,7 +27,27 @@ const FRACTION = `
     ${add("at", 2)}
     ${skipWhile(isDigit)}))`;
 
+const lower = (ahead: number): string => `(i32.or ${byte(ahead)} ${int(0x20)})`;
+const spells = (letters: string): string =>
+  all(...[...letters].map((letter, index) => `(i32.eq ${lower(index + 1)} ${char(letter)})`));
+/** After a space, what could still belong to the time. */
+const MAY_GO_ON = [...["am", "pm", "z", "ut", "gm"].map(spells), all(isOneOf("+-", 1), digitAt(2))].reduce(
+  (a, b) => `(i32.or ${a} ${b})`,
+);
+
 export const TIME_SOURCE = `
+;; The time that a logger put at the start of a line.
+(func $prefixTime (param $at i32) (result i64) (local $start i32) (local $isIso i32)
+  ${add("at", byteIs("["))}
+  ${set("start", get("at"))}
+  ${set("isIso", byteIs("-", 4))}
+  ${add("at", `(select ${int(19)} ${int(10)} ${get("isIso")})`)}
+  ${skipWhile(`(i32.or ${isDigit} ${isOneOf(".,:+-Z")})`)}
+  ${demand(isOneOf(" \t]{"))}
+  ${demand(`(i32.eqz ${all(byteIs(" "), MAY_GO_ON)})`)}
+  (if ${get("isIso")} (then (return (call $iso ${get("start")} ${get("at")}))))
+  (call $epoch ${get("start")} ${get("at")}))
+
 ;; $at and $end are those of a JSON value.
 (func $time (param $at i32) (param $end i32) (result i64)
   (if ${byteIs('"')} (then
@@ -44,7 +64,7 @@ export const TIME_SOURCE = `
   ${demand(`(local.tee $day (call $ask ${int(Ask.day)} ${get("at")} (i32.add ${get("at")} ${int(10)})))`)}
   ${set("seconds", scaled(scaled(pair(11), 60, pair(14)), 60, pair(17)))}
   ${add("at", 19)}
-  ${FRACTION}
+  ${fraction(".,")}
   (block $zoned
     (br_if $zoned ${all(hasLeft(1), byteIs("Z"))})
     (if ${hasLeft(0)} (then ${store(State.zoneless, int(0), int(1))} (br $zoned)))
@@ -67,6 +87,6 @@ export const TIME_SOURCE = `
     (return ${get("leading")})))
   ;; As a double, such a fraction may round up to the next millisecond.
   ${demand(`(i32.eqz ${all(`(i32.gt_u ${get("end")} (i32.add ${get("at")} ${int(6)}))`, byteIs("9", 4), byteIs("9", 5))})`)}
-  ${FRACTION}
+  ${fraction(".")}
   ${demand(hasLeft(0))}
   ${wideScaled(get("leading"), 1000, get("ms"))})`;

@@ -1,6 +1,6 @@
-import { rankKey } from "../dialect/field-names.js";
+import { parseTimePrefix } from "../dialect/parse-time.js";
 import * as ascii from "./ascii.js";
-import { endOfString, type JsonObject, parseJson } from "./parse-json.js";
+import { resemblesRecord, resemblesStump } from "./record-likeness.js";
 import { scanObject } from "./scan-object.js";
 
 /** A second stump is read twice, so these bound what a line of them can cost. */
@@ -14,16 +14,21 @@ const MAX_STUMP_DEPTH = 4;
 export function findGluedRecord(bytes: Buffer, start: number, opening: number | undefined): number | undefined {
   let stump = opening;
   let from = start + 1;
+  let firstBreak = start;
   for (;;) {
     let cut = -1;
+    let hasBroken = false;
     if (stump !== undefined) {
       const { end, lastNested, openNested = [] } = scanObject(bytes, stump);
       const second = stump === opening ? secondStump(bytes, stump, openNested, end) : undefined;
       if (second !== undefined) return second;
-      if (lastNested !== undefined && isLastOnLine(bytes, end) && resemblesRecord(bytes, stump, lastNested)) {
+      if (lastNested !== undefined && isLastOnLine(bytes, end) && isRecordAt(bytes, stump, lastNested, lastNested)) {
         return lastNested;
       }
       cut = braceAtBreak(bytes, end);
+      if (stump === opening) firstBreak = end;
+      hasBroken = end < bytes.length;
+      if (stump === opening && isLoneBrace(bytes, end)) return end;
       from = Math.max(stump + 1, cut);
     }
     const brace = nextOpening(bytes, from);
@@ -32,26 +37,43 @@ export function findGluedRecord(bytes: Buffer, start: number, opening: number | 
     const scan = scanObject(bytes, brace);
     if (scan.outcome === "too-deep") return undefined;
     if (scan.outcome === "broken") {
-      if (brace === cut && opening !== undefined && beginAlike(bytes, opening, brace)) return brace;
+      const isAtCut = opening !== undefined && brace === cut && hasBroken;
+      if (isAtCut && (isMerelyCut(bytes, scan.end) || beginAlike(bytes, opening, brace))) return brace;
       stump = brace;
       continue;
     }
-    const isPlausible = opening === undefined || brace === cut || resemblesRecord(bytes, opening, brace);
-    if (isPlausible && isLastOnLine(bytes, scan.end)) return brace;
+    const isPlausible = (): boolean =>
+      opening === undefined ||
+      brace === cut ||
+      timeBefore(bytes, start, brace) !== undefined ||
+      isRecordAt(bytes, opening, firstBreak, brace);
+    if (isLastOnLine(bytes, scan.end) && isPlausible()) return brace;
     stump = undefined;
     from = scan.end;
   }
 }
 
-/** Where a cut fell just before a value, the next stump reads as that value. It shows by repeating the first's keys. */
+/** Where a cut fell just before a value, the next stump reads as that value. Its keys give it away. */
 function secondStump(bytes: Buffer, stump: number, openNested: number[], end: number): number | undefined {
-  if (end - stump > MAX_STUMP_PAIR_BYTES) return undefined;
-  return openNested.slice(0, MAX_STUMP_DEPTH).find((nested) => {
-    if (!beginAlike(bytes, stump, nested)) return false;
-    const outer = topLevelKeys(bytes.toString("utf8", stump, nested));
-    const inner = topLevelKeys(bytes.toString("utf8", nested, end));
-    return outer.slice(0, 2).every((key, index) => key === inner[index]);
-  });
+  if (end - stump > MAX_STUMP_PAIR_BYTES || openNested.length === 0) return undefined;
+  const next = braceAtBreak(bytes, end);
+  const following = bytes.toString("utf8", next, next + MAX_STUMP_PAIR_BYTES);
+  return openNested
+    .slice(0, MAX_STUMP_DEPTH)
+    .filter((nested) => nested < next)
+    .find((nested) => resemblesStump(bytes.toString("utf8", stump, nested), bytes.toString("utf8", nested, next), following));
+}
+
+/** Whether the object that broke here is sound up to the line's end, or up to the next record. */
+function isMerelyCut(bytes: Buffer, broke: number): boolean {
+  return broke === bytes.length || bytes[braceAtBreak(bytes, broke)] === ascii.OPEN_BRACE;
+}
+
+/** Where the time begins that a logger put before the `{` of a glued record. */
+export function timeBefore(bytes: Buffer, start: number, brace: number): number | undefined {
+  const from = Math.max(start + 1, brace - 100);
+  const found = /\[?\d{4}-\d\d-\d\d[T ](?!.*\d{4}-\d\d-)[^{}"]*\s$/.exec(bytes.toString("latin1", from, brace));
+  return found && parseTimePrefix(found[0]) ? from + found.index : undefined;
 }
 
 /** A cut inside a string takes in the next record's `{"`, and breaks only after it. */
@@ -61,6 +83,11 @@ function braceAtBreak(bytes: Buffer, broke: number): number {
   let at = closingQuote - 1;
   while (ascii.isBlank(bytes[at])) at--;
   return broke - closingQuote <= 2 && bytes[at] === ascii.OPEN_BRACE ? at : broke;
+}
+
+/** A stump of one byte, at the line's end or before a record. `{{` at a row's start is a template's, not two stumps. */
+function isLoneBrace(bytes: Buffer, at: number): boolean {
+  return bytes[at] === ascii.OPEN_BRACE && bytes[at - 1] !== ascii.OPEN_BRACE && isLastOnLine(bytes, at + 1);
 }
 
 function nextOpening(bytes: Buffer, from: number): number | undefined {
@@ -81,31 +108,8 @@ function beginAlike(bytes: Buffer, first: number, second: number): boolean {
   return bytes.compare(bytes, first, first + length, second, Math.min(bytes.length, second + length)) === 0;
 }
 
-/** Tells a record from the stump's own payload, which is also a whole object when only the last `}` was lost. */
-function resemblesRecord(bytes: Buffer, stump: number, start: number): boolean {
-  const record = parseJson(bytes.toString("utf8", start, scanObject(bytes, start).end)) as JsonObject;
-  const stumpKeys = topLevelKeys(bytes.toString("utf8", stump, Math.min(start, stump + 4096)));
-  const shared = stumpKeys.filter((key) => Object.hasOwn(record, key));
-  if (shared.length === stumpKeys.length) return true;
-
-  const roles = new Set(Object.keys(record).map((key) => rankKey(key)?.role));
-  const sharesMost = shared.length >= 2 && shared.length * 3 >= stumpKeys.length * 2;
-  const opensAlike = Object.keys(record)[0] === stumpKeys[0];
-  const [hasTime, hasType, hasAgent] = [roles.has("time"), roles.has("type"), roles.has("agent")];
-  return (sharesMost && opensAlike) || (hasTime && hasType && (hasAgent || opensAlike));
-}
-
-function topLevelKeys(stump: string): string[] {
-  const keys: string[] = [];
-  for (let at = 0, depth = 0; at < stump.length; at++) {
-    const character = stump[at];
-    if (character === "{" || character === "[") depth++;
-    else if (character === "}" || character === "]") depth--;
-    else if (character === '"') {
-      const end = endOfString(stump, at);
-      if (depth === 1 && /^\s*:/.test(stump.slice(end, end + 4))) keys.push(stump.slice(at + 1, end - 1));
-      at = end - 1;
-    }
-  }
-  return keys;
+/** The stump is sound from `stump` up to `broke`. */
+function isRecordAt(bytes: Buffer, stump: number, broke: number, start: number): boolean {
+  const before = bytes.toString("utf8", stump, Math.min(broke, stump + MAX_STUMP_PAIR_BYTES));
+  return resemblesRecord(before, bytes.toString("utf8", start, scanObject(bytes, start).end));
 }

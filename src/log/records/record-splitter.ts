@@ -1,7 +1,8 @@
 import { parseTimePrefix } from "../dialect/parse-time.js";
 import type { RowKind } from "../log-types.js";
 import * as ascii from "./ascii.js";
-import { findGluedRecord } from "./glued-record.js";
+import { findGluedRecord, timeBefore } from "./glued-record.js";
+import { isInnerObject, recordAfterTail } from "./record-tail.js";
 import { scanObject } from "./scan-object.js";
 
 export interface Split {
@@ -10,7 +11,7 @@ export interface Split {
 }
 
 const RECORD_SEPARATOR = 0x1e;
-const MAX_PREFIX_BYTES = 200;
+export const MAX_PREFIX_BYTES = 200;
 
 /** Steps over what may stand between records. A byte order mark can be anywhere once files have been joined. */
 export function skipFiller(bytes: Buffer, from: number, inArray: boolean): number {
@@ -30,10 +31,18 @@ export function skipFiller(bytes: Buffer, from: number, inArray: boolean): numbe
  * Finds the end of the row that begins at `start`, or nothing if that depends on bytes yet to come. The answer never
  * depends on what came before, so reading can begin at any row. `lineEnd` gives the next line break, or -1.
  */
-export function splitRow(bytes: Buffer, start: number, noMoreBytes: boolean, lineEnd: () => number): Split | undefined {
+export function splitRow(bytes: Buffer, start: number, noMoreBytes: boolean, lineEnd: () => number, inArray: boolean): Split | undefined {
   const opening = openingBrace(bytes, start);
   const scan = opening === undefined ? undefined : scanObject(bytes, opening);
-  if (scan?.outcome === "whole") return { kind: "event", end: scan.end };
+  if (scan?.outcome === "whole") {
+    const isInner = opening === start && !inArray ? isInnerObject(bytes, start, scan.end, noMoreBytes) : false;
+    if (isInner === undefined) return undefined;
+    if (!isInner) return { kind: "event", end: scan.end };
+    const end = bytes.indexOf(ascii.NEWLINE, scan.end);
+    if (end < 0 && !noMoreBytes) return undefined;
+    const tail = bytes.subarray(0, end < 0 ? bytes.length : end);
+    return { kind: "unreadable", end: recordAfterTail(tail, scan.end) ?? tail.length };
+  }
   if (scan?.end === bytes.length && !noMoreBytes) return undefined;
   if (opening === start && isPrettyPrinted(bytes, start + 1)) return { kind: "unreadable", end: start + 1 };
 
@@ -45,7 +54,8 @@ export function splitRow(bytes: Buffer, start: number, noMoreBytes: boolean, lin
   if (glued === undefined) return { kind: "unreadable", end: stretch.length };
   // Where a time stands before the stump, the glued record has one of the same length.
   const prefixed = glued - ((opening ?? start) - start);
-  return { kind: "unreadable", end: prefixed > start && openingBrace(stretch, prefixed) === glued ? prefixed : glued };
+  const hasSameLength = prefixed > start && prefixed < glued && openingBrace(stretch, prefixed) === glued;
+  return { kind: "unreadable", end: hasSameLength ? prefixed : (timeBefore(stretch, start, glued) ?? glued) };
 }
 
 /** Whether the record's `{` stands alone on its line. */
