@@ -6,6 +6,7 @@ import { median, printTable, timed, verdict } from "../report.js";
 import type { BigLog, Stage } from "./stage.js";
 
 const ROUNDS = 3;
+const ECHOES = 15;
 const MUST = 10;
 /** Ten thousand seconds, so that a prefix of the time picks the same events in both dialects. */
 const SLICE_MS = 1e7;
@@ -55,7 +56,27 @@ async function timeFilter(panel: LogPanel, query: string, matches: number): Prom
   return Promise.race([panel.frame.evaluate<number>("took"), late]);
 }
 
+/** The same measure of a webview that does no work, which no view that asks its extension can beat. */
+async function timeEcho(stage: Stage): Promise<number> {
+  const frame = await stage.showEcho();
+  await frame.locator(".echo").click();
+  const times = [];
+  for (let count = 1; count <= ECHOES; count++) {
+    await sleep(500);
+    await frame.evaluate(`{
+      const done = () => document.querySelector("output").textContent === "${count}";
+      window.took = Promise.all([nextEvent("keydown"), paintedWhen(done)]).then(([from, to]) => to - from);
+      null;
+    }`);
+    await stage.workbench.page.keyboard.press("Enter");
+    times.push(await frame.evaluate<number>("took"));
+  }
+  await stage.workbench.run("View: Close All Editors");
+  return median(times);
+}
+
 export async function filter(stage: Stage): Promise<void> {
+  const floor = await timeEcho(stage);
   const rows = [];
   for (const log of stage.bigLogs) {
     const { panel } = await stage.show(log.path);
@@ -68,8 +89,9 @@ export async function filter(stage: Stage): Promise<void> {
         ours.push(await timeFilter(panel, query, matches));
       }
       const ratio = median(greps) / median(ours);
-      rows.push([log.title, name, median(ours), median(greps), ratio, verdict(ratio >= MUST)]);
+      rows.push([log.title, name, median(ours), median(greps), ratio, verdict(ratio >= MUST), median(greps) / floor]);
     }
   }
-  printTable("A filter, once indexed", ["Log", "On", "Panel, ms", "grep -c, ms", "Times faster", `${MUST}×`], rows);
+  const header = ["Log", "On", "Panel, ms", "grep -c, ms", "Times faster", `${MUST}×`, "An empty webview would be"];
+  printTable(`A filter, once indexed. An empty webview takes ${floor.toFixed(1)} ms.`, header, rows);
 }

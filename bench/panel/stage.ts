@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-
+import type { Frame } from "playwright-core";
 import { LogPanel } from "../../scripts/vscode/log-panel.js";
 import type { Workbench } from "../../scripts/vscode/workbench.js";
 import { packagePath } from "../../src/base/package-path.js";
@@ -69,12 +69,16 @@ export class Stage {
 
   /** Runs Show Events on a file, and gives the time at which the command began. */
   async show(path: string, name = basename(path)): Promise<{ panel: LogPanel; began: number }> {
-    const before = this.noted("command").length;
-    writeFileSync(this.probeFile("request"), path);
-    await this.until(() => this.noted("command").length > before);
+    await this.request(path);
     // Looking for the view takes processor time, which it needs for itself.
     await sleep(1500);
     return { panel: await LogPanel.inPanel(this.workbench, name), began: this.noted("command").at(-1)! };
+  }
+
+  /** A webview of the probe's that does nothing but count keys by way of its extension. */
+  async showEcho(): Promise<Frame> {
+    await this.request("echo");
+    return this.workbench.webview(".echo");
   }
 
   /** The workspace's own log, which starts empty. */
@@ -91,6 +95,12 @@ export class Stage {
 
   forgetIndexes(): void {
     rmSync(this.options.cache, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  private async request(what: string): Promise<void> {
+    const before = this.noted("command").length;
+    writeFileSync(this.probeFile("request"), what);
+    await this.until(() => this.noted("command").length > before);
   }
 
   private probeFile(name: string): string {

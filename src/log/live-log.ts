@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../base/refusal.js";
 import { LogSet } from "./index/log-set.js";
 import type { LogOptions } from "./log-types.js";
@@ -10,6 +10,8 @@ import { watchFiles } from "./watch-files.js";
 const PATIENCE_MS = 10_000;
 /** The longest that searching keeps a request waiting. */
 const SLICE_MS = 12;
+/** A view that is hidden never paints, and so never ends a pause. */
+const MAX_PAUSE_MS = 2000;
 const SAVE_INTERVAL_MS = 60_000;
 
 /** Keeps the index and one query's matches up to date as the files change. */
@@ -22,6 +24,7 @@ export class LiveLog implements Disposable {
   problem: string | undefined;
   /** The files have been read to their ends at least once. */
   hasCaughtUp = false;
+  resume = (): void => undefined;
   private readonly watcher: Disposable;
   private refreshing: Promise<void>;
   private searching: Promise<void> | undefined;
@@ -35,7 +38,10 @@ export class LiveLog implements Disposable {
     private readonly onChange: () => void,
   ) {
     const onProgress = (): void => this.keepSearching();
-    this.set = new LogSet({ ...options, mapping: options.mapping ?? {}, patienceMs: PATIENCE_MS, onProgress });
+    const resumed = options.paused
+      ? Promise.race([new Promise<void>((resolve) => (this.resume = resolve)), sleep(MAX_PAUSE_MS)])
+      : undefined;
+    this.set = new LogSet({ ...options, mapping: options.mapping ?? {}, patienceMs: PATIENCE_MS, onProgress, resumed });
     this.search = new Search(this.set, terms);
     this.watcher = watchFiles(options.paths, () => void this.refresh());
     this.opened = this.set.openLive();
@@ -49,8 +55,13 @@ export class LiveLog implements Disposable {
     this.keepSearching();
   }
 
+  async searchedWithin(ms: number): Promise<void> {
+    if (this.searching) await Promise.race([this.searching, sleep(ms)]);
+  }
+
   /** Resolves when all that the files hold now is indexed and searched. */
   async settle(): Promise<void> {
+    this.resume();
     await this.refresh();
     await this.searching;
   }

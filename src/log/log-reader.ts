@@ -26,7 +26,7 @@ export class LogReader implements LogApi, Disposable {
     this.worker.on("error", (error) => this.remote.$close(error));
   }
 
-  /** Tells of every change, at most every 15 ms. */
+  /** Tells of every change, at most every 15 ms, or every 100 ms while it is indexing. */
   onStatus(listener: (status: LogStatus) => void): { dispose(): void } {
     this.listeners.add(listener);
     return { dispose: () => void this.listeners.delete(listener) };
@@ -34,10 +34,12 @@ export class LogReader implements LogApi, Disposable {
 
   readonly status = this.forward("status");
   readonly settled = this.forward("settled");
+  readonly resume = this.forward("resume");
   readonly setMapping = this.forward("setMapping");
   readonly setQuery = this.forward("setQuery");
   readonly page = this.forward("page");
   readonly lastRows = this.forward("lastRows");
+  readonly snapshot = this.forward("snapshot");
   readonly detail = this.forward("detail");
   readonly positionOf = this.forward("positionOf");
   readonly findFailure = this.forward("findFailure");
@@ -47,6 +49,7 @@ export class LogReader implements LogApi, Disposable {
   readonly runs = this.forward("runs");
   readonly timeline = this.forward("timeline");
   readonly exportTo = this.forward("exportTo");
+  readonly cancelExport = this.forward("cancelExport");
   readonly copyMatches = this.forward("copyMatches");
 
   /** Calls that are still waiting are rejected. */

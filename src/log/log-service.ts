@@ -1,23 +1,26 @@
-import { readEntries } from "./index/read-rows.js";
-import { MAX_PAGE_ROWS } from "./limits.js";
+import { once } from "node:events";
 import { LiveLog } from "./live-log.js";
-import type { LogApi, LogOptions, LogStatus, NameRole, Page } from "./log-types.js";
+import type { ExportFormat, LogApi, LogOptions, LogStatus, NameRole, Page, RowWindow, Snapshot } from "./log-types.js";
 import { completeQuery } from "./query/complete-query.js";
-import { entryMatcher } from "./query/match-entry.js";
 import { parseQuery } from "./query/parse-query.js";
 import { copyOf, exportMatches } from "./view/export-file.js";
 import { countNames, facetOf } from "./view/facets.js";
-import { entryAt, lastEntries, nearestFailure } from "./view/find-rows.js";
+import { entryAt, nearestFailure } from "./view/find-rows.js";
 import { histogramOf } from "./view/histogram.js";
 import { isIndexing, statusOf } from "./view/log-status.js";
 import { inOrder } from "./view/merged-matches.js";
-import { toDetail, toRow } from "./view/rows.js";
+import { toDetail } from "./view/rows.js";
 import { timelineOf } from "./view/run-timeline.js";
 import { listRuns } from "./view/runs.js";
+import { pageOf, snapshotOf, unindexedRows } from "./view/snapshot.js";
 import { vocabularyOf } from "./view/vocabulary.js";
 
 /** A change is told at once, unless the last was told less than this long ago. */
 const NOTICE_SPACING_MS = 15;
+/** Each notice costs a view a paint, which takes a core from the indexing that it tells of. */
+const PROGRESS_SPACING_MS = 100;
+/** A search that takes less goes straight from the old rows to the new. */
+const QUICK_SEARCH_MS = 150;
 
 /** `LogApi` in this thread, for as long as the thread lives. */
 export function createLogService(options: LogOptions, onStatus: (status: LogStatus) => void): LogApi {
@@ -28,6 +31,8 @@ export function createLogService(options: LogOptions, onStatus: (status: LogStat
   let told = "";
   let pause: NodeJS.Timeout | undefined;
   let changedInPause = false;
+  let shownSearch = live.search;
+  const exports = new Map<string, AbortController>();
 
   const generation = (): number => pastGenerations + live.search.shifts;
   const status = (): LogStatus => ({ generation: generation(), query, ...statusOf(live, mapping) });
@@ -40,20 +45,36 @@ export function createLogService(options: LogOptions, onStatus: (status: LogStat
     if (text === told) return;
     told = text;
     onStatus(now);
-    pause = setTimeout(() => {
-      pause = undefined;
-      if (changedInPause) noticeChange();
-    }, NOTICE_SPACING_MS);
+    pause = setTimeout(
+      () => {
+        pause = undefined;
+        if (changedInPause) noticeChange();
+      },
+      now.indexing === null ? NOTICE_SPACING_MS : PROGRESS_SPACING_MS,
+    );
   }
 
-  function page(wanted: number, count: number, pinned?: string[]): Page {
-    const { matches } = live.search;
-    const from = Math.max(0, Math.floor(wanted < 0 ? matches.length + wanted : wanted));
-    const rows = [];
-    for (const selection of matches.slice(from, from + Math.min(count, MAX_PAGE_ROWS))) {
-      for (const entry of readEntries(selection, selection.rows)) rows.push(toRow(entry, pinned));
+  function page(from: number, count: number, pinned?: string[]): Page {
+    return { generation: generation(), ...pageOf(live, from, count, pinned) };
+  }
+
+  async function snapshot(window: RowWindow, held?: number): Promise<Snapshot> {
+    if (shownSearch !== live.search && !isIndexing(live)) await live.searchedWithin(QUICK_SEARCH_MS);
+    shownSearch = live.search;
+    const now = status();
+    return now.generation === held ? { status: now, provisional: false } : snapshotOf(live, now, window);
+  }
+
+  async function exportTo(path: string, format: ExportFormat = "jsonl", pinned: string[] = []): Promise<number | null> {
+    const controller = new AbortController();
+    const { signal } = controller;
+    exports.set(path, controller);
+    try {
+      await Promise.race([settle(), once(signal, "abort")]);
+      return await exportMatches(live.set, inOrder(live.search.lists), { path, format, pinned, signal });
+    } finally {
+      exports.delete(path);
     }
-    return { generation: generation(), from, matches: matches.length, rows };
   }
 
   async function settle(): Promise<void> {
@@ -73,11 +94,12 @@ export function createLogService(options: LogOptions, onStatus: (status: LogStat
   return {
     status: whenOpen(status),
     settled: () => settle().then(status),
+    resume: () => Promise.resolve(live.resume()),
     setMapping: whenOpen((chosen) => {
       mapping = chosen;
       pastGenerations = generation() + 1;
       live[Symbol.dispose]();
-      live = new LiveLog({ ...options, mapping }, live.search.terms, noticeChange);
+      live = new LiveLog({ ...options, mapping, paused: false }, live.search.terms, noticeChange);
     }),
     setQuery: whenOpen((text) => {
       const { terms, errors } = parseQuery(text);
@@ -88,11 +110,12 @@ export function createLogService(options: LogOptions, onStatus: (status: LogStat
       return [];
     }),
     page: whenOpen(page),
-    lastRows: whenOpen((count, pinned) => {
-      if (!isIndexing(live) && live.search.progress === 1) return page(-count, count, pinned).rows;
-      const entries = lastEntries(live.set, Math.min(count, MAX_PAGE_ROWS), entryMatcher(live.search.terms));
-      return entries.map((entry) => toRow(entry, pinned));
-    }),
+    lastRows: whenOpen((count, pinned) =>
+      isIndexing(live) || live.search.progress < 1
+        ? unindexedRows(live, count, pinned)
+        : page(-count, count, pinned).rows,
+    ),
+    snapshot: whenOpen(snapshot),
     detail: whenOpen((row) => {
       const entry = entryAt(live.set, row);
       return entry ? toDetail(entry) : null;
@@ -112,8 +135,8 @@ export function createLogService(options: LogOptions, onStatus: (status: LogStat
       ),
     ),
     timeline: whenOpen((run) => timelineOf(live.set, run)),
-    exportTo: (path, format = "jsonl", pinned = []) =>
-      settle().then(() => exportMatches(live.set, inOrder(live.search.lists), { path, format, pinned })),
+    exportTo,
+    cancelExport: (path) => Promise.resolve(exports.get(path)?.abort()),
     copyMatches: () => settle().then(() => copyOf(live.search.matches)),
   };
 }

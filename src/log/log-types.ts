@@ -16,6 +16,8 @@ export interface LogOptions {
   mapping?: FieldMapping;
   /** A fleet's root. The segments in its `.fleet/archive` come before the first log. Default: beside each log. */
   root?: string;
+  /** Of a large log, index only the start until `resume` is called, which leaves the processor to a view that is loading. */
+  paused?: boolean;
 }
 
 /** `oversized` is a record past the size or depth limit. */
@@ -50,6 +52,21 @@ export interface Page {
   from: number;
   matches: number;
   rows: Row[];
+}
+
+/** The rows that a view wants. `end` is the last `count`, however many there come to be. */
+export interface RowWindow {
+  from: number | "end";
+  count: number;
+  pinned: string[];
+}
+
+/** The status and a window's rows at one moment, so that the two never disagree. */
+export interface Snapshot {
+  status: LogStatus;
+  page?: Page;
+  /** The page was read from the log's end before the index got there, so its positions are a guess. */
+  provisional: boolean;
 }
 
 /** One value of a record, for a detail view that filters on it or pins it. */
@@ -230,6 +247,7 @@ export interface LogApi {
   status(): Promise<LogStatus>;
   /** The status once all that the files hold now is indexed and searched. */
   settled(): Promise<LogStatus>;
+  resume(): Promise<void>;
   setMapping(mapping: FieldMapping): Promise<void>;
   /** Drops any search under way and starts this one. A query with mistakes changes nothing, and they are returned. */
   setQuery(query: string): Promise<QueryError[]>;
@@ -237,6 +255,8 @@ export interface LogApi {
   page(from: number, count: number, pinned?: string[]): Promise<Page>;
   /** The last matches, at once: while `indexing`, they are read straight from the ends of the files. */
   lastRows(count: number, pinned?: string[]): Promise<Row[]>;
+  /** A new search gets a moment to finish first. The page is left out while the generation is still `held`. */
+  snapshot(window: RowWindow, held?: number): Promise<Snapshot>;
   detail(row: RowRef): Promise<RowDetail | null>;
   /** The row's position among the matches, or `null` if it is not one. */
   positionOf(row: RowRef): Promise<number | null>;
@@ -249,8 +269,10 @@ export interface LogApi {
   /** Runs and timelines ignore the query. */
   runs(limit?: number): Promise<RunList>;
   timeline(run: string | null): Promise<Timeline>;
-  /** Writes all matches to a file, and gives their number. */
-  exportTo(path: string, format?: ExportFormat, pinned?: string[]): Promise<number>;
+  /** Writes all matches to a file, and gives their number, or `null` if it was cancelled. */
+  exportTo(path: string, format?: ExportFormat, pinned?: string[]): Promise<number | null>;
+  /** Stops the export to this file, which stays as it was. */
+  cancelExport(path: string): Promise<void>;
   /** The matching events as written, for the clipboard: as many as fit the limit on copying. */
   copyMatches(): Promise<{ text: string; rows: number; truncated: boolean }>;
 }

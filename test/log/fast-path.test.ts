@@ -24,10 +24,13 @@ const SCALARS = String.raw`"" "a" "b" "\u0061" "é" "a\"b" "a\\" "\ud800" "start
   "${"long".repeat(10)}" "${"long".repeat(4)}-${"long".repeat(5)}" "${"x".repeat(300)}"`.split(/\s+/);
 
 const space = fc.constantFrom(...Array(12).fill(""), " ", " ", " ", "  ", "\t", "\n", "\n  ", "\r\n\t");
-const PREFIXES = `2026-03-16T07:00:00Z |2026-03-16 07:00:00,120 INFO a: |[2026-03-16 07:00:00] |2026-03-16T07:00:00.5+01:00\t|\
+const PREFIXES =
+  `2026-03-16T07:00:00Z |2026-03-16 07:00:00,120 INFO a: |[2026-03-16 07:00:00] |2026-03-16T07:00:00.5+01:00\t|\
 2026-03-16 07:00:00 PM |2026-03-16 07:00:00 +0100 |2026-03-16 07:00:00 - a - |2026-03-16 07:00:00 utc |2026-03-16 07:00:00|\
 2026-03-16 07:00:00.|2026-02-30 07:00:00 |1773806400.25 |1773806400123\t|1773806400,5 |17738064001 |2026-03-16 07:00:00 "a" |\
-2026-03-16 07:00:00 ${"x".repeat(177)}|2026-03-16 07:00:00 ${"x".repeat(178)}|2026-03-16 07:00:00 ${"x".repeat(179)}`.split("|");
+2026-03-16 07:00:00 ${"x".repeat(177)}|2026-03-16 07:00:00 ${"x".repeat(178)}|2026-03-16 07:00:00 ${"x".repeat(179)}`.split(
+    "|",
+  );
 const epoch = fc
   .tuple(fc.integer({ min: 1e9, max: 2e9 }), fc.stringMatching(/^[0-9]{1,9}$/))
   .map((parts) => parts.join("."));
@@ -108,7 +111,9 @@ test.each<[string, (line: string) => string, boolean?]>([
     return end;
   };
   onTestFinished(() => void (kernel.scanLines = scanLines));
-  const text = Array.from({ length: 400 }, (_, index) => written(eventLine(index, index % 2 ? "own" : "foreign"))).join("");
+  const text = Array.from({ length: 400 }, (_, index) => written(eventLine(index, index % 2 ? "own" : "foreign"))).join(
+    "",
+  );
   indexOf(fileOf(text, isArray), new Dialect(), kernel);
   expect(taken).toBe(text.length);
 });

@@ -24,13 +24,22 @@ const generated = (from: number, count: number, step = 1) =>
 test("a log that takes several threads has every row on its line, and its last rows do not wait for them", async () => {
   const log = join(workspace(), "events.jsonl");
   writeLog(log, 220_000);
-  const reader = new LogReader({ paths: [log] });
+  const reader = new LogReader({ paths: [log], paused: true });
   onTestFinished(() => reader.dispose());
-  const [last] = await reader.lastRows(1);
+  const window = { from: "end" as const, count: 1, pinned: [] };
+  const { provisional, page } = await reader.snapshot(window);
+  const last = page!.rows.at(-1);
+  expect([provisional, await reader.lastRows(1)]).toEqual([true, [last]]);
   expect((await reader.detail(last!))!.text).toBe(eventLine(219_999).trim());
 
   expect(await reader.settled()).toMatchObject({ rows: 220_000, unreadable: 0, failures: 1100, indexing: null });
   expect(await reader.positionOf(last!)).toBe(219_999);
+  await reader.setQuery("-type:failed");
+  await reader.settled();
+  expect(await reader.snapshot(window)).toMatchObject({
+    status: { matches: 218_900 },
+    page: { matches: 218_900, rows: [{ line: 219_999 }] },
+  });
   await reader.setQuery(`"${RARE_TEXT.toUpperCase()}"`);
   await reader.settled();
   const lines = (await reader.page(0, 2000)).rows.map(({ line }) => line);

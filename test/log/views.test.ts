@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import type { Timeline } from "../../src/log/log-types.js";
@@ -140,4 +140,11 @@ test("matches are exported as written or as inert CSV, and never over the log", 
   );
   await expect(reader.exportTo(log)).rejects.toThrow("is the log that is being read");
   expect(readFileSync(log, "utf8")).toBe(NIGHT);
+});
+
+test("a cancelled export leaves the file as it was", async () => {
+  const { reader, folder } = await openReader({ "events.jsonl": NIGHT, out: "before" });
+  const out = join(folder, "out");
+  const [count] = await Promise.all([reader.exportTo(out), reader.cancelExport(out)]);
+  expect([count, readFileSync(out, "utf8"), readdirSync(folder)]).toEqual([null, "before", ["events.jsonl", "out"]]);
 });

@@ -28,9 +28,13 @@ export async function exportMatches(log: LogApi, format: ExportFormat, pinned: s
   });
   if (!target) return;
   const count = await vscode.window.withProgress(
-    { location: vscode.ProgressLocation.Notification, title: "Exporting the matches…" },
-    () => log.exportTo(target.fsPath, format, pinned),
+    { location: vscode.ProgressLocation.Notification, title: "Exporting the matches…", cancellable: true },
+    (_, cancellation) => {
+      cancellation.onCancellationRequested(() => log.cancelExport(target.fsPath));
+      return log.exportTo(target.fsPath, format, pinned);
+    },
   );
+  if (count === null) return;
   void showInformation(`Exported ${countOf(count, "event")} to ${basename(target.fsPath)}.`, "Open").then(
     (open) => open && vscode.commands.executeCommand("vscode.open", target),
   );

@@ -31,7 +31,6 @@ export class LogPage implements vscode.Disposable {
   private readonly frames: FrameFeed;
   private readonly page: WebviewPage<LogView, LogHost>;
   private readonly findingsListener: vscode.Disposable;
-  private query = "";
   private markLoaded!: () => void;
   private readonly loaded = new Promise<void>((resolve) => (this.markLoaded = resolve));
 
@@ -73,9 +72,10 @@ export class LogPage implements vscode.Disposable {
     const { logs, frames } = this;
     return {
       open: () => this.open(),
-      setQuery: (query) => logs.setQuery((this.query = query)),
+      setQuery: (query) => frames.setQuery(query),
       setWindow: (window) => frames.setWindow(window),
       nextFrame: () => frames.next(),
+      painted: () => logs.use((log) => log.resume()),
       settledFrame: () => frames.settled(),
       complete: (query, cursor) => logs.use((log) => log.complete(query, cursor)),
       detail: (row) => logs.use((log) => log.detail(row)),
@@ -127,7 +127,7 @@ export class LogPage implements vscode.Disposable {
     return {
       log: { label, description, folder, chosen, merged },
       place: this.place,
-      query: this.query,
+      query: this.logs.query,
       pinned: this.choices.pinned,
       preferences: this.services.remembered.preferences,
       findings: findingsOf(this.services).inLogs(chosen),

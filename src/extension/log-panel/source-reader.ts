@@ -2,7 +2,7 @@ import { Worker } from "node:worker_threads";
 import { packagePath } from "../../base/package-path.js";
 import { Refusal } from "../../base/refusal.js";
 import { LogReader } from "../../log/log-reader.js";
-import type { FieldMapping, LogApi, QueryError } from "../../log/log-types.js";
+import type { FieldMapping, LogApi } from "../../log/log-types.js";
 import type { FoundLogs } from "./find-logs.worker.js";
 import { isFolder, type LogSource } from "./log-source.js";
 
@@ -12,7 +12,7 @@ export class SourceReader {
   takeovers = 0;
   onChange = (): void => undefined;
   private current: Promise<LogReader>;
-  private query = "";
+  query = "";
   private successor?: LogReader;
   private readonly readers = new Set<LogReader>();
   private readonly calls = new Set<Promise<unknown>>();
@@ -49,10 +49,13 @@ export class SourceReader {
     return call;
   }
 
-  async setQuery(query: string): Promise<QueryError[]> {
-    const errors = await this.tellAll((reader) => reader.setQuery(query));
-    if (errors.length === 0) this.query = query;
-    return errors;
+  /** For a query with no mistakes. False if it is the one in force. */
+  setQuery(query: string): boolean {
+    if (query === this.query) return false;
+    this.query = query;
+    // The view hears of a reader's failure with its next frame.
+    this.tellAll((reader) => reader.setQuery(query)).catch(() => undefined);
+    return true;
   }
 
   setMapping(mapping: FieldMapping): Promise<void> {
@@ -71,7 +74,7 @@ export class SourceReader {
   }
 
   private open(paths: string[]): LogReader {
-    const reader = new LogReader({ ...this.source.options, paths, mapping: this.mapping });
+    const reader = new LogReader({ ...this.source.options, paths, mapping: this.mapping, paused: true });
     reader.onStatus(() => this.onChange());
     this.readers.add(reader);
     return reader;

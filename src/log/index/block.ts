@@ -116,6 +116,12 @@ export function flagsOf({ lifecycle, failure }: Meaning): number {
   return (lifecycle ? Flag[lifecycle] : 0) | (failure ? Flag.failure : 0);
 }
 
+function countIds(ids: Uint16Array, distinct: number): Uint16Array {
+  const counts = new Uint16Array(distinct);
+  for (let row = 0; row < ids.length; row++) counts[ids[row]!]!++;
+  return counts;
+}
+
 /**
  * The index of a stretch of one file. It never changes and needs no other block, so blocks can be built on several
  * threads, and what a query finds in one can be kept.
@@ -124,6 +130,7 @@ export class Block {
   readonly header: BlockHeader;
   readonly columns: Columns;
   private readonly unpacked: Partial<Record<NameRole, string[]>> = {};
+  private readonly tallies: Partial<Record<NameRole, Uint16Array>> = {};
 
   constructor(
     private readonly data: BlockData | StoredBlock,
@@ -149,6 +156,11 @@ export class Block {
     const names = JSON.parse(packed.toString()) as string[];
     if (packed.length <= MAX_UNPACKED_BYTES) this.unpacked[role] = names;
     return names;
+  }
+
+  /** How many rows have each of those names. It is kept, so that counting matches and facets need not visit rows. */
+  tally(role: NameRole): Uint16Array {
+    return (this.tallies[role] ??= countIds(this.columns[role], this.names(role).length));
   }
 
   kindOf(row: number): RowKind {

@@ -5,7 +5,7 @@ import { orNothing } from "../cache-entries.js";
 import { detectRules, SAMPLE_BYTES, sampleRecords } from "../dialect/detect-dialect.js";
 import { Dialect, type DialectRules } from "../dialect/dialect.js";
 import { changeSince, type FileMark, markOf, stampOf } from "../file-change.js";
-import type { FieldMapping, FileStatus } from "../log-types.js";
+import { type FieldMapping, type FileStatus, NAME_ROLES } from "../log-types.js";
 import { type OpenedLog, openLog } from "../records/log-file.js";
 import { Block, type BlockData, type StoredBlock } from "./block.js";
 import { type CachedIndex, openCachedIndex, saveBlocks } from "./index-cache.js";
@@ -24,6 +24,8 @@ export interface IndexOptions {
   lazy?: boolean;
   /** Called as blocks are added. */
   onProgress?: () => void;
+  /** Beyond its first blocks, a large file waits for this. */
+  resumed?: Promise<void>;
 }
 
 /** The index of one file, which `open` and then `scan` bring up to date. */
@@ -145,6 +147,7 @@ export class FileIndex implements Disposable {
       if (this.options.lazy || this.settledBlocks.length % 32 > 0) continue;
       this.options.onProgress?.();
       await nextTurn();
+      await this.options.resumed;
       if (this.disposed) return;
     }
     this.cachedEnd = this.end.offset;
@@ -154,7 +157,7 @@ export class FileIndex implements Disposable {
     if (this.disposed || this.end.offset === file.size) return;
     const last = this.settledBlocks.at(-1)?.header;
     const from = last && last.end - last.start < SMALL_BLOCK_BYTES ? last.start : this.end.offset;
-    for await (const { blocks, waiting } of scanFile(file, this.dialect, from)) {
+    for await (const { blocks, waiting } of scanFile(file, this.dialect, from, this.options.resumed)) {
       if (this.disposed) return;
       if (this.settledBlocks.at(-1)?.header.start === blocks[0]?.header.start) this.settledBlocks.pop();
       this.stumpBlocks = [];
@@ -165,7 +168,10 @@ export class FileIndex implements Disposable {
   }
 
   private append(data: BlockData | StoredBlock): void {
-    this.settledBlocks.push(new Block(data, this.end.line));
+    const block = new Block(data, this.end.line);
+    // Or the first filter would wait for all of them.
+    if (!this.options.lazy) for (const role of NAME_ROLES) block.tally(role);
+    this.settledBlocks.push(block);
   }
 
   private clear(): void {

@@ -61,7 +61,9 @@ function secondStump(bytes: Buffer, stump: number, openNested: number[], end: nu
   return openNested
     .slice(0, MAX_STUMP_DEPTH)
     .filter((nested) => nested < next)
-    .find((nested) => resemblesStump(bytes.toString("utf8", stump, nested), bytes.toString("utf8", nested, next), following));
+    .find((nested) =>
+      resemblesStump(bytes.toString("utf8", stump, nested), bytes.toString("utf8", nested, next), following),
+    );
 }
 
 /** Whether the object that broke here is sound up to the line's end, or up to the next record. */

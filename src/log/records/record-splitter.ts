@@ -31,7 +31,13 @@ export function skipFiller(bytes: Buffer, from: number, inArray: boolean): numbe
  * Finds the end of the row that begins at `start`, or nothing if that depends on bytes yet to come. The answer never
  * depends on what came before, so reading can begin at any row. `lineEnd` gives the next line break, or -1.
  */
-export function splitRow(bytes: Buffer, start: number, noMoreBytes: boolean, lineEnd: () => number, inArray: boolean): Split | undefined {
+export function splitRow(
+  bytes: Buffer,
+  start: number,
+  noMoreBytes: boolean,
+  lineEnd: () => number,
+  inArray: boolean,
+): Split | undefined {
   const opening = openingBrace(bytes, start);
   const scan = opening === undefined ? undefined : scanObject(bytes, opening);
   if (scan?.outcome === "whole") {

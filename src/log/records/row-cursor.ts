@@ -70,7 +70,13 @@ export class RowCursor {
 
   next(): RawRow | undefined {
     while (this.seekRow()) {
-      const split = splitRow(this.window, this.at, this.reachesEnd && !this.options.growing, this.lineEnd, this.file.isArray);
+      const split = splitRow(
+        this.window,
+        this.at,
+        this.reachesEnd && !this.options.growing,
+        this.lineEnd,
+        this.file.isArray,
+      );
       const held = this.window.length - this.at;
       if ((split ? split.end - this.at : held) > MAX_RECORD_BYTES) return this.skipOversized();
       if (split) return this.take(split.kind, split.end);

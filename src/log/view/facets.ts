@@ -13,7 +13,8 @@ export function countNames(selections: Iterable<Selection>, role: NameRole): Nam
   let truncated = false;
   for (const { block, rows } of selections) {
     const names = block.names(role);
-    const byId = countIds(block.columns[role], rows, names.length);
+    const byId =
+      rows.length === block.header.count ? block.tally(role) : countIds(block.columns[role], rows, names.length);
     for (let id = 1; id < names.length; id++) {
       if (byId[id] === 0) continue;
       const before = counts.get(names[id]!);

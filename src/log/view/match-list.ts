@@ -3,7 +3,9 @@ import type { Rows } from "../index/read-rows.js";
 import type { RowRef } from "../log-types.js";
 
 export interface Selection extends FileBlock {
-  rows: Rows;
+  readonly rows: Rows;
+  /** The number of rows, where that is known sooner than they are. */
+  count?: number;
 }
 
 /** The matches in the order that they are shown. */
@@ -22,11 +24,11 @@ export class MatchList implements MatchOrder {
   readonly starts: number[] = [];
 
   constructor(selections: readonly Selection[]) {
-    this.selections = selections.filter(({ rows }) => rows.length > 0);
+    this.selections = selections.filter((selection) => sizeOf(selection) > 0);
     let length = 0;
-    for (const { rows } of this.selections) {
+    for (const selection of this.selections) {
       this.starts.push(length);
-      length += rows.length;
+      length += sizeOf(selection);
     }
     this.length = length;
   }
@@ -52,6 +54,10 @@ export class MatchList implements MatchOrder {
   selectionAt(position: number): number {
     return Math.max(0, countWhile(this.starts.length, (index) => this.starts[index]! <= position) - 1);
   }
+}
+
+function sizeOf(selection: Selection): number {
+  return selection.count ?? selection.rows.length;
 }
 
 /** By bisection, the number of leading indexes for which `holds` is true. */

@@ -5,6 +5,7 @@ import type { NameRole } from "../log-types.js";
 import type { Term } from "../query/parse-query.js";
 import { MatchList, type MatchOrder, type Selection } from "./match-list.js";
 import { MergedMatches } from "./merged-matches.js";
+import { nameSelector, type Selector } from "./name-selection.js";
 import { type RowFilter, rowFilter } from "./select-rows.js";
 
 /**
@@ -21,9 +22,9 @@ export class Search {
   progress = 0;
   private readonly broadKey: string;
   private readonly broadFilter: RowFilter;
-  private readonly nameFilter: RowFilter;
+  private readonly selectByName: Selector;
   private readonly broadRows: WeakMap<Block, Rows>;
-  private readonly rows = new WeakMap<Block, Rows>();
+  private readonly selected = new WeakMap<Block, Selection>();
   private merged = new MergedMatches();
   private nextMergeAt = 0;
   private epoch: string;
@@ -36,7 +37,7 @@ export class Search {
     const broad = terms.filter((term) => term.kind !== "name");
     this.broadKey = JSON.stringify(broad.map((term) => ({ ...term, start: 0, end: 0 })));
     this.broadFilter = rowFilter(broad);
-    this.nameFilter = rowFilter(terms.filter((term) => term.kind === "name"));
+    this.selectByName = nameSelector(terms);
     this.broadRows = previous?.broadKey === this.broadKey ? previous.broadRows : new WeakMap();
     this.epoch = set.epoch;
   }
@@ -53,11 +54,11 @@ export class Search {
     this.lists = this.set.blocks().map((blocks) => {
       const selections: Selection[] = [];
       for (const source of blocks) {
-        const { file, block } = source;
-        if (!this.rows.has(block) && performance.now() > deadline) break;
+        const { block } = source;
+        if (!this.selected.has(block) && performance.now() > deadline) break;
         if (!this.broadRows.has(block)) this.broadRows.set(block, this.broadFilter(source, allRows(source)));
-        if (!this.rows.has(block)) this.rows.set(block, this.nameFilter(source, this.broadRows.get(block)!));
-        selections.push({ file, block, rows: this.rows.get(block)! });
+        if (!this.selected.has(block)) this.selected.set(block, this.selectByName(source, this.broadRows.get(block)!));
+        selections.push(this.selected.get(block)!);
       }
       searched += selections.length;
       total += blocks.length;

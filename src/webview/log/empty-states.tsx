@@ -26,7 +26,7 @@ export function NoRows({ model }: { model: LogModel }): JSX.Element | null {
     return (
       <div class="empty">
         <p>The query matches none of {countOf(overview.rows, "event")}.</p>
-        <button type="button" onClick={() => void model.setQuery("")}>
+        <button type="button" onClick={() => model.setQuery("")}>
           Clear the Query
         </button>
       </div>

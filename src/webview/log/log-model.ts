@@ -2,6 +2,7 @@ import { messageOf } from "../../base/refusal.js";
 import type { CheckFinding } from "../../history/checks/check-finding.js";
 import type { QueryError, RowRef } from "../../log/log-types.js";
 import { valuesOf, withoutValue, withValue } from "../../log/query/edit-query.js";
+import { parseQuery } from "../../log/query/parse-query.js";
 import { FindingsByRow } from "./findings/findings-by-row.js";
 import { Observable } from "./observable.js";
 import type { Destination, LogHost, Opening, Preferences } from "./protocol.js";
@@ -10,10 +11,15 @@ import { visibleRange } from "./rows/viewport.js";
 
 /** The host as the view sees it, where every call crosses to another process. */
 export type Host = {
-  [Name in keyof LogHost]: (...args: Parameters<LogHost[Name]>) => Promise<Awaited<ReturnType<LogHost[Name]>>>;
+  [Name in keyof LogHost]: ((...args: Parameters<LogHost[Name]>) => Promise<Awaited<ReturnType<LogHost[Name]>>>) & {
+    /** Asks for no answer, which would stand in line before the next frame. */
+    asEvent(...args: Parameters<LogHost[Name]>): unknown;
+  };
 };
 
 const TYPING_PAUSE_MS = 120;
+/** The matches usually come sooner, and a paint before them would hold up the very message that asks for them. */
+const ANSWER_MS = 60;
 const MESSAGE_MS = 4000;
 
 /** What a person can do to the log that is showing. */
@@ -42,7 +48,10 @@ export class LogModel extends Observable {
     this.query = opening.query;
     this.preferences = opening.preferences;
     this.findings = new FindingsByRow(opening.findings);
-    const feedHost: FeedHost = { setWindow: (window) => void host.setWindow(window), positionOf: host.positionOf };
+    const feedHost: FeedHost = {
+      setWindow: (window) => void host.setWindow.asEvent(window),
+      positionOf: host.positionOf,
+    };
     this.feed = new RowFeed(feedHost, opening.place === "panel", opening.pinned);
     this.feed.subscribe(() => this.changed());
   }
@@ -50,10 +59,10 @@ export class LogModel extends Observable {
   /** Takes one frame for each paint. A hidden view does not paint, and so costs nothing. */
   async watch(): Promise<void> {
     try {
-      await this.setQuery(this.query);
-      for (;;) {
+      for (let isFirst = true; ; isFirst = false) {
         this.feed.accept(await this.host.nextFrame());
         await new Promise(requestAnimationFrame);
+        if (isFirst) requestAnimationFrame(() => this.host.painted.asEvent());
       }
     } catch (error) {
       this.breakdown = messageOf(error);
@@ -65,32 +74,31 @@ export class LogModel extends Observable {
     this.query = query;
     this.queryErrors = [];
     window.clearTimeout(this.typing);
-    this.typing = window.setTimeout(() => void this.setQuery(query), TYPING_PAUSE_MS);
+    this.typing = window.setTimeout(() => this.setQuery(query), TYPING_PAUSE_MS);
     this.changed();
   }
 
-  async setQuery(query: string): Promise<void> {
+  setQuery(query: string): void {
     window.clearTimeout(this.typing);
     this.query = query;
-    this.changed();
-    const errors = await this.host.setQuery(query);
-    if (this.query !== query) return;
-    this.queryErrors = errors;
-    this.changed();
+    this.queryErrors = parseQuery(query).errors;
+    if (this.queryErrors.length > 0) return this.changed();
+    this.host.setQuery.asEvent(query);
+    window.setTimeout(() => this.changed(), ANSWER_MS);
   }
 
   filter(field: string, value: string, exclude = false): void {
-    void this.setQuery(withValue(this.query, field, value, exclude));
+    this.setQuery(withValue(this.query, field, value, exclude));
   }
 
   /** Unlike `filter`, it drops the other values that the query asks for. */
   only(field: string, value: string): void {
     const rest = valuesOf(this.query, field).reduce((query, other) => withoutValue(query, field, other), this.query);
-    void this.setQuery(withValue(rest, field, value));
+    this.setQuery(withValue(rest, field, value));
   }
 
   unfilter(field: string, value: string): void {
-    void this.setQuery(withoutValue(this.query, field, value));
+    this.setQuery(withoutValue(this.query, field, value));
   }
 
   togglePin(field: string): void {
@@ -132,7 +140,7 @@ export class LogModel extends Observable {
 
   async goTo({ query, place }: Destination): Promise<void> {
     this.showTab("events");
-    if (query !== undefined) await this.setQuery(query);
+    if (query !== undefined) this.setQuery(query);
     if (place) await this.reveal(() => this.host.rowAtLine(place.file, place.line));
   }
 
@@ -146,7 +154,7 @@ export class LogModel extends Observable {
     this.feed.deselect();
     let position = await locate();
     if (position === null && this.query) {
-      await this.setQuery("");
+      this.setQuery("");
       this.say("The query hid that event, and was cleared.");
       position = await locate();
     }

@@ -1,6 +1,6 @@
 // All traffic between the log view and the extension. The view holds only the rows near those that it shows.
 import type { CheckFinding } from "../../history/checks/check-finding.js";
-import type { ExportFormat, LogApi, LogStatus, Page, Role, RowRef } from "../../log/log-types.js";
+import type { ExportFormat, LogApi, LogStatus, Page, Role, RowRef, RowWindow } from "../../log/log-types.js";
 
 export type TimeMode = "local" | "utc" | "ago" | "selected";
 
@@ -34,13 +34,6 @@ export interface Opening {
   preferences: Preferences;
   /** Those that rest on events of this log. */
   findings?: CheckFinding[];
-}
-
-/** The rows that the view wants. `end` is the last `count`, however many there come to be. */
-export interface RowWindow {
-  from: number | "end";
-  count: number;
-  pinned: string[];
 }
 
 export interface Notice {
@@ -79,13 +72,17 @@ export interface Destination {
   place?: { file: string; line: number };
 }
 
-type ReaderCall = "setQuery" | "complete" | "detail" | "positionOf" | "findFailure" | "facets" | "histogram";
+type ReaderCall = "complete" | "detail" | "positionOf" | "findFailure" | "facets" | "histogram";
 
 export interface LogHost extends Pick<LogApi, ReaderCall | "runs" | "timeline"> {
   open(): Opening;
+  /** The view has checked it for mistakes. */
+  setQuery(query: string): void;
   setWindow(window: RowWindow): void;
   /** Waits for the log or the window to change. The view asks again once it has painted, so nothing piles up. */
   nextFrame(): Promise<Frame>;
+  /** The first rows are on the screen, so indexing may have the processor. */
+  painted(): Promise<void>;
   /** A frame from after the query has been through all that the log holds now. */
   settledFrame(): Promise<Frame>;
   /** The match that holds this line, if one does. */

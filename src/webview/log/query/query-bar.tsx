@@ -48,7 +48,7 @@ export function QueryBar({ model }: { model: LogModel }): JSX.Element {
   };
   const run = (): void => {
     close();
-    void model.setQuery(input.current!.value);
+    model.setQuery(input.current!.value);
   };
   const onInput = (): void => {
     model.typeQuery(input.current!.value);
@@ -101,7 +101,7 @@ export function QueryBar({ model }: { model: LogModel }): JSX.Element {
           {model.query.slice(error.end)}
         </div>
       )}
-      {model.query && <IconButton icon="close" label="Clear the Query" onClick={() => void model.setQuery("")} />}
+      {model.query && <IconButton icon="close" label="Clear the Query" onClick={() => model.setQuery("")} />}
       {error && !open && (
         <div class="query-error" role="alert">
           {error.message}

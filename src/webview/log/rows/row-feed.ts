@@ -154,6 +154,8 @@ export class RowFeed extends Observable {
   private renumber(before: Overview, now: Overview): void {
     const newQuery = now.query !== before.query;
     if (newQuery) this.top = 0;
+    // The host goes back to the top with every query, also one that was undone before a frame showed it.
+    if (!this.following) this.sentWindow = "";
     if (newQuery || now.rows < before.rows) this.seen = Infinity;
     this.loseSelection(newQuery);
   }

@@ -79,10 +79,11 @@ export function RowList({ model }: { model: LogModel }): JSX.Element {
           onResize={(column, pixels) => setDragged(new Map(dragged).set(keyOf(column), pixels))}
         />
         <div class="rows" ref={body} onWheel={onWheel}>
+          {/* A row that leaves the view hands its elements to one that enters. */}
           <div role="rowgroup" style={{ translate: `0 ${Math.round((first - top) * ROW_HEIGHT)}px` }} onClick={onClick}>
             {positions.map((position) => (
               <EventRow
-                key={position}
+                key={position % Math.ceil(size + 1)}
                 {...{ model, columns, position }}
                 row={feed.rowAt(position)}
                 findings={model.findings}

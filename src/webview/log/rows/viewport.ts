@@ -1,5 +1,5 @@
 // Scrolling is counted in rows, never in an element's pixels, which browsers cap at about 1.5 million rows.
-import type { RowWindow } from "../protocol.js";
+import type { RowWindow } from "../../../log/log-types.js";
 
 export const ROW_HEIGHT = 20;
 const MIN_THUMB = 24;

@@ -1,10 +1,11 @@
 import type { JSX } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { countOf } from "../../../base/quantities.js";
 import type { Histogram } from "../../../log/log-types.js";
 import { withTimeRange } from "../../../log/query/edit-query.js";
 import { IconButton } from "../../kit/icon.js";
 import { drag } from "../controls/drag.js";
+import { Kept } from "../controls/kept.js";
 import { onKeys } from "../controls/keys.js";
 import { useLive } from "../controls/use-live.js";
 import { useSize } from "../controls/use-size.js";
@@ -29,7 +30,6 @@ export function HistogramStrip({ model }: { model: LogModel }): JSX.Element {
   const histogram = brush?.of ?? live;
   const unbounded = withTimeRange(model.query, null, null);
   const bounded = unbounded !== model.query.trim();
-  const bars = useMemo(() => histogram && <Bars histogram={histogram} />, [histogram]);
   if (!histogram?.counts.length) return <div ref={strip} class={histogram ? "" : "histogram"} />;
 
   const { start, bucketMs, counts, failures } = histogram;
@@ -41,7 +41,7 @@ export function HistogramStrip({ model }: { model: LogModel }): JSX.Element {
   const narrow = (chosen: Brush): void => {
     const [from, to] = ordered(chosen);
     setBrush(undefined);
-    void model.setQuery(withTimeRange(model.query, start + from * bucketMs, start + to * bucketMs));
+    model.setQuery(withTimeRange(model.query, start + from * bucketMs, start + to * bucketMs));
   };
   const bucketAt = ({ clientX, currentTarget }: PointerEvent): number => {
     const box = (currentTarget as Element).getBoundingClientRect();
@@ -89,7 +89,7 @@ export function HistogramStrip({ model }: { model: LogModel }): JSX.Element {
           Backspace: () => model.setQuery(unbounded),
         })}
       >
-        {bars}
+        <Kept until={[histogram]} draw={() => <Bars histogram={histogram} />} />
         {brush && (
           <div
             class="brush"
@@ -100,7 +100,7 @@ export function HistogramStrip({ model }: { model: LogModel }): JSX.Element {
         )}
       </div>
       <span class="edge">{timeOf(high)}</span>
-      {bounded && <IconButton icon="zoom-out" label="Show All Times" onClick={() => void model.setQuery(unbounded)} />}
+      {bounded && <IconButton icon="zoom-out" label="Show All Times" onClick={() => model.setQuery(unbounded)} />}
     </div>
   );
 }

@@ -4,6 +4,7 @@ import type { Timeline } from "../../../log/log-types.js";
 import { agentColour } from "../../kit/agent-colour.js";
 import { IconButton } from "../../kit/icon.js";
 import { drag } from "../controls/drag.js";
+import { Kept } from "../controls/kept.js";
 import { onKeys } from "../controls/keys.js";
 import { useSize } from "../controls/use-size.js";
 import type { LogModel } from "../log-model.js";
@@ -91,10 +92,7 @@ export function Chart({ model, timeline, running }: ChartProps): JSX.Element {
 
   const ticks = ticksOf(span, whole.start, pixels / TICK_PIXELS, timeline.axis);
   const height = layout.laneTops.at(-1) ?? 0;
-  const drawing = useMemo(
-    () => <Drawing {...{ timeline, layout, span, width, xOf, activeId }} />,
-    [layout, span.start, span.end, width, activeId],
-  );
+  const drawing = (): JSX.Element => <Drawing {...{ timeline, layout, span, width, xOf, activeId }} />;
 
   return (
     <div class="chart">
@@ -162,7 +160,7 @@ export function Chart({ model, timeline, running }: ChartProps): JSX.Element {
                 .map((top) => `M0 ${top - 0.5}H${width}`)
                 .join("")}
             />
-            {drawing}
+            <Kept until={[layout, span.start, span.end, width, activeId]} draw={drawing} />
           </svg>
         </div>
       </div>

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { Kept } from "../controls/kept.js";
 import { useLive } from "../controls/use-live.js";
 import type { LogModel } from "../log-model.js";
 import type { Overview, Running } from "../protocol.js";
@@ -23,23 +24,18 @@ export function TimelineTab({ model }: { model: LogModel }): JSX.Element {
 
   const running = useRunning(model, showing, timeline);
 
-  const list = useMemo(
-    () =>
-      runs && (
-        <RunList
-          runs={runs}
-          running={running}
-          selected={run ?? null}
-          time={preferences.time}
-          onSelect={(next) => model.showTab("timeline", next)}
-        />
-      ),
-    [runs, running, run, preferences.time],
-  );
-  const chart = useMemo(
-    () => timeline && <Chart key={timeline.run} model={model} timeline={timeline} running={running} />,
-    [timeline, running, preferences.time],
-  );
+  const list = (): JSX.Element | undefined =>
+    runs && (
+      <RunList
+        runs={runs}
+        running={running}
+        selected={run ?? null}
+        time={preferences.time}
+        onSelect={(next) => model.showTab("timeline", next)}
+      />
+    );
+  const chart = (): JSX.Element | undefined =>
+    timeline && <Chart key={timeline.run} model={model} timeline={timeline} running={running} />;
 
   return (
     <div class="timeline" hidden={!showing}>
@@ -47,8 +43,8 @@ export function TimelineTab({ model }: { model: LogModel }): JSX.Element {
         <div class="empty">There are no runs yet. Run your agents, and each gets a lane here.</div>
       ) : (
         <>
-          {list}
-          {chart}
+          <Kept until={[runs, running, run, preferences.time]} draw={list} />
+          <Kept until={[timeline, running, preferences.time]} draw={chart} />
         </>
       )}
     </div>
