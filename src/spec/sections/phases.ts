@@ -1,19 +1,19 @@
 import * as z from "zod";
 import { PHASE_CHANGED, PHASE_PIECE, type PhasesSettings } from "../../runtime/typescript/phases-settings.js";
 import { mayWrite, writersOf } from "../access.js";
-import { agentNames, EVERY_AGENT, lifetime, text } from "../definition-parts.js";
-import type { Spec as BaseSpec } from "../definition.js";
+import { agentNames, EVERY_AGENT, lifetime, nameIn } from "../definition-parts.js";
+import type { Spec } from "../definition.js";
 import { error, type Problem, quote, type RuleContext, setFix } from "../problem.js";
 import { type ImpliedPiece, impliedPiece, type Section } from "./section.js";
 import { coordinationFolder, machineProblems } from "./state-machine.js";
 
-type Spec = BaseSpec & { phases?: Phases | undefined };
+const phaseName = nameIn("phases", "states");
 
 const phaseDefinition = z.strictObject({
   description: z.string().optional().describe("What the fleet does in this phase."),
   next: z
     .record(
-      z.string(),
+      phaseName,
       agentNames.describe('The agents that may make this move: `["*"]` for every writer, `[]` for a person alone.'),
     )
     .default({})
@@ -46,7 +46,7 @@ export const phasesDefinition = z.strictObject({
     .record(z.string(), phaseDefinition.describe("A phase."))
     .default(DEFAULT_PHASES)
     .describe("The phases, and the moves between them. Yours replace all of the defaults."),
-  initial: text.optional().describe("The phase before the first move. The default is the first of `states`."),
+  initial: phaseName.optional().describe("The phase before the first move. The default is the first of `states`."),
 });
 
 export type Phases = z.output<typeof phasesDefinition>;

@@ -1,13 +1,13 @@
 import * as z from "zod";
 import { MISSED_LEASES } from "../../runtime/typescript/live-record.js";
 import * as board from "../../runtime/typescript/tasks-settings.js";
-import { agentNames, choice, EVERY_AGENT, jsonSchema, lifetime, milliseconds, text } from "../definition-parts.js";
-import type { Spec as BaseSpec } from "../definition.js";
+import { agentNames, choice, EVERY_AGENT, jsonSchema, lifetime, milliseconds, nameIn } from "../definition-parts.js";
+import type { Spec } from "../definition.js";
 import { error, type Problem, quote, removeFix, type RuleContext, setFix } from "../problem.js";
 import { type ImpliedPiece, impliedPiece, type Section } from "./section.js";
 import { coordinationFolder, machineProblems } from "./state-machine.js";
 
-type Spec = BaseSpec & { tasks?: TaskBoard | undefined };
+const statusName = nameIn("tasks", "statuses");
 
 const statusDefinition = z.strictObject({
   description: z.string().optional().describe("What it means for a task to be here."),
@@ -19,7 +19,7 @@ const statusDefinition = z.strictObject({
     failed: "It has ended without success. The tasks that depend on it stay blocked.",
   }).describe("How the board treats a task in this status."),
   next: z
-    .array(text)
+    .array(statusName)
     .default([])
     .describe("The statuses that a task may move to. `claim`, `complete` and `fail` take the first of their kind."),
 });
@@ -43,7 +43,7 @@ export const tasksDefinition = z.strictObject({
     .record(z.string(), statusDefinition.describe("A status: one column of the board."))
     .default(DEFAULT_STATUSES)
     .describe("The statuses, in the order of the board's columns. Yours replace all of the defaults."),
-  initial: text.optional().describe("The status of a new task. The default is the first of the kind `ready`."),
+  initial: statusName.optional().describe("The status of a new task. The default is the first of the kind `ready`."),
   input: jsonSchema("The JSON Schema that a task's `input` must fit. With it, every task needs one.").optional(),
   result: jsonSchema("The JSON Schema that a task's result must fit. With it, `complete` needs one.").optional(),
   maxAttempts: z
@@ -57,6 +57,21 @@ export const tasksDefinition = z.strictObject({
     .optional()
     .describe("How long after its last heartbeat an agent loses its tasks. The default is three of `locks.leaseMs`."),
 });
+
+const DEFINITION = {
+  type: "object",
+  required: ["id"],
+  properties: {
+    format: { type: "integer" },
+    id: { type: "string" },
+    amends: { type: "boolean" },
+    description: { type: "string" },
+    priority: { type: "number" },
+    dependsOn: { type: "array", items: { type: "string" } },
+    agent: { type: "string" },
+    time: { type: "string" },
+  },
+};
 
 export type TaskBoard = z.output<typeof tasksDefinition>;
 
@@ -102,7 +117,9 @@ function pieces({ tasks }: Spec): ImpliedPiece[] {
       format: { type: "integer" },
       id: { type: "string" },
       status,
+      reason: textOrNull,
       assignee: textOrNull,
+      lastAssignee: textOrNull,
       invocation: textOrNull,
       returnsTo: { enum: [...status.enum, null] },
       attempts: { type: "integer", minimum: 0 },
@@ -118,6 +135,7 @@ function pieces({ tasks }: Spec): ImpliedPiece[] {
       description: "What each task is, and what it depends on.",
       file: `${folder}/catalogue.jsonl`,
       concurrency: "append-only",
+      schema: DEFINITION,
     }),
     impliedPiece(board.TASKS_PIECE, ["tasks"], {
       ...shared,

@@ -1,0 +1,10 @@
+import { UsageError } from "./errors.js";
+import { MAX_NOTE_LENGTH } from "./limits.js";
+
+/** A note as it is kept. A long one is cut, since refusing it would lose the change that it explains. */
+export function keptNote(note: unknown): string | null {
+  if (note === undefined || note === null) return null;
+  if (typeof note !== "string") throw new UsageError("A note must be a string.");
+  const characters = Array.from(note.slice(0, 2 * MAX_NOTE_LENGTH + 1));
+  return characters.length <= MAX_NOTE_LENGTH ? note : `${characters.slice(0, MAX_NOTE_LENGTH - 1).join("")}…`;
+}

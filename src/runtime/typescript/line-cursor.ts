@@ -1,0 +1,47 @@
+import { CorruptStateError } from "./errors.js";
+import { worked } from "./file-calls.js";
+import { lineEnd, NEWLINE } from "./record-lines.js";
+import type { Store } from "./store.js";
+import { isUtf16 } from "./text-encoding.js";
+
+const SEAL_BYTES = 64;
+const RETURN = 0x0d;
+
+/** How far a file of lines has been read. It is plain data, so another process can go on from it. */
+export interface Cursor {
+  offset: number;
+  /** The bytes just before the offset, in hex. They tell a file that has grown from one that was rewritten. */
+  seal: string;
+}
+
+export const START: Cursor = { offset: 0, seal: "" };
+
+export interface NewLines {
+  lines: { offset: number; bytes: Buffer }[];
+  cursor: Cursor;
+}
+
+/** The lines after a cursor. Undefined if the file is no longer the one that the cursor was in. */
+export function linesAfter(store: Store, path: string, cursor: Cursor): NewLines | undefined {
+  const sealed = cursor.seal.length / 2;
+  const base = cursor.offset - sealed;
+  const content = store.readPart(path, base) ?? Buffer.alloc(0);
+  if (content.toString("hex", 0, sealed) !== cursor.seal) return undefined;
+  // A record that lacked only its newline was taken as whole. If another was glued to it, both are void.
+  const around = [content[sealed - 1] ?? NEWLINE, content[sealed] ?? NEWLINE];
+  if (!around.includes(NEWLINE) && !around.includes(RETURN)) return undefined;
+  if (base === 0 && isUtf16(content)) {
+    throw new CorruptStateError(path, { line: 1, column: 1 }, "It is UTF-16, and can be appended to only as UTF-8");
+  }
+
+  const lines: NewLines["lines"] = [];
+  let start = sealed;
+  while (start < content.length) {
+    const end = lineEnd(content, start);
+    const bytes = content.subarray(start, end);
+    if (end === content.length && !worked(() => JSON.parse(bytes.toString().trim()))) break;
+    lines.push({ offset: base + start, bytes });
+    start = Math.min(end + 1, content.length);
+  }
+  return { lines, cursor: { offset: base + start, seal: content.toString("hex", Math.max(0, start - SEAL_BYTES), start) } };
+}
