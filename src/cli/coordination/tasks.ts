@@ -1,3 +1,66 @@
+import { type Command, InvalidArgumentError } from "commander";
 import type { CommandDefinition } from "../command.js";
 
-export const taskCommands: CommandDefinition[] = [];
+const work = () => import("./tasks-work.js");
+const listed = (value: string, earlier: string[] = []) => [...earlier, value];
+
+function number(text: string): number {
+  if (text.trim() === "" || !Number.isFinite(Number(text))) throw new InvalidArgumentError("It must be a number.");
+  return Number(text);
+}
+
+function json(text: string): { value: unknown } {
+  try {
+    return { value: JSON.parse(text) };
+  } catch {
+    throw new InvalidArgumentError('It must be JSON, such as {"url": "…"} or "text" with its quotes.');
+  }
+}
+
+const tasks: CommandDefinition = (program) => {
+  const group = program.command("tasks").description("list the task board, or change it as a person");
+  group
+    .command("list", { isDefault: true })
+    .description("list the tasks, in the order in which they were added")
+    .option("--status <status>", "only those in this status; may be repeated", listed)
+    .option("--assignee <agent>", "only this agent's")
+    .option("--ready", "only those that can be claimed now")
+    .action(async (_options: object, command: Command) => (await work()).listTasks(command.optsWithGlobals()));
+  group
+    .command("show <id>")
+    .description("print all that is known of one task")
+    .action(async (id: string, _options: object, command: Command) =>
+      (await work()).showTask(id, command.optsWithGlobals()),
+    );
+  group
+    .command("add <id> <description>")
+    .description("add a task")
+    .option("--depends-on <id>", "a task that must be done first; may be repeated", listed)
+    .option("--priority <number>", "higher is claimed first (default: 0)", number)
+    .option("--input <json>", "the task's input", json)
+    .action(async (id: string, description: string, _options: object, command: Command) =>
+      (await work()).addTask(id, description, command.optsWithGlobals()),
+    );
+  for (const [action, description] of [
+    ["release", "take a task from its assignee, and return it to the board"],
+    ["retry", "put a failed task back on the board"],
+  ] as const) {
+    group
+      .command(`${action} <id>`)
+      .description(description)
+      .option("--note <text>", "why")
+      .action(async (id: string, _options: object, command: Command) =>
+        (await work()).returnTask(action, id, command.optsWithGlobals()),
+      );
+  }
+  group
+    .command("move <id> <status>")
+    .description("move a task to a status that the spec allows")
+    .option("--note <text>", "why")
+    .option("--result <json>", "the task's result", json)
+    .action(async (id: string, status: string, _options: object, command: Command) =>
+      (await work()).moveTask(id, status, command.optsWithGlobals()),
+    );
+};
+
+export const taskCommands: CommandDefinition[] = [tasks];

@@ -43,5 +43,8 @@ export function linesAfter(store: Store, path: string, cursor: Cursor): NewLines
     lines.push({ offset: base + start, bytes });
     start = Math.min(end + 1, content.length);
   }
-  return { lines, cursor: { offset: base + start, seal: content.toString("hex", Math.max(0, start - SEAL_BYTES), start) } };
+  return {
+    lines,
+    cursor: { offset: base + start, seal: content.toString("hex", Math.max(0, start - SEAL_BYTES), start) },
+  };
 }

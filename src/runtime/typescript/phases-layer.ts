@@ -26,13 +26,21 @@ export const phasesLayer: Layer<PhasesSettings, { phase: Phase }> = {
       promised(() => {
         const record = peekPhase(settings, fleet, run);
         const next = settings.moves.filter(({ from }) => from === record.phase).map(({ to }) => to);
-        return { text: `Phase: ${record.phase} (${next.length > 0 ? `next: ${next.join(", ")}` : "final"})`, ...record, next };
+        return {
+          text: `Phase: ${record.phase} (${next.length > 0 ? `next: ${next.join(", ")}` : "final"})`,
+          ...record,
+          next,
+        };
       }),
   }),
 };
 
 /** It takes no lock and writes nothing. */
-export function peekPhase(settings: PhasesSettings, fleet: Pick<LayerFleet, "store" | "type">, run: string): PhaseRecord {
+export function peekPhase(
+  settings: PhasesSettings,
+  fleet: Pick<LayerFleet, "store" | "type">,
+  run: string,
+): PhaseRecord {
   const type = fleet.type(PHASE_PIECE);
   const stored = peekJson(fleet.store, type, type.fileOf(run, undefined).path, PHASE_FORMAT);
   const { phase = settings.initial, since = null, agent = null, note = null } = (stored ?? {}) as Partial<PhaseRecord>;
@@ -89,11 +97,15 @@ class PhaseMachine implements Phase {
     return names;
   }
 
-  async waitFor(wanted: string | readonly string[] | ((phase: string) => unknown), options?: WaitOptions): Promise<string> {
+  async waitFor(
+    wanted: string | readonly string[] | ((phase: string) => unknown),
+    options?: WaitOptions,
+  ): Promise<string> {
     const { states } = this.settings;
     const names = typeof wanted === "function" ? [] : [wanted].flat();
     for (const name of names) {
-      if (!states.includes(name)) throw new UsageError(`There is no phase ${JSON.stringify(name)}. There are: ${states.join(", ")}.`);
+      if (!states.includes(name))
+        throw new UsageError(`There is no phase ${JSON.stringify(name)}. There are: ${states.join(", ")}.`);
     }
     const fits = typeof wanted === "function" ? wanted : (phase: string) => names.includes(phase);
     return this.nameIn(await this.context.value(PHASE_PIECE).waitFor((record) => fits(this.nameIn(record)), options));
@@ -107,7 +119,9 @@ class PhaseMachine implements Phase {
 
   private legalFrom(phase: string): string[] {
     const { agent } = this.context.invocation.author;
-    const open = this.settings.moves.filter(({ from, by }) => from === phase && (agent === OPERATOR_AGENT || by.includes(agent)));
+    const open = this.settings.moves.filter(
+      ({ from, by }) => from === phase && (agent === OPERATOR_AGENT || by.includes(agent)),
+    );
     return open.map(({ to }) => to);
   }
 

@@ -72,7 +72,7 @@ export class SortedTable {
 
   /** Where the first line starts whose key is not below `key`. */
   private seek(key: string, low = 0): number {
-    for (let high = this.lines.length; low < high; ) {
+    for (let high = this.lines.length; low < high;) {
       const start = Math.max(low, this.lines.lastIndexOf("\n", ((low + high) >>> 1) - 1) + 1);
       if (this.keyAt(start) < key) low = this.lineAfter(start);
       else high = start;
@@ -91,7 +91,7 @@ export class SortedTable {
 
 function countUpTo(sorted: readonly string[], key: string): number {
   let low = 0;
-  for (let high = sorted.length; low < high; ) {
+  for (let high = sorted.length; low < high;) {
     const middle = (low + high) >>> 1;
     if ((sorted[middle] ?? "") <= key) low = middle + 1;
     else high = middle;

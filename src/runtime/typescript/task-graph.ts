@@ -105,7 +105,8 @@ export class TaskGraph {
         for (let step = reached; step !== key; step = waitsFor.get(step) ?? key) path.push(step);
         return path;
       }
-      for (const dependent of this.dependentsOf(reached)) if (!waitsFor.has(dependent)) waitsFor.set(dependent, reached);
+      for (const dependent of this.dependentsOf(reached))
+        if (!waitsFor.has(dependent)) waitsFor.set(dependent, reached);
     }
     return undefined;
   }

@@ -8,7 +8,9 @@ export function requireTaskId(id: unknown): string {
   const fits = typeof id === "string" && id.length <= 2 * MAX_ID_LENGTH && [...id].length <= MAX_ID_LENGTH;
   if (fits && id !== "" && !/[\p{Cc}\p{Cs}]/u.test(id)) return id;
   const shown = typeof id === "string" ? JSON.stringify(id.slice(0, 80)) : "not a string";
-  throw new UsageError(`A task's id is 1 to ${MAX_ID_LENGTH} characters with no control character, but this is ${shown}.`);
+  throw new UsageError(
+    `A task's id is 1 to ${MAX_ID_LENGTH} characters with no control character, but this is ${shown}.`,
+  );
 }
 
 /** The name of a task's file. No two ids share one, even where the file system ignores letter case or accents. */

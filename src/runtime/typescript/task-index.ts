@@ -104,7 +104,12 @@ export class TaskIndex {
     if (this.savedLines !== undefined) this.savedLines = this.savedTable(MAX_HEADER_BYTES)?.header.lines ?? 0;
     if ((this.savedLines ?? 0) > due) return;
     const lines = table.merged();
-    const header = JSON.stringify({ format: TABLE_FORMAT, meaning: this.meaning, bytes: lines.length, ...this.position });
+    const header = JSON.stringify({
+      format: TABLE_FORMAT,
+      meaning: this.meaning,
+      bytes: lines.length,
+      ...this.position,
+    });
     worked(() => this.store.putCache(this.tablePath, Buffer.from(`${header}\n${lines}`, "latin1")));
     this.savedLines = this.position.lines;
   }
@@ -183,7 +188,12 @@ export class TaskIndex {
     if (typeof doubt === "string" && isInvocationId(doubt)) {
       this.graph.update(task, entry, { ...entry, stamp: doubt, doubter: invocationField(by) });
     } else if (answers === entry.stamp && this.placeOf(status) >= 0) {
-      this.graph.update(task, entry, { ...entry, status: this.placeOf(status), holder: holderField(holder), doubter: NONE });
+      this.graph.update(task, entry, {
+        ...entry,
+        status: this.placeOf(status),
+        holder: holderField(holder),
+        doubter: NONE,
+      });
     }
   }
 

@@ -46,7 +46,8 @@ export class TaskList {
     index.touched = new Set();
 
     const inDoubt = graph.invocations("u").flatMap((invocation) => graph.keysOf("u", invocation));
-    const keys = also === "all" ? this.rows.keys() : new Set([...redefined, ...inDoubt, ...this.problems.keys(), ...also]);
+    const keys =
+      also === "all" ? this.rows.keys() : new Set([...redefined, ...inDoubt, ...this.problems.keys(), ...also]);
     for (const key of keys) this.reread(key);
 
     const holders = new Set(Array.from(this.rows.values(), ({ record }) => record && holderOf(record)));

@@ -115,7 +115,9 @@ export class TaskMover {
     this.refresh();
     const { graph } = this.board.index;
     const busy = [...graph.invocations("h").filter((holder) => holder !== this.me), ...graph.invocations("u")];
-    return busy.length === 0 && graph.firstFree(statuses, (key) => id !== undefined && key !== taskKey(id)) === undefined;
+    return (
+      busy.length === 0 && graph.firstFree(statuses, (key) => id !== undefined && key !== taskKey(id)) === undefined
+    );
   }
 
   /** Puts in doubt those of the tasks whose files were changed with no hint: by hand, or by a rollback. */
@@ -137,9 +139,11 @@ export class TaskMover {
   private async abandon(): Promise<void> {
     const { index, rules } = this.board;
     const error = `${this.context.invocation.author.agent} ended before it had finished.`;
-    const giveUp: Decision = (record) => (holderOf(record) === this.me ? rules.givenUp(record, "abandoned", error) : undefined);
+    const giveUp: Decision = (record) =>
+      holderOf(record) === this.me ? rules.givenUp(record, "abandoned", error) : undefined;
     this.refresh();
-    for (const key of index.graph.keysOf("h", this.me)) await this.despite([], key, ({ id }) => this.change(id, giveUp));
+    for (const key of index.graph.keysOf("h", this.me))
+      await this.despite([], key, ({ id }) => this.change(id, giveUp));
   }
 
   /** Answers the doubts of the dead, or all doubts, and returns the tasks of the dead to the board. */
@@ -172,5 +176,8 @@ function movement(before: TaskRecord, after: TaskRecord): Announcement {
   const isSetback = reason === "failed" || reason === "expired" || reason === "abandoned";
   const note = isSetback ? after.error : reason === "claimed" ? null : after.note;
   const assignee = after.assignee ?? before.assignee;
-  return { type: TASK_MOVED, payload: { task, from: before.status, to, reason, assignee, attempt, ...(note !== null && { note }) } };
+  return {
+    type: TASK_MOVED,
+    payload: { task, from: before.status, to, reason, assignee, attempt, ...(note !== null && { note }) },
+  };
 }

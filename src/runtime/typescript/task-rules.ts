@@ -101,7 +101,15 @@ export class TaskRules {
   returned(record: TaskRecord, reason: MoveReason, note: string | null): TaskRecord {
     const status = record.returnsTo ?? this.settings.initial;
     const work = this.kindOf(status) === "ready" && { progress: null, result: null };
-    return { ...record, status, reason, note, ...UNASSIGNED, lastAssignee: record.assignee ?? record.lastAssignee, ...work };
+    return {
+      ...record,
+      status,
+      reason,
+      note,
+      ...UNASSIGNED,
+      lastAssignee: record.assignee ?? record.lastAssignee,
+      ...work,
+    };
   }
 
   /** After an attempt that came to nothing: back to the board, or failed if it was the last. */
@@ -109,7 +117,8 @@ export class TaskRules {
     const { maxAttempts = Infinity } = this.settings;
     const [failed] = this.ofKind("failed");
     const isLast = record.attempts >= maxAttempts && this.kindOf(record.status) === "active";
-    if (isLast && failed !== undefined) return { ...this.moved(record, failed, reason, record.note), invocation: null, error };
+    if (isLast && failed !== undefined)
+      return { ...this.moved(record, failed, reason, record.note), invocation: null, error };
     return { ...this.returned(record, reason, record.note), error };
   }
 

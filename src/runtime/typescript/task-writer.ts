@@ -39,14 +39,26 @@ export class TaskWriter extends TaskReader implements api.Tasks {
     requireValid("a new task", task, this.validators.newTask, MAX_LINE_BYTES);
     const { id, description = "", priority = 0, input = null } = task;
     const dependsOn = [...new Set(task.dependsOn)].map(requireTaskId);
-    requireValid(`the input of task ${JSON.stringify(requireTaskId(id))}`, input, this.validators.input, MAX_LINE_BYTES);
+    requireValid(
+      `the input of task ${JSON.stringify(requireTaskId(id))}`,
+      input,
+      this.validators.input,
+      MAX_LINE_BYTES,
+    );
     const { index, rules } = this.board;
     const key = taskKey(id);
     this.mover.refresh();
     const nonce = index.graph.entry(key) ? undefined : this.define({ id, description, priority, dependsOn, input });
     const isAdded = nonce !== undefined && index.definition(key)?.nonce === nonce;
     if (!index.graph.entry(key)) this.requireNoCycle(id, dependsOn);
-    const added = { task: id, from: null, to: rules.settings.initial, description: keptNote(description), priority, dependsOn };
+    const added = {
+      task: id,
+      from: null,
+      to: rules.settings.initial,
+      description: keptNote(description),
+      priority,
+      dependsOn,
+    };
     if (isAdded) this.context.invocation.log(TASK_ADDED, added);
     await letOthersRun();
     return isAdded;
@@ -92,7 +104,11 @@ export class TaskWriter extends TaskReader implements api.Tasks {
     // A busy worker finds a task at once, and is spared setting up a watch.
     if (await isOver()) return task;
     try {
-      await firstFitting(this.source("a task", () => ({ value: true, version: 0, status: null })), isOver, options);
+      await firstFitting(
+        this.source("a task", () => ({ value: true, version: 0, status: null })),
+        isOver,
+        options,
+      );
     } catch (error) {
       if (!(error instanceof WaitTimeoutError)) throw error;
       throw new WaitTimeoutError(`Waited ${options.timeoutMs} ms for a task to claim. None came free.`);
@@ -124,7 +140,9 @@ export class TaskWriter extends TaskReader implements api.Tasks {
 
   async fail(id: string, cause?: unknown, { retry }: { retry?: boolean | undefined } = {}): Promise<api.Task> {
     const { rules } = this.board;
-    const error = keptNote(cause instanceof Error ? cause.message : typeof cause === "string" ? cause : JSON.stringify(cause));
+    const error = keptNote(
+      cause instanceof Error ? cause.message : typeof cause === "string" ? cause : JSON.stringify(cause),
+    );
     return this.changeOwn(id, (record) => {
       if (retry && holderOf(record) !== null) return rules.givenUp(record, "failed", error);
       return { ...rules.moved(record, rules.nextOfKind(record, "failed", "fail"), "failed", record.note), error };
@@ -162,7 +180,8 @@ export class TaskWriter extends TaskReader implements api.Tasks {
     const { rules } = this.board;
     const note = keptNote(options.note);
     return this.change(id, (record) => {
-      if (rules.kindOf(record.status) !== "failed") throw rules.refusal(record, null, "be retried, for it has not failed");
+      if (rules.kindOf(record.status) !== "failed")
+        throw rules.refusal(record, null, "be retried, for it has not failed");
       return { ...rules.moved(record, rules.nextOfKind(record, "ready", "be retried"), "retried", note), attempts: 0 };
     });
   }
@@ -213,7 +232,9 @@ export class TaskWriter extends TaskReader implements api.Tasks {
     if (status === undefined) return rules.ofKind("ready");
     const claimable = rules.ofKind("ready", "review");
     if (claimable.includes(status)) return [status];
-    throw new UsageError(`A task cannot be claimed from ${JSON.stringify(status)}, only from: ${claimable.join(", ")}.`);
+    throw new UsageError(
+      `A task cannot be claimed from ${JSON.stringify(status)}, only from: ${claimable.join(", ")}.`,
+    );
   }
 
   private definitionOf(id: string): Definition {
@@ -228,7 +249,9 @@ export class TaskWriter extends TaskReader implements api.Tasks {
     this.requireNoCycle(line.id, line.dependsOn ?? []);
     if (this.board.index.catalogueBytes > MAX_RECORDS_BYTES - 16 * MAX_LINE_BYTES) {
       const limit = limitText(MAX_RECORDS_BYTES);
-      throw new UsageError(`The board is full: its catalogue is near the limit of ${limit}. Give tasks paths, not bodies.`);
+      throw new UsageError(
+        `The board is full: its catalogue is near the limit of ${limit}. Give tasks paths, not bodies.`,
+      );
     }
     const [{ agent }, nonce] = [this.context.invocation.author, randomUUID().slice(-12)];
     const record = { format: TASKS_FORMAT, ...line, agent, time: new Date().toISOString(), nonce };

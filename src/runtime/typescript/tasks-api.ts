@@ -59,7 +59,8 @@ export interface ClaimOptions<Status extends string = string> {
   status?: Status | undefined;
 }
 
-export type WaitToClaimOptions<Status extends string = string> = ClaimOptions<Status> & Omit<WaitOptions, "allowPartial">;
+export type WaitToClaimOptions<Status extends string = string> = ClaimOptions<Status> &
+  Omit<WaitOptions, "allowPartial">;
 
 export interface ReadableTasks<Status extends string = string, Input = unknown, Result = unknown> {
   get(id: string): Promise<Task<Status, Input, Result> | null>;
@@ -76,8 +77,11 @@ export interface ReadableTasks<Status extends string = string, Input = unknown, 
   ): Promise<Task<Status, Input, Result>[]>;
 }
 
-export interface Tasks<Status extends string = string, Input = unknown, Result = unknown>
-  extends ReadableTasks<Status, Input, Result> {
+export interface Tasks<Status extends string = string, Input = unknown, Result = unknown> extends ReadableTasks<
+  Status,
+  Input,
+  Result
+> {
   /** False if the id exists. */
   add(task: NewTask<Input>): Promise<boolean>;
   /** False if it depends on that one already. */
@@ -86,7 +90,9 @@ export interface Tasks<Status extends string = string, Input = unknown, Result =
   claim(which?: string | ClaimOptions<Status>): Promise<Task<Status, Input, Result> | null>;
   /** Claims as soon as it can. With `untilIdle`, it gives null once no task is free and nobody else is at work. */
   waitToClaim(options?: WaitToClaimOptions<Status> & { untilIdle?: false }): Promise<Task<Status, Input, Result>>;
-  waitToClaim(options: WaitToClaimOptions<Status> & { untilIdle: boolean }): Promise<Task<Status, Input, Result> | null>;
+  waitToClaim(
+    options: WaitToClaimOptions<Status> & { untilIdle: boolean },
+  ): Promise<Task<Status, Input, Result> | null>;
   progress(
     id: string,
     report: { progress?: number | undefined; note?: string | undefined },

@@ -1,0 +1,93 @@
+import { Refusal } from "../../base/refusal.js";
+import { BoardReader, operateBoard } from "../../fleet/coordination/tasks.js";
+import type { Task, TaskFilter } from "../../runtime/typescript/tasks-api.js";
+import type { GlobalOptions } from "../command.js";
+import { printError, printJson, printLine } from "../output.js";
+import { printColumns } from "../past/printing.js";
+import { placeOf } from "./tasks-place.js";
+
+const MAX_CELL = 60;
+
+type Noted = GlobalOptions & { note?: string };
+type Json = { value: unknown };
+
+export function listTasks(options: GlobalOptions & TaskFilter): void {
+  const { run, reader } = boardOf(options);
+  const tasks = reader.tasks(options);
+  const { text, counts } = reader.counts();
+  if (options.json) return printJson({ run, counts, tasks, problems: reader.problems() });
+  const rows = tasks.map((task) => [
+    task.id,
+    task.status,
+    task.assignee ?? "-",
+    cell(task.description),
+    cell(remarkOn(task)),
+  ]);
+  if (rows.length > 0) printColumns([["TASK", "STATUS", "ASSIGNEE", "DESCRIPTION", "NOTE"], ...rows]);
+  printLine(`Run ${run}. ${text}`);
+}
+
+export function showTask(id: string, options: GlobalOptions): void {
+  const { run, reader } = boardOf(options);
+  const [task] = reader.tasks({ ids: [id] });
+  if (!task) throw new Refusal(`Run ${run} has no task ${JSON.stringify(id)}. To see its tasks, run: fleetstate tasks`);
+  if (options.json) return printJson(task);
+  const fields = Object.entries(task).filter(
+    ([, value]) => value !== null && !(Array.isArray(value) && value.length === 0),
+  );
+  printColumns(fields.map(([name, value]) => [name, typeof value === "string" ? value : JSON.stringify(value)]));
+}
+
+export async function addTask(
+  id: string,
+  description: string,
+  options: GlobalOptions & { dependsOn?: string[]; priority?: number; input?: Json },
+): Promise<void> {
+  const { dependsOn, priority, input } = options;
+  const task = await operateBoard(placeOf(options), async (tasks) =>
+    (await tasks.add({ id, description, dependsOn, priority, input: input?.value })) ? tasks.get(id) : null,
+  );
+  if (!task) throw new Refusal(`There is a task ${JSON.stringify(id)} already. Nothing was added.`);
+  printChanged(task, options);
+}
+
+export async function returnTask(action: "release" | "retry", id: string, options: Noted): Promise<void> {
+  printChanged(await operateBoard(placeOf(options), (tasks) => tasks[action](id, { note: options.note })), options);
+}
+
+export async function moveTask(id: string, status: string, options: Noted & { result?: Json }): Promise<void> {
+  const given = { note: options.note, result: options.result?.value };
+  printChanged(await operateBoard(placeOf(options), (tasks) => tasks.setStatus(id, status, given)), options);
+}
+
+function boardOf(options: GlobalOptions): { run: string; reader: BoardReader } {
+  const place = placeOf(options);
+  const reader = new BoardReader(place);
+  reader.refresh();
+  for (const { message } of reader.problems()) {
+    printError(message);
+    process.exitCode = 1;
+  }
+  return { run: place.run, reader };
+}
+
+function printChanged(task: Task, { json }: GlobalOptions): void {
+  if (json) printJson(task);
+  else printLine(`${task.id} is ${task.status}${task.blockedBy.length > 0 ? `, and ${remarkOn(task)}` : ""}.`);
+}
+
+function remarkOn({ blockedBy, held, progress, note, error }: Task): string {
+  if (blockedBy.length > 0) return `waits for ${blockedBy.join(", ")}`;
+  if (!held) return error ?? note ?? "";
+  return `${progress === null ? "" : `${Math.round(progress * 100)}%`} ${note ?? ""}`;
+}
+
+function cell(text: string): string {
+  const characters = [
+    ...text
+      .replace(/\s+/g, " ")
+      .trim()
+      .slice(0, 2 * MAX_CELL + 1),
+  ];
+  return characters.length > MAX_CELL ? `${characters.slice(0, MAX_CELL - 1).join("")}…` : characters.join("");
+}
