@@ -22,3 +22,8 @@ export interface PredicateSettings {
   requiredOf?: { predicate?: string; object?: unknown };
   schema?: unknown;
 }
+
+/** How a message names one predicate of one subject. */
+export function slotText(subject: string, predicate: string): string {
+  return `${JSON.stringify(predicate)} of ${JSON.stringify(subject)}`;
+}

@@ -26,7 +26,7 @@ export const handoffsDefinition = z.strictObject({
     .min(1)
     .default(3)
     .describe("How many receivers may die or fail with a handoff before it is given up."),
-  tokenBudget: z.int().min(1).default(4000).describe("The most tokens in a packet's text, unless a call says less."),
+  tokenBudget: z.int().min(1).default(4000).describe("The most tokens in a packet's text, unless a call gives another."),
   private: z.array(pieceName).default([]).describe("Pieces that never enter a packet, not even by name."),
   folder: text.default("coordination/handoffs").describe("The folder of the receivers' inboxes, inside the root."),
   lifetime: choice({
@@ -38,10 +38,14 @@ export const handoffsDefinition = z.strictObject({
 });
 
 export type HandoffsSection = z.output<typeof handoffsDefinition>;
-type WithHandoffs = Spec & { handoffs?: HandoffsSection | undefined };
 
 const string = { type: "string" };
 const operation = (ops: string[], ...required: string[]) => ({ properties: { op: { enum: ops } }, required });
+
+const names = { type: "array", items: string };
+const CIRCLE = { type: "object", properties: { agents: names, rounds: { type: "integer" } }, required: ["agents", "rounds"] };
+const CHAIN = { type: "object", properties: { path: names, circles: { type: "array", items: CIRCLE } }, required: ["follows", "path", "circles"] };
+const PACKET_FIELDS = "id run time from to task directive summary blockers state paths memories leftOut notes chain tokens tokenBudget text";
 
 const OPERATION_SCHEMA = {
   type: "object",
@@ -51,8 +55,8 @@ const OPERATION_SCHEMA = {
     id: string,
     packet: {
       type: "object",
-      properties: { from: string, to: string, directive: string, text: string, chain: { type: "object" } },
-      required: ["from", "to", "directive", "text", "chain"],
+      properties: { id: string, from: string, to: string, time: string, directive: string, text: string, chain: CHAIN },
+      required: PACKET_FIELDS.split(" "),
     },
     delivery: { type: "integer", minimum: 1 },
     invocation: string,
@@ -69,7 +73,7 @@ export const handoffsSection: Section = {
   eventTypes: ["handoff", "handoff_received", "handoff_completed", "handoff_released", "handoff_abandoned"],
   rules: [handoffsProblems],
 
-  pieces({ handoffs }: WithHandoffs) {
+  pieces({ handoffs }) {
     if (!handoffs) return [];
     const { folder, lifetime, routes } = handoffs;
     const file = `${folder.replace(/\/+$/, "")}/${lifetime === "run" ? "{run}/" : ""}{name}.jsonl`;
@@ -79,7 +83,7 @@ export const handoffsSection: Section = {
     return [impliedPiece(HANDOFFS_PIECE, ["handoffs"], { ...piece, schema: OPERATION_SCHEMA })];
   },
 
-  manifest(spec: WithHandoffs): HandoffsSettings | undefined {
+  manifest(spec): HandoffsSettings | undefined {
     if (!spec.handoffs) return undefined;
     const { maxRounds, maxDeliveries, tokenBudget } = spec.handoffs;
     const spelt = (names: string[]) => writersOf(spec, { writers: names, readers: [] });
@@ -91,7 +95,7 @@ export const handoffsSection: Section = {
   },
 };
 
-function* handoffsProblems({ handoffs, state }: WithHandoffs, { incomplete }: RuleContext): Iterable<Problem> {
+function* handoffsProblems({ handoffs, state }: Spec, { incomplete }: RuleContext): Iterable<Problem> {
   if (!handoffs) return;
   if (/[{}]/.test(handoffs.folder)) {
     const message = 'The folder has no placeholder: "lifetime" says whether each run gets its own inside it.';

@@ -6,7 +6,7 @@ import {
   type PredicateSettings,
 } from "../../runtime/typescript/knowledge-settings.js";
 import { writersOf } from "../access.js";
-import { agentName, agentNames, choice, EVERY_AGENT, jsonSchema, text } from "../definition-parts.js";
+import { agentName, agentNames, choice, EVERY_AGENT, jsonSchema, nameIn, text } from "../definition-parts.js";
 import type { Spec } from "../definition.js";
 import { error, type Problem, quote, removeFix, setFix, warning } from "../problem.js";
 import { impliedPiece, type Section } from "./section.js";
@@ -37,7 +37,7 @@ export const predicateDefinition = z.strictObject({
   required: z.boolean().default(false).describe("A subject that lacks it is a gap."),
   requiredOf: z
     .strictObject({
-      predicate: text.describe("The predicate that marks those subjects, such as `type`."),
+      predicate: nameIn("knowledge", "predicates").describe("The predicate that marks those subjects, such as `type`."),
       object: z.unknown().optional().describe("The value that it must have, such as `company`. Without it, any."),
     })
     .optional()
@@ -64,7 +64,6 @@ export const knowledgeDefinition = z.strictObject({
 });
 
 export type KnowledgeSection = z.output<typeof knowledgeDefinition>;
-type WithKnowledge = Spec & { knowledge?: KnowledgeSection | undefined };
 
 const string = { type: "string" };
 const operation = (op: string, ...required: string[]) => ({ properties: { op: { const: op } }, required });
@@ -96,7 +95,7 @@ export const knowledgeSection: Section = {
   eventTypes: ["fact_asserted", "fact_retracted", "conflict_settled"],
   rules: [knowledgeProblems],
 
-  pieces({ knowledge }: WithKnowledge) {
+  pieces({ knowledge }) {
     if (!knowledge) return [];
     const { file, readers } = knowledge;
     const arbiters = predicatesOf(knowledge).flatMap(({ arbiter }) => arbiter ?? []);
@@ -106,7 +105,7 @@ export const knowledgeSection: Section = {
     return [impliedPiece(KNOWLEDGE_PIECE, ["knowledge"], piece)];
   },
 
-  manifest(spec: WithKnowledge): KnowledgeSettings | undefined {
+  manifest(spec): KnowledgeSettings | undefined {
     const { knowledge } = spec;
     if (!knowledge) return undefined;
     const { onlyDeclared } = knowledge;
@@ -130,7 +129,7 @@ function predicatesOf(knowledge: KnowledgeSection): PredicateSettings[] {
   });
 }
 
-function* knowledgeProblems({ knowledge }: WithKnowledge): Iterable<Problem> {
+function* knowledgeProblems({ knowledge }: Spec): Iterable<Problem> {
   if (!knowledge) return;
   if (/\{(run|name)\}/.test(knowledge.file)) {
     const path = ["knowledge", "file"];
