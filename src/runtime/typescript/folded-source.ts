@@ -53,5 +53,8 @@ function sourceOf<T>(folded: Folded<T>): { source: Source; look: () => Stored } 
 
   const load = () => promised(look);
   const delivered = () => folded.delivered?.();
-  return { look, source: { subject, ended: invocation.signal, subscribe, load, valueOf: ({ value }) => value, delivered } };
+  return {
+    look,
+    source: { subject, ended: invocation.signal, subscribe, load, valueOf: ({ value }) => value, delivered },
+  };
 }

@@ -104,13 +104,20 @@ export class Fitting {
   private packed(choice: Choice): Omit<Fitted, "tokens"> {
     const { whole } = this;
     const kept = whole.state.slice(0, choice.state);
-    const lacksValue = (reference: StateReference) => reference.value !== undefined && !choice.values.includes(reference);
-    const dropped = (kind: LeftOut["kind"], names: string[]) => names.map((name): LeftOut => ({ kind, name, how: "dropped" }));
+    const lacksValue = (reference: StateReference) =>
+      reference.value !== undefined && !choice.values.includes(reference);
+    const dropped = (kind: LeftOut["kind"], names: string[]) =>
+      names.map((name): LeftOut => ({ kind, name, how: "dropped" }));
     const leftOut = [
       ...dropped("blocker", whole.blockers.slice(choice.blockers).map(startOf)),
       ...dropped("state", whole.state.slice(choice.state).map(nameOf)),
       ...dropped("path", whole.paths.slice(choice.paths)),
-      ...dropped("value", whole.state.filter((each, at) => each.value !== undefined && (at >= choice.state || lacksValue(each))).map(nameOf)),
+      ...dropped(
+        "value",
+        whole.state
+          .filter((each, at) => each.value !== undefined && (at >= choice.state || lacksValue(each)))
+          .map(nameOf),
+      ),
     ];
     if (choice.summary !== whole.summary) {
       const how = choice.summary === "" ? "dropped" : choice.isSummarized ? "summarized" : "cut";

@@ -49,7 +49,12 @@ function handoffsOf(post: Post, receiver: Receiver): Handoffs {
     requireValid("a filter of handoffs", filter, validateFilter, MAX_LINE_BYTES);
     const fits = ({ id, status }: Handoff) => (filter.id ?? id) === id && (filter.status ?? status) === status;
     const now = () => handoffsIn(inboxes()).filter((handoff) => isOwn(handoff) && fits(handoff));
-    return { invocation, subject: `the handoffs of ${agent}`, paths: receivers().map((each) => post.pathOf(each)), now };
+    return {
+      invocation,
+      subject: `the handoffs of ${agent}`,
+      paths: receivers().map((each) => post.pathOf(each)),
+      now,
+    };
   }
 
   return {
@@ -60,7 +65,9 @@ function handoffsOf(post: Post, receiver: Receiver): Handoffs {
         const id = idOf(handoff);
         const [packet] = inboxes().flatMap((inbox) => inbox.all.get(id)?.packet ?? []);
         if (packet && isOwn(packet)) return cloneJson(packet);
-        throw new OwnershipError(`${agent} has neither sent nor been sent handoff ${id}. Only its two ends may read it.`);
+        throw new OwnershipError(
+          `${agent} has neither sent nor been sent handoff ${id}. Only its two ends may read it.`,
+        );
       }),
     complete: (handoff) => receiver.end("complete", handoff),
     release: (handoff, { reason } = {}) => receiver.end("release", handoff, reason),

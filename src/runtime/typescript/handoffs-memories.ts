@@ -51,7 +51,9 @@ export async function memoriesFor(
       context.invocation.requireOpen();
       // The message might name a private piece.
       const isUnavailable = (error as Error).name === "MemoryUnavailableError";
-      notes.push(`No memories from ${collection}: ${isUnavailable ? "the fleetstate command is not at hand" : "recall failed"}.`);
+      notes.push(
+        `No memories from ${collection}: ${isUnavailable ? "the fleetstate command is not at hand" : "recall failed"}.`,
+      );
     }
   }
   const best = found.sort((a, b) => b.score - a.score).slice(0, MAX_MEMORIES);

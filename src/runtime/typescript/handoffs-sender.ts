@@ -58,7 +58,12 @@ export async function send(post: Post, received: Map<string | null, Packet>, req
   const whole = { from, to, task, directive, summary, blockers: [...blockers], state, paths: [...paths], memories: [] };
   const fitting = new Fitting(whole, tokenBudget, { countTokens, summarize });
   await fitting.fit();
-  const question = { receiver: to, directive, maxTokens: fitting.room, mayQuote: (piece: string) => visible.mayQuote(piece) };
+  const question = {
+    receiver: to,
+    directive,
+    maxTokens: fitting.room,
+    mayQuote: (piece: string) => visible.mayQuote(piece),
+  };
   const { memories = [], notes = [] } = recall && fitting.room > 0 ? await memoriesFor(fleet, context, question) : {};
   await fitting.fill(memories);
   // A summariser or a recall takes long enough for a conflict to open.
@@ -99,7 +104,9 @@ async function requireNoConflict({ agent, context, fleet }: Post): Promise<void>
   const { predicates = [] } = (fleet.manifest.sections?.knowledge ?? {}) as Partial<KnowledgeSettings>;
   if (!mayHaveFacts || predicates.every(({ settle = "last-write" }) => settle === "last-write")) return;
   const conflicts = (await context.peer<{ knowledge: Knowledge }>("knowledge")?.knowledge.conflicts()) ?? [];
-  const own = conflicts.filter(({ candidates }) => candidates.some(({ facts }) => facts.some((fact) => fact.agent === agent)));
+  const own = conflicts.filter(({ candidates }) =>
+    candidates.some(({ facts }) => facts.some((fact) => fact.agent === agent)),
+  );
   if (own.length === 0) return;
   const named = own.slice(0, MAX_NAMED_CONFLICTS).map(({ subject, predicate }) => slotText(subject, predicate));
   const more = own.length > named.length ? `, and ${own.length - named.length} more` : "";

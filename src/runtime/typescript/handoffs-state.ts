@@ -71,12 +71,18 @@ export class StateForReceiver {
     const type = this.context.view.types.find(({ spec }) => spec.name === piece);
     if (!type) throw new UsageError(`Cannot include ${JSON.stringify(piece)}: the spec has no such piece.`);
     if (!this.mayQuote(piece)) {
-      throw new OwnershipError(`Cannot include ${piece}: it is private, keeps only hashes, or is not for both agents to read.`);
+      throw new OwnershipError(
+        `Cannot include ${piece}: it is private, keeps only hashes, or is not for both agents to read.`,
+      );
     }
     if (type.isCollection || type.spec.format !== "json") {
-      throw new UsageError(`Cannot include ${piece}: only one JSON piece's value goes in a packet. Its path is there already.`);
+      throw new UsageError(
+        `Cannot include ${piece}: only one JSON piece's value goes in a packet. Its path is there already.`,
+      );
     }
-    const { value, version, status, note } = await pieceAt(this.context.address(piece)).readVersioned({ allowPartial: true });
+    const { value, version, status, note } = await pieceAt(this.context.address(piece)).readVersioned({
+      allowPartial: true,
+    });
     return { ...this.blank(type, undefined), version, status, note: note ?? null, value };
   }
 

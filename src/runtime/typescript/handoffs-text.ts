@@ -17,7 +17,10 @@ export function packetText(contents: Contents, leftOut: readonly LeftOut[]): str
     summary && `Summary:\n${summary}`,
     listed("State", state.map(stateLine)),
     listed("Paths", paths),
-    listed("Memories", memories.map(({ text }) => text)),
+    listed(
+      "Memories",
+      memories.map(({ text }) => text),
+    ),
     leftOut.length > 0 && `Left out: ${leftOutText(leftOut)}.`,
   ];
   return sections.filter(Boolean).join("\n\n");
@@ -25,7 +28,9 @@ export function packetText(contents: Contents, leftOut: readonly LeftOut[]): str
 
 /** Further lines are indented, so that an item cannot pass for a heading. */
 function listed(heading: string, items: readonly string[]): string {
-  return items.length === 0 ? "" : [`${heading}:`, ...items.map((item) => `- ${item.replaceAll("\n", "\n  ")}`)].join("\n");
+  return items.length === 0
+    ? ""
+    : [`${heading}:`, ...items.map((item) => `- ${item.replaceAll("\n", "\n  ")}`)].join("\n");
 }
 
 function stateLine({ piece, file, version, status, note, value }: StateReference): string {

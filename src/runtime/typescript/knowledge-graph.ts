@@ -91,7 +91,11 @@ export class KnowledgeGraph {
       const fact = operation.fact ?? operation.conflict ?? null;
       const stated = op === "retract" ? this.byId.get(fact ?? "")?.operation : operation;
       const confidence = op === "assert" ? (operation.confidence ?? 1) : null;
-      const about = { subject: operation.subject, predicate: operation.predicate, object: cloneJson(stated?.object ?? null) };
+      const about = {
+        subject: operation.subject,
+        predicate: operation.predicate,
+        object: cloneJson(stated?.object ?? null),
+      };
       return { op, id, ...about, agent, run, invocation, time, source, confidence, reason, fact, applied };
     });
   }

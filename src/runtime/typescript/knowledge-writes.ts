@@ -15,7 +15,9 @@ import { letOthersRun } from "./turns.js";
 const MAX_LOGGED_OBJECT = 200;
 const EVENTS = { assert: "fact_asserted", retract: "fact_retracted", settle: "conflict_settled" };
 
-type Draft = Pick<Operation, "op" | "subject" | "predicate"> & { [Key in keyof Operation]?: Operation[Key] | undefined };
+type Draft = Pick<Operation, "op" | "subject" | "predicate"> & {
+  [Key in keyof Operation]?: Operation[Key] | undefined;
+};
 
 export class KnowledgeWrites {
   private readonly parts: KnowledgeParts;
@@ -32,11 +34,15 @@ export class KnowledgeWrites {
     const { address, input } = this.parts;
     requireRight(address, "write");
     if (this.agent !== OPERATOR_AGENT && !this.writers.includes(this.agent)) {
-      throw new OwnershipError(`${this.agent} may settle conflicts, but is not among the "writers" that may assert facts.`);
+      throw new OwnershipError(
+        `${this.agent} may settle conflicts, but is not among the "writers" that may assert facts.`,
+      );
     }
     input.requireAssertion(fact);
     const { subject, predicate, object, source, confidence } = fact;
-    const asserted = factOf(this.append({ op: "assert", subject, predicate, object, source: source ?? undefined, confidence }));
+    const asserted = factOf(
+      this.append({ op: "assert", subject, predicate, object, source: source ?? undefined, confidence }),
+    );
     await letOthersRun();
     return asserted;
   };
@@ -50,7 +56,10 @@ export class KnowledgeWrites {
     input.requireReason(reason);
     if (keysOf({ ...pattern }).length === 0) throw new UsageError("Say which facts to retract: an id, or some part.");
 
-    const standing = file.around(pattern).matching(pattern).filter((entry) => !entry.ended);
+    const standing = file
+      .around(pattern)
+      .matching(pattern)
+      .filter((entry) => !entry.ended);
     const own = standing.filter(({ operation }) => operation.agent === this.agent || this.arbitrates(operation));
     if (standing[0] && own.length === 0) {
       const { agent, subject, predicate } = standing[0].operation;
@@ -68,22 +77,30 @@ export class KnowledgeWrites {
     return retracted;
   };
 
-  readonly settle = async (given: unknown, object: unknown, { reason }: ReasonOptions = {}): Promise<Conflict | null> => {
+  readonly settle = async (
+    given: unknown,
+    object: unknown,
+    { reason }: ReasonOptions = {},
+  ): Promise<Conflict | null> => {
     const { address, file, input } = this.parts;
     requireRight(address, "write");
     const conflict = input.idOf(given);
     input.requireReason(reason);
     const seen = file.around({ id: conflict }).entry(conflict);
-    if (!seen?.isFact) throw new UsageError(`There is no conflict ${JSON.stringify(conflict)}. Take one from conflicts().`);
+    if (!seen?.isFact)
+      throw new UsageError(`There is no conflict ${JSON.stringify(conflict)}. Take one from conflicts().`);
 
     const { subject, predicate } = seen.operation;
     const slot = slotText(subject, predicate);
     if (!this.arbitrates(seen.operation)) {
       const arbiter = file.rules.get(predicate)?.arbiter;
-      throw new OwnershipError(`${this.agent} may not settle ${slot}. Only ${arbiter ? `${arbiter} or ` : ""}a person may.`);
+      throw new OwnershipError(
+        `${this.agent} may not settle ${slot}. Only ${arbiter ? `${arbiter} or ` : ""}a person may.`,
+      );
     }
     input.requireAssertion({ subject, predicate, object });
-    const changed = () => new ConflictChangedError(`That conflict over ${slot} has been settled or has ended. Look again.`);
+    const changed = () =>
+      new ConflictChangedError(`That conflict over ${slot} has been settled or has ended. Look again.`);
     if (!seen.slot.isOpen || seen.slot.hasSettled(seen)) throw changed();
     const entry = this.append({ op: "settle", subject, predicate, object, conflict, reason });
     if (!entry.applied) throw changed();

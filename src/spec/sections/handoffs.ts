@@ -26,7 +26,11 @@ export const handoffsDefinition = z.strictObject({
     .min(1)
     .default(3)
     .describe("How many receivers may die or fail with a handoff before it is given up."),
-  tokenBudget: z.int().min(1).default(4000).describe("The most tokens in a packet's text, unless a call gives another."),
+  tokenBudget: z
+    .int()
+    .min(1)
+    .default(4000)
+    .describe("The most tokens in a packet's text, unless a call gives another."),
   private: z.array(pieceName).default([]).describe("Pieces that never enter a packet, not even by name."),
   folder: text.default("coordination/handoffs").describe("The folder of the receivers' inboxes, inside the root."),
   lifetime: choice({
@@ -43,9 +47,18 @@ const string = { type: "string" };
 const operation = (ops: string[], ...required: string[]) => ({ properties: { op: { enum: ops } }, required });
 
 const names = { type: "array", items: string };
-const CIRCLE = { type: "object", properties: { agents: names, rounds: { type: "integer" } }, required: ["agents", "rounds"] };
-const CHAIN = { type: "object", properties: { path: names, circles: { type: "array", items: CIRCLE } }, required: ["follows", "path", "circles"] };
-const PACKET_FIELDS = "id run time from to task directive summary blockers state paths memories leftOut notes chain tokens tokenBudget text";
+const CIRCLE = {
+  type: "object",
+  properties: { agents: names, rounds: { type: "integer" } },
+  required: ["agents", "rounds"],
+};
+const CHAIN = {
+  type: "object",
+  properties: { path: names, circles: { type: "array", items: CIRCLE } },
+  required: ["follows", "path", "circles"],
+};
+const PACKET_FIELDS =
+  "id run time from to task directive summary blockers state paths memories leftOut notes chain tokens tokenBudget text";
 
 const OPERATION_SCHEMA = {
   type: "object",

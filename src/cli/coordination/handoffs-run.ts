@@ -1,0 +1,44 @@
+import { Refusal } from "../../base/refusal.js";
+import { buildManifest } from "../../codegen/manifest.js";
+import { HandoffsReader, type ShownHandoff } from "../../fleet/coordination/handoffs.js";
+import { openManifest } from "../../runtime/typescript/fleet.js";
+import { requireValid } from "../../spec/spec-file.js";
+import type { GlobalOptions } from "../command.js";
+import { printError, printJson, printLine } from "../output.js";
+import { printColumns, printText } from "../past/printing.js";
+import { specOf } from "../spec-of.js";
+
+const SHOWN_ID = 8;
+const SHOWN_DIRECTIVE = /^.{0,60}/u;
+
+export function showHandoffs(id: string | undefined, options: GlobalOptions & { status?: string }): void {
+  const { spec, root } = requireValid(specOf(options));
+  const manifest = buildManifest(spec);
+  const run = openManifest(manifest, { root, runId: options.run }).runId;
+  const reader = new HandoffsReader(manifest, root, run);
+  reader.refresh();
+  for (const problem of reader.problems) printError(problem);
+  if (reader.problems.length > 0) process.exitCode = 1;
+
+  const handoffs = reader.list().filter(({ status }) => (options.status ?? status) === status);
+  if (id === undefined) return options.json ? printJson({ run, handoffs }) : printList(handoffs, run);
+
+  const [handoff, ...others] = handoffs.filter((each) => each.id.startsWith(id));
+  const packet = handoff && reader.packet(handoff.id);
+  if (!packet) throw new Refusal(`Run ${run} has no handoff ${id}. For another run, add --run.`);
+  if (others.length > 0) throw new Refusal(`${others.length + 1} handoffs begin with ${id}. Give more of the id.`);
+  if (options.json) return printJson({ handoff, packet });
+  printText(packet.text);
+  for (const { kind, name, how } of packet.leftOut) printError(`The budget ${how} the ${kind}: ${name}`);
+  for (const note of packet.notes) printError(note);
+}
+
+function printList(handoffs: ShownHandoff[], run: string): void {
+  if (handoffs.length === 0) return printLine(`No handoffs in run ${run}.`);
+  const rows = handoffs.map(({ id, time, from, to, status, expired, deliveries, directive }) => {
+    const start = SHOWN_DIRECTIVE.exec(directive)?.[0] ?? "";
+    const shown = start === directive ? start : `${start}…`;
+    return [id.slice(0, SHOWN_ID), time, from, to, expired ? "holder dead" : status, String(deliveries), shown];
+  });
+  printColumns([["ID", "TIME", "FROM", "TO", "STATUS", "DELIVERIES", "DIRECTIVE"], ...rows]);
+}

@@ -1,0 +1,58 @@
+import { dirname, join } from "node:path";
+import type { FileStore } from "../../runtime/typescript/file-store.js";
+import type { Handoff, Packet } from "../../runtime/typescript/handoffs-api.js";
+import { handoffsIn, Inbox, inboxName } from "../../runtime/typescript/handoffs-inbox.js";
+import { HANDOFFS_PIECE } from "../../runtime/typescript/handoffs-settings.js";
+import type { Manifest } from "../../runtime/typescript/manifest.js";
+import { requireSegment } from "../../runtime/typescript/piece-type.js";
+import { openImplied } from "./implied-piece.js";
+import { LineProblems } from "./line-problems.js";
+
+export interface ShownHandoff extends Handoff {
+  /** It is taken, and its holder is dead. The next receiver to look will put it back. */
+  expired: boolean;
+}
+
+/** A run's handoffs as of the last `refresh`. It takes no lock and writes nothing. */
+export class HandoffsReader {
+  readonly folder: string;
+  private readonly store: FileStore;
+  private readonly inboxes: { inbox: Inbox; unread: LineProblems }[];
+  private dead: string[] = [];
+
+  constructor(manifest: Manifest, root: string, run: string) {
+    const { store, type } = openImplied(manifest, root, "handoffs", HANDOFFS_PIECE);
+    const pathOf = (agent: string) => type.fileOf(requireSegment("A run's id", run), inboxName(agent)).path;
+    this.store = store;
+    this.folder = dirname(join(root, pathOf("anyone")));
+    this.inboxes = manifest.agents.map((agent) => {
+      const unread = new LineProblems();
+      return { inbox: new Inbox(store, { path: pathOf(agent), type, onCorrupt: unread.onCorrupt }, true), unread };
+    });
+  }
+
+  get problems(): string[] {
+    return this.inboxes.flatMap(({ unread }) => unread.all);
+  }
+
+  /** Reads what is new, and gives whether there was anything. A holder's death counts, though it changes no file. */
+  refresh(): boolean {
+    const changes = this.inboxes.map(({ inbox, unread }) => unread.during(() => inbox.catchUp()));
+    const wereDead = this.dead.join();
+    const holders = this.inboxes.flatMap(({ inbox }) => [...inbox.held.keys()]);
+    this.dead = holders.filter((holder) => !this.store.isAlive(holder));
+    return changes.includes(true) || this.dead.join() !== wereDead;
+  }
+
+  /** Oldest first. */
+  list(): ShownHandoff[] {
+    return handoffsIn(this.inboxes.map(({ inbox }) => inbox)).map((handoff) => ({
+      ...handoff,
+      expired: handoff.status === "taken" && this.dead.includes(handoff.holder ?? ""),
+    }));
+  }
+
+  packet(id: string): Packet | undefined {
+    return this.inboxes.flatMap(({ inbox }) => inbox.all.get(id)?.packet ?? [])[0];
+  }
+}

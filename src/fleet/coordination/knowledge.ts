@@ -1,0 +1,95 @@
+import { join } from "node:path";
+import { openManifest } from "../../runtime/typescript/fleet.js";
+import type * as api from "../../runtime/typescript/knowledge-api.js";
+import { KnowledgeFile } from "../../runtime/typescript/knowledge-file.js";
+import { KNOWLEDGE_PIECE, type KnowledgeSettings } from "../../runtime/typescript/knowledge-settings.js";
+import type { Manifest } from "../../runtime/typescript/manifest.js";
+import { openImplied } from "./implied-piece.js";
+import { LineProblems } from "./line-problems.js";
+
+/** A fleet's knowledge as of the last `refresh`. It takes no lock and writes nothing. */
+export class KnowledgeReader {
+  readonly file: string;
+  private readonly source: KnowledgeFile;
+  private readonly unread = new LineProblems();
+
+  constructor(manifest: Manifest, root: string) {
+    const { store, type, settings } = openImplied(manifest, root, "knowledge", KNOWLEDGE_PIECE);
+    const file = { path: type.spec.file, type, onCorrupt: this.unread.onCorrupt };
+    this.file = join(root, file.path);
+    this.source = new KnowledgeFile(store, file, settings as KnowledgeSettings);
+  }
+
+  get problems(): string[] {
+    return this.unread.all;
+  }
+
+  /** Reads what is new, and gives whether there was anything. */
+  refresh(): boolean {
+    return this.unread.during(() => this.source.catchUp());
+  }
+
+  facts(pattern: api.FactPattern = {}, options?: api.QueryOptions): api.Fact[] {
+    return this.source.graph.query(pattern, options);
+  }
+
+  conflicts(scope: api.Scope = {}): api.Conflict[] {
+    return this.source.graph.conflicts(scope);
+  }
+
+  gaps(scope: api.Scope = {}): api.Gap[] {
+    return this.source.graph.gaps(scope);
+  }
+
+  trail(scope: api.Scope = {}): api.TrailEntry[] {
+    return this.source.graph.trail(scope);
+  }
+
+  /** The facts within some links of a subject, in either direction, nearest first. */
+  neighbourhood(subject: string, { depth = 1, limit = 200 } = {}): { facts: api.Fact[]; truncated: boolean } {
+    const found = new Map<string, api.Fact>();
+    const distances = new Map([[subject, 0]]);
+    for (const [node, distance] of distances) {
+      if (distance >= depth) break;
+      for (const fact of [...this.facts({ subject: node }), ...this.facts({ object: node })]) {
+        if (found.size >= limit && !found.has(fact.id)) return { facts: [...found.values()], truncated: true };
+        found.set(fact.id, fact);
+        const other = fact.subject === node ? fact.object : fact.subject;
+        // A plain value that many share, such as "company", does not make them neighbours.
+        const isLink = typeof other === "string" && this.source.graph.hasSubject(other);
+        if (isLink && !distances.has(other)) distances.set(other, distance + 1);
+      }
+    }
+    return { facts: [...found.values()], truncated: false };
+  }
+}
+
+/** Settles as a person. Gives what is still open, if a candidate has come since they looked. */
+export function settleConflict(
+  manifest: Manifest,
+  root: string,
+  conflict: string,
+  object: unknown,
+  reason?: string,
+): Promise<api.Conflict | null> {
+  return asOperator(manifest, root, (knowledge) => knowledge.settle(conflict, object, { reason }));
+}
+
+export function retractFact(manifest: Manifest, root: string, fact: string, reason?: string): Promise<api.Fact[]> {
+  return asOperator(manifest, root, (knowledge) => knowledge.retract(fact, { reason }));
+}
+
+/** A refusal is an answer to the person, so it is not logged as a failure in the fleet. */
+async function asOperator<T>(
+  manifest: Manifest,
+  root: string,
+  act: (knowledge: api.Knowledge) => Promise<T>,
+): Promise<T> {
+  openImplied(manifest, root, "knowledge", KNOWLEDGE_PIECE);
+  const me = await openManifest(manifest, { root }).operator().start();
+  try {
+    return await act(me.knowledge!);
+  } finally {
+    await me.complete();
+  }
+}
