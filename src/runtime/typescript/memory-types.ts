@@ -71,3 +71,35 @@ export interface Recall {
   /** Why it was not, and anything else that the results lack. */
   notice?: string;
 }
+
+/** `manifest.sections.memory`. */
+export interface MemorySettings {
+  collections: CollectionSettings[];
+}
+
+/** Its file, writers and readers are those of its implied piece. */
+export interface CollectionSettings extends ModelSettings {
+  name: string;
+  /** Its name in Python. */
+  attribute: string;
+  halfLifeDays?: number | undefined;
+  pieces: string[];
+}
+
+export interface ModelSettings {
+  model: string;
+  endpoint?: { url: string; keyEnv?: string | undefined } | undefined;
+  prefixes?: { query?: string | undefined; document?: string | undefined } | undefined;
+}
+
+/** `me.memory.NAME`. */
+export interface MemoryCollection {
+  /** Appends to the collection's file, and gives the memory's id. It needs no model. */
+  remember(text: string, options?: RememberOptions): Promise<string>;
+  /** False if there is no such memory, or it is forgotten or superseded already. */
+  forget(id: string): Promise<boolean>;
+  /** The memories nearest in meaning. It needs the `fleetstate` command, and throws `MemoryUnavailableError` without. */
+  recall(query: string, options?: RecallOptions): Promise<Recall>;
+}
+
+export type ReadableMemoryCollection = Pick<MemoryCollection, "recall">;

@@ -1,11 +1,12 @@
 import type { Spec } from "../definition.js";
 import { handoffsSection } from "./handoffs.js";
 import { knowledgeSection } from "./knowledge.js";
+import { memorySection } from "./memory.js";
 import { phasesSection } from "./phases.js";
 import type { Section } from "./section.js";
 import { tasksSection } from "./tasks.js";
 
-export const sections: readonly Section[] = [tasksSection, knowledgeSection, phasesSection, handoffsSection];
+export const sections: readonly Section[] = [tasksSection, knowledgeSection, phasesSection, handoffsSection, memorySection];
 
 /** Those that are on. */
 export function sectionsOf(spec: Spec): Section[] {
