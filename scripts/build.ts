@@ -1,5 +1,6 @@
 import { chmodSync, cpSync, readdirSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { build, type BuildOptions } from "esbuild";
 import { packagePath } from "../src/base/package-path.js";
 
@@ -77,6 +78,12 @@ function copySources(from: string, to: string): void {
   const leftOut = /^(\.|__pycache__$|node_modules$|generated$)/;
   cpSync(from, to, { recursive: true, filter: (path) => !leftOut.test(basename(path)) });
 }
+
+// The embedding model's runtime. Its JavaScript half is in the bundle.
+cpSync(
+  fileURLToPath(import.meta.resolve("onnxruntime-web/ort-wasm-simd-threaded.wasm")),
+  join(dist, "onnxruntime.wasm"),
+);
 
 // The generator copies the runtime into its output, and Run Demo Fleet the example into a folder.
 copySources(packagePath("src", "runtime"), join(dist, "runtime"));

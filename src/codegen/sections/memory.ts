@@ -9,7 +9,13 @@ const EXPORTED = ["Recall", "RecalledMemory"];
 export const memoryCode: SectionCode = {
   name: "memory",
   typescript: (code, agent) =>
-    memoryMember(usesOf(code.spec, agent).map(({ name, about, type }) => ({ name, about, type: code.runtime("memory-types", type) }))),
+    memoryMember(
+      usesOf(code.spec, agent).map(({ name, about, type }) => ({
+        name,
+        about,
+        type: code.runtime("memory-types", type),
+      })),
+    ),
   python: (code, agent) =>
     memoryMember(
       usesOf(code.spec, agent).map(({ attribute, about, type }) => ({

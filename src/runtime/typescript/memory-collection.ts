@@ -18,7 +18,12 @@ export class MemoryIds {
   private readonly states = new Map<string, "live" | "ended">();
 
   constructor(store: Store, type: PieceType) {
-    this.follower = new RecordFollower(store, { path: type.spec.file, type, format: MEMORY_FORMAT, onCorrupt: () => undefined });
+    this.follower = new RecordFollower(store, {
+      path: type.spec.file,
+      type,
+      format: MEMORY_FORMAT,
+      onCorrupt: () => undefined,
+    });
   }
 
   stateOf(id: string): "live" | "ended" | undefined {

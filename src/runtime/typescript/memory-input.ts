@@ -4,7 +4,8 @@ import { limitText } from "./limits.js";
 import { MAX_MEMORY_BYTES, MAX_RECALL_LIMIT, MAX_TAG_LENGTH, MAX_TAGS } from "./memory-types.js";
 import type { Problem } from "./problem.js";
 
-const ISO_TIME = /^(\d{4}-\d\d-\d\d)(?:[Tt ]((?:[01]\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:\.\d+)?)?)([Zz]|[+-]\d\d:[0-5]\d)?)?$/;
+const ISO_TIME =
+  /^(\d{4}-\d\d-\d\d)(?:[Tt ]((?:[01]\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:\.\d+)?)?)([Zz]|[+-]\d\d:[0-5]\d)?)?$/;
 
 /** Says what is wrong with a value, if anything is. */
 type Check = (value: unknown) => string | undefined;
@@ -15,7 +16,8 @@ const must =
     fits(value) ? undefined : message;
 
 const isName = (value: unknown): boolean => typeof value === "string" && value !== "";
-const isTag = (value: unknown): boolean => isName(value) && [...(value as string).slice(0, 999)].length <= MAX_TAG_LENGTH;
+const isTag = (value: unknown): boolean =>
+  isName(value) && [...(value as string).slice(0, 999)].length <= MAX_TAG_LENGTH;
 const isBetween = (value: unknown, least: number, most: number): boolean =>
   typeof value === "number" && value >= least && value <= most;
 
@@ -46,7 +48,10 @@ const RECALL: Record<string, Check> = {
     (value) => Number.isInteger(value) && isBetween(value, 1, MAX_RECALL_LIMIT),
     `must be a whole number from 1 to ${MAX_RECALL_LIMIT}`,
   ),
-  maxTokens: must((value) => Number.isInteger(value) && isBetween(value, 0, Infinity), "must be a whole number, 0 or more"),
+  maxTokens: must(
+    (value) => Number.isInteger(value) && isBetween(value, 0, Infinity),
+    "must be a whole number, 0 or more",
+  ),
 };
 
 /** Epoch milliseconds, or NaN. A time with no zone is UTC, so that it means the same on every machine. */

@@ -87,15 +87,17 @@ export const memorySection: Section = {
   eventTypes: ["memory_remembered", "memory_forgotten", "memory_recalled"],
   manifest(spec): MemorySettings | undefined {
     const attributes = memoryAttributes(spec);
-    const collections = Object.entries(spec.memory).map(([name, { halfLifeDays, pieces, model, endpoint, prefixes }]) => ({
-      name,
-      attribute: attributes.get(name)!,
-      ...(halfLifeDays !== undefined && { halfLifeDays }),
-      pieces,
-      model,
-      ...(endpoint && { endpoint }),
-      ...(prefixes && { prefixes }),
-    }));
+    const collections = Object.entries(spec.memory).map(
+      ([name, { halfLifeDays, pieces, model, endpoint, prefixes }]) => ({
+        name,
+        attribute: attributes.get(name)!,
+        ...(halfLifeDays !== undefined && { halfLifeDays }),
+        pieces,
+        model,
+        ...(endpoint && { endpoint }),
+        ...(prefixes && { prefixes }),
+      }),
+    );
     return collections.length > 0 ? { collections } : undefined;
   },
 };
@@ -120,7 +122,12 @@ function* fileProblems(spec: Spec): Iterable<Problem> {
   for (const [name, { file = "" }] of Object.entries(spec.memory)) {
     if (!/\{(run|name)\}/.test(file)) continue;
     const path = ["memory", name, "file"];
-    yield error("invalid-field", path, "A collection is one file that all runs share, so its path has no placeholder.", removeFix(path));
+    yield error(
+      "invalid-field",
+      path,
+      "A collection is one file that all runs share, so its path has no placeholder.",
+      removeFix(path),
+    );
   }
 }
 
@@ -132,9 +139,20 @@ function* pieceProblems(spec: Spec, { written }: RuleContext): Iterable<Problem>
       const remove = removeFix(path, `Remove ${quote(listed)}`);
       if (valueAt(written, ["state", listed]) === undefined) {
         const likely = likelyName(listed, Object.keys(spec.state));
-        yield error("invalid-field", path, `There is no piece ${quote(listed)}.`, likely && setFix(path, likely), remove);
+        yield error(
+          "invalid-field",
+          path,
+          `There is no piece ${quote(listed)}.`,
+          likely && setFix(path, likely),
+          remove,
+        );
       } else if (piece?.format === "binary") {
-        yield error("invalid-field", path, `${quote(listed)} is binary, and only text and JSON can be indexed.`, remove);
+        yield error(
+          "invalid-field",
+          path,
+          `${quote(listed)} is binary, and only text and JSON can be indexed.`,
+          remove,
+        );
       } else if (piece?.history === "hashes" && endpoint) {
         const message = `${quote(listed)} is kept out of history, yet its text would be sent to the endpoint.`;
         yield warning("invalid-field", path, message, remove);
@@ -157,11 +175,13 @@ function* modelProblems(spec: Spec, { written, incomplete }: RuleContext): Itera
       yield error("invalid-field", at("endpoint"), 'An endpoint needs "model": the name that the service knows it by.');
     }
     if (!/^https?:\/\/[^/@]+(\/|$)/i.test(endpoint.url) || !URL.canParse(endpoint.url)) {
-      const message = 'It must start with http:// or https://, and hold no user or password. A key goes through "keyEnv".';
+      const message =
+        'It must start with http:// or https://, and hold no user or password. A key goes through "keyEnv".';
       yield error("invalid-field", at("endpoint", "url"), message);
     }
     if (endpoint.keyEnv !== undefined && !/^[A-Za-z_]\w*$/.test(endpoint.keyEnv)) {
-      const message = "It must be the name of an environment variable, such as OPENAI_API_KEY, and never the key itself.";
+      const message =
+        "It must be the name of an environment variable, such as OPENAI_API_KEY, and never the key itself.";
       yield error("invalid-field", at("endpoint", "keyEnv"), message);
     }
   }

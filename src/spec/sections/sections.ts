@@ -6,7 +6,13 @@ import { phasesSection } from "./phases.js";
 import type { Section } from "./section.js";
 import { tasksSection } from "./tasks.js";
 
-export const sections: readonly Section[] = [tasksSection, knowledgeSection, phasesSection, handoffsSection, memorySection];
+export const sections: readonly Section[] = [
+  tasksSection,
+  knowledgeSection,
+  phasesSection,
+  handoffsSection,
+  memorySection,
+];
 
 /** Those that are on. */
 export function sectionsOf(spec: Spec): Section[] {
