@@ -49,11 +49,13 @@ export class FollowedLedger<Attached> {
   }
 
   private restart(): void {
-    const { logs, mapping, spec, outline } = this.subject;
+    const { logs, mapping, spec, outline, screen } = this.subject;
     const ledger = (this.ledger = new Ledger(new Declarations(spec), outline.root));
     this.attached = this.attach(ledger);
     // Any log's own folder may have an archive, but only a fleet's log owns whatever is in it.
     const root = outline.spec ? outline.root : undefined;
-    this.feed = new LogFeed({ logs, mapping, root, signal: this.signal }, (step) => ledger.take(step));
+    this.feed = new LogFeed({ logs, mapping, root, signal: this.signal }, (step) => {
+      if (!screen || screen(step)) ledger.take(step);
+    });
   }
 }

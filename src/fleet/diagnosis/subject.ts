@@ -1,4 +1,5 @@
 import { dirname } from "node:path";
+import type { Step } from "../../history/checks/step.js";
 import type { FieldMapping } from "../../log/log-types.js";
 import type { Spec } from "../../spec/definition.js";
 import type { LoadedSpec } from "../../spec/spec-file.js";
@@ -15,6 +16,8 @@ export interface Subject {
   spec: Spec | undefined;
   /** What is left unchecked, and why. */
   notes: string[];
+  /** Leaves out the steps that somebody may not see, and may blank what the others say. It cannot go to a worker. */
+  screen?: (step: Step) => boolean;
 }
 
 /** Mistakes in a design, after which the spec still says what its author meant. */

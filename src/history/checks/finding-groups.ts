@@ -2,7 +2,7 @@ import { countOf } from "../../base/quantities.js";
 import type { CheckFinding, Evidence, Repeat } from "./check-finding.js";
 import { labelOf } from "./phrases.js";
 import type { Description, Occurrence, Rule } from "./rule.js";
-import { type Step, timeOf } from "./step.js";
+import type { Step } from "./step.js";
 
 /** For one rule. Further groups are counted together. */
 const MAX_GROUPS = 200;
@@ -75,7 +75,7 @@ export function sentenceOf({ sentence, inferred }: Description, repeats?: string
 }
 
 export function evidenceAt(step: Step): Evidence {
-  return { label: labelOf(step), file: step.log, line: step.line, offset: step.offset, time: timeOf(step) };
+  return { label: labelOf(step), file: step.log, line: step.line, offset: step.offset, time: step.time };
 }
 
 export function evidenceOf({ evidence }: Description): Evidence[] {

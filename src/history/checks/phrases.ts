@@ -1,6 +1,6 @@
 // The words that findings and Why share.
 import type { Piece } from "./ledger/records.js";
-import { type Step, timeOf } from "./step.js";
+import type { Step } from "./step.js";
 
 const MAX_REMARK_LENGTH = 160;
 const VERBS = { read: "read", write: "wrote", append: "appended to", mark: "marked" };
@@ -22,7 +22,7 @@ export function clock(time: number): string {
 
 /** `at 03:00:02`, or `on line 7` for an event with no time. */
 export function when(step: Step): string {
-  const time = timeOf(step);
+  const time = step.time;
   return time === undefined ? `on line ${step.line}` : `at ${clock(time)}`;
 }
 

@@ -1,4 +1,3 @@
-import type { LogEvent } from "../../log/dialect/log-event.js";
 import type { Lifecycle } from "../../log/log-types.js";
 import type { JsonObject } from "../../log/records/parse-json.js";
 
@@ -10,12 +9,13 @@ export interface Step {
   bytes: number;
   /** Its place among all the steps that were taken in. */
   order: number;
-  /** Epoch ms, or ISO text that `timeOf` parses: few steps are ever asked for their time. */
-  stamp: string | number | undefined;
+  /** Epoch ms. */
+  time: number | undefined;
   agent: string | undefined;
   run: string | undefined;
   type: string | undefined;
-  id: string | undefined;
+  /** The hash of an id that is long enough to be unique. A shorter one is a counter, and stays a text. */
+  id: number | string | undefined;
   invocation: string | undefined;
   action: Lifecycle | "handoff" | "lock" | "unlock" | "problem" | "unreadable" | "oversized" | undefined;
   /** The error of a failure, or the receiver of a handoff. */
@@ -24,16 +24,19 @@ export interface Step {
   task: string | undefined;
   use: Use | undefined;
   /** Only while the step is being taken in, so that a step kept as evidence holds no payload. */
-  source: LogEvent | OwnLine | undefined;
+  source: Source | undefined;
 }
 
-/** A line of the accessors that is known to be well formed, and has not been parsed. */
-export interface OwnLine {
-  kind: "own";
-  text: string;
-  payloadText: string | undefined;
-  /** The members after `invocation_id`, each with its leading comma. */
-  extrasText: string;
+/** The event behind a step, which may not have been parsed yet. */
+export interface Source {
+  /** The field that gave its time, agent, run and type. Events that agree in these share one list. */
+  paths: readonly (string | undefined)[];
+  /** It has the ids that the accessors give an event. */
+  isOwn: boolean;
+  payload: () => unknown;
+  record: () => JsonObject;
+  /** Decodes one member of the payload. Set if this is also the source of other events with the same keys and types. */
+  member: ((key: string) => unknown) | undefined;
 }
 
 /** What a step did with a file. */
@@ -47,35 +50,31 @@ export interface Use {
   /** Logged by the accessors, so its revision and hashes can be relied on. */
   exact: boolean;
   op: string | undefined;
-  /** Hashes of the whole file: null if it is absent, undefined if the event does not say. A read has only `after`. */
-  before: string | null | undefined;
-  after: string | null | undefined;
+  /** `hashText` of the file's hashes: null if it is absent, undefined if the event does not say. A read has only `after`. */
+  before: number | null | undefined;
+  after: number | null | undefined;
   status: "complete" | "partial" | undefined;
   note: string | undefined;
   /** The patch of a commit, or the value in a hand-written event, as JSON. */
   change: string | undefined;
+  /** Where the accessors appended a record, and its length. */
+  offset: number | undefined;
+  bytes: number | undefined;
   /** A hand-written event says that a lock or a version check protected the write. */
   guarded: boolean;
   /** The event only names the file. That it wrote the file is a guess. */
   inferred: boolean;
 }
 
-export interface RowPlace {
-  log: string;
-  line: number;
-  offset: number;
-  bytes: number;
-}
-
 /** Every step is made here, so that all have one hidden class and the rules stay fast. */
-export function blankStep({ log, line, offset, bytes }: RowPlace): Step {
+export function blankStep(log: string, line: number, offset: number, bytes: number): Step {
   return {
     log,
     line,
     offset,
     bytes,
     order: 0,
-    stamp: undefined,
+    time: undefined,
     agent: undefined,
     run: undefined,
     type: undefined,
@@ -103,23 +102,9 @@ export function blankUse(kind: Use["kind"], file: string): Use {
     status: undefined,
     note: undefined,
     change: undefined,
+    offset: undefined,
+    bytes: undefined,
     guarded: false,
     inferred: false,
   };
-}
-
-export function timeOf({ stamp }: Step): number | undefined {
-  const time = typeof stamp === "string" ? Date.parse(stamp) : stamp;
-  return Number.isNaN(time) ? undefined : time;
-}
-
-export function payloadOf({ source }: Step): unknown {
-  if (source?.kind !== "own") return source?.payload;
-  return source.payloadText ? JSON.parse(source.payloadText) : (JSON.parse(source.text) as JsonObject).payload;
-}
-
-/** An object that has the event's optional fields, such as `event_version`. */
-export function extrasOf({ source }: Step): JsonObject {
-  if (source?.kind !== "own") return source?.record ?? {};
-  return JSON.parse(`{${source.extrasText.slice(1)}}`) as JsonObject;
 }

@@ -1,5 +1,6 @@
 import { contentHash } from "../../runtime/typescript/content-hash.js";
 import { evidenceAt } from "../checks/finding-groups.js";
+import { hashText } from "../checks/hash-text.js";
 import type { Piece, Read, Revision } from "../checks/ledger/records.js";
 import { nameOf, verbOf, when, who } from "../checks/phrases.js";
 import type { Present } from "../checks/present.js";
@@ -10,7 +11,7 @@ import type { Concern, WhyGraph, WhyStep } from "./why-graph.js";
 const MAX_STEPS = 60;
 /** A piece that everybody updates has an endless chain of bases, which would crowd out what was read. */
 const MAX_BASES_IN_A_ROW = 4;
-const EMPTY = contentHash("");
+const EMPTY = hashText(contentHash("")!);
 
 interface Visit {
   revision: Revision;

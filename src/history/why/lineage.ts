@@ -63,7 +63,7 @@ export class Lineage {
 
   private originOf({ use, by }: Write, previous: Revision): Origin {
     // What an invocation wrote itself was made from its earlier reads, which are here already.
-    const reads = [...(by?.reads?.values() ?? [])].filter(({ revision }) => revision.write?.by !== by);
+    const reads = (by?.reads?.values() ?? []).filter(({ revision }) => revision.write?.by !== by);
     const earlier = previous.write;
     const buildsOn = use.kind !== "write" || (use.exact && use.op === "update");
     const isOwn = by !== undefined && earlier?.by === by;

@@ -2,12 +2,23 @@ import { memoized } from "../../../log/dialect/words.js";
 import { matchTemplate, normalizeTemplate } from "../../../runtime/typescript/path-template.js";
 import { writersOf } from "../../../spec/access.js";
 import type { Piece, Spec } from "../../../spec/definition.js";
+import { piecesOf } from "../../../spec/pieces.js";
 
 export interface DeclaredPiece extends Piece {
   name: string;
   /** One of its writers does not use the accessors. */
   hasExternalWriter: boolean;
 }
+
+/** A path with placeholders, the text before and after them, and the pieces that such a file holds. */
+interface Pattern {
+  template: string;
+  start: string;
+  end: string;
+  pieces: DeclaredPiece[];
+}
+
+const NONE: readonly DeclaredPiece[] = [];
 
 /** What a spec says about the files and agents that a log names. Without a spec it says nothing. */
 export class Declarations {
@@ -16,10 +27,11 @@ export class Declarations {
   readonly roleOf: (agent: string) => string;
   private readonly byName: Map<string, DeclaredPiece>;
   private readonly byPath = new Map<string, DeclaredPiece[]>();
-  private readonly patterns: { piece: DeclaredPiece; start: string; end: string }[] = [];
+  private readonly patterns: Pattern[] = [];
+  private readonly patternOf = new Map<string, Pattern>();
 
   constructor(readonly spec: Spec | undefined) {
-    this.pieces = Object.entries(spec?.state ?? {}).map(([name, piece]) => ({
+    this.pieces = Object.entries(spec ? piecesOf(spec) : {}).map(([name, piece]) => ({
       ...piece,
       name,
       file: normalizeTemplate(piece.file),
@@ -32,7 +44,14 @@ export class Declarations {
         continue;
       }
       const [start, end] = [piece.file.split("{")[0]!, piece.file.split("}").at(-1)!];
-      this.patterns.push({ piece, start, end });
+      const pattern = this.patterns.find(({ template }) => template === piece.file) ?? {
+        template: piece.file,
+        start,
+        end,
+        pieces: [],
+      };
+      if (pattern.pieces.push(piece) === 1) this.patterns.push(pattern);
+      this.patternOf.set(piece.name, pattern);
     }
     const roles = Object.keys(spec?.agents ?? {});
     const spelt = (name: string): string | undefined => roles.find((role) => role.toLowerCase() === name.toLowerCase());
@@ -49,11 +68,11 @@ export class Declarations {
   inFile(path: string, committed?: string): readonly DeclaredPiece[] {
     const fixed = this.byPath.get(path);
     if (fixed) return fixed;
+    const known = committed === undefined ? undefined : this.patternOf.get(committed);
+    if (known && path.startsWith(known.start) && path.endsWith(known.end)) return known.pieces;
     const likely = this.patterns.filter(({ start, end }) => path.startsWith(start) && path.endsWith(end));
-    const known = likely.find(({ piece }) => piece.name === committed)?.piece.file;
-    const fits = ({ file }: DeclaredPiece): boolean =>
-      known === undefined ? matchTemplate(file, path) !== undefined : file === known;
-    return likely.map(({ piece }) => piece).filter(fits);
+    const found = likely.filter(({ template }) => matchTemplate(template, path));
+    return found.length > 1 ? found.flatMap(({ pieces }) => pieces) : (found[0]?.pieces ?? NONE);
   }
 
   isExternal(agent: string | undefined): boolean {

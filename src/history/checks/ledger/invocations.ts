@@ -98,7 +98,7 @@ export class Invocations {
       unanswered: undefined,
     };
     this.latestOfAgent.set(agent, invocation);
-    return this.open.set(key, invocation);
+    return this.open.add(key, invocation);
   }
 
   private start(invocation: Invocation, step: Step): void {
@@ -111,7 +111,8 @@ export class Invocations {
     // A retry or a second instance: what was read before may not be what this one works from.
     if (isAgain) invocation.reads = invocation.writes = undefined;
     invocation.announced = true;
-    if (starts.length < MAX_STARTS) invocation.starts = starts.concat(step);
+    if (starts.length === 0) invocation.starts = [step];
+    else if (starts.length < MAX_STARTS) starts.push(step);
     if (step.task !== undefined) this.byTask.set(`${step.run}\n${step.task}`, invocation);
   }
 
@@ -129,9 +130,14 @@ function keyOf({ invocation, agent, run }: Step): string {
 
 /** Removes the latest start that an end fits. A task may be named at only one end of the work. */
 function takeStart(starts: Step[], topic: string, task: string | undefined): boolean {
-  const isOfTopic = (start: Step): boolean => topicOf(start.type ?? "") === topic;
-  let index = starts.findLastIndex((start) => start.task === task && isOfTopic(start));
-  if (index < 0) index = starts.findLastIndex((start) => (!start.task || !task || topic === "") && isOfTopic(start));
-  if (index >= 0) starts.splice(index, 1);
-  return index >= 0;
+  let found = -1;
+  for (let index = starts.length - 1; index >= 0; index--) {
+    const start = starts[index]!;
+    if (topicOf(start.type ?? "") !== topic) continue;
+    if (start.task === task || (found < 0 && (!start.task || !task || topic === ""))) found = index;
+    if (start.task === task) break;
+  }
+  if (found >= 0 && found === starts.length - 1) starts.pop();
+  else if (found >= 0) starts.splice(found, 1);
+  return found >= 0;
 }

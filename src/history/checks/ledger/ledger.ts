@@ -11,12 +11,14 @@ import {
   type Revision,
   type Write,
 } from "./records.js";
+import { PieceMap } from "./piece-map.js";
 import { revisionRead, revisionWritten } from "./revisions.js";
 import { StateFiles } from "./state-files.js";
 
 /** For one invocation, and the roles noted for one revision. */
-const MAX_PIECES = 1000;
+const MAX_UNANSWERED = 1000;
 const MAX_READERS = 64;
+const PLAIN_BYTES = 2048;
 
 type Hooks = { [Name in keyof Observer]-?: NonNullable<Observer[Name]>[] };
 
@@ -49,7 +51,7 @@ export class Ledger {
   take(step: Step): void {
     step.order = ++this.steps;
     // Most events are neither a read, a write, a start nor an end, and a repeat of one changes nothing.
-    const isPlain = step.source?.kind === "own" && !step.use && !step.action;
+    const isPlain = !step.use && !step.action && step.bytes < PLAIN_BYTES;
     if (!isPlain && this.seen.isRepeat(step)) return;
     const by = this.invocations.enter(step);
     for (const hook of this.hooks.step) hook(step);
@@ -71,14 +73,14 @@ export class Ledger {
     for (const hook of this.hooks.read) hook(read);
 
     const { readers } = revision;
-    if (readers.length < MAX_READERS && !readers.some((other) => other.step.agent === step.agent)) {
-      // Unlike `push`, this leaves no spare room in a list that is kept for long.
-      revision.readers = readers.concat(read);
-    }
+    if (readers.length === 0) revision.readers = [read];
+    else if (readers.length < MAX_READERS && !readers.some((other) => other.step.agent === step.agent))
+      readers.push(read);
     piece.file.readIn = step.run;
     if (!by) return;
-    setBounded((by.reads ??= new Map<Piece, Read>()), piece, read);
-    if (!by.announced && (by.unanswered ??= []).push(read) > MAX_PIECES) by.unanswered.splice(0, MAX_PIECES / 2);
+    by.reads = by.reads?.set(piece, read) ?? new PieceMap(piece, read);
+    if (!by.announced && (by.unanswered ??= []).push(read) > MAX_UNANSWERED)
+      by.unanswered.splice(0, MAX_UNANSWERED / 2);
   }
 
   private write(step: Step, use: Use, by: Invocation | undefined): void {
@@ -87,7 +89,7 @@ export class Ledger {
     const write: Write = { step, use, piece, by, informed: false };
     const placed = revisionWritten(piece, write);
     if (!placed) return;
-    const [revision, previous] = placed;
+    const { revision, previous } = placed;
     write.informed = by?.reads?.get(piece)?.revision === previous;
     noteWrite(piece, write, previous);
     if (piece.name === undefined) this.writeParts(write);
@@ -99,7 +101,7 @@ export class Ledger {
     const { last } = piece.file;
     if (!(use.exact && last?.use.exact && last.use.rev! > use.rev!)) piece.file.last = write;
     if (!by) return;
-    setBounded((by.writes ??= new Map<Piece, Revision>()), piece, revision);
+    by.writes = by.writes?.set(piece, revision) ?? new PieceMap(piece, revision);
     if (by.unanswered) for (const read of by.unanswered) read.followedBy = step;
     by.unanswered = undefined;
   }
@@ -107,7 +109,7 @@ export class Ledger {
   /** A write of a whole file is a revision of each piece in it. */
   private writeParts(write: Write): void {
     for (const part of write.piece.file.pieces) {
-      const previous = part === write.piece ? undefined : revisionWritten(part, write)?.[1];
+      const previous = part === write.piece ? undefined : revisionWritten(part, write)?.previous;
       if (previous && !write.use.exact) noteWrite(part, write, previous);
     }
   }
@@ -120,16 +122,13 @@ function noteWrite(piece: Piece, write: Write, previous: Revision): void {
   if (!changesValue(write.use, previous.write?.use)) return;
   // The revisions before it that only changed the status held the same value.
   const { recent } = piece;
-  for (let at = recent.lastIndexOf(previous); at >= 0 && !recent[at]!.replacedBy; at--) recent[at]!.replacedBy = write;
+  let at = recent.length - 1;
+  while (at >= 0 && recent[at] !== previous) at--;
+  for (; at >= 0 && !recent[at]!.replacedBy; at--) recent[at]!.replacedBy = write;
 }
 
 /** An ending often names the result that its agent has already logged as written. */
 function isNews(use: Use, latest: Write | undefined, by: Invocation | undefined): boolean {
   if (!latest || (use.status !== undefined && use.status !== latest.use.status)) return true;
-  return by?.writes?.has(latest.piece) !== true && by?.reads?.has(latest.piece) !== true;
-}
-
-function setBounded<Value>(map: Map<Piece, Value>, piece: Piece, value: Value): void {
-  map.set(piece, value);
-  if (map.size > MAX_PIECES) map.delete(map.keys().next().value!);
+  return !by?.writes?.get(latest.piece) && !by?.reads?.get(latest.piece);
 }

@@ -2,6 +2,7 @@
 // invocation to what it read: a finding keeps its evidence alive, and would then keep the whole history.
 import type { Step, Use } from "../step.js";
 import type { DeclaredPiece } from "./declarations.js";
+import type { PieceMap } from "./piece-map.js";
 
 /** One execution of an agent. Where a log does not tell them apart, all that a role does at once in a run. */
 export interface Invocation {
@@ -17,8 +18,8 @@ export interface Invocation {
   outcome: "completed" | "failed" | "forgotten" | undefined;
   holdsLock: boolean;
   /** Its last read and its last write of each piece, until it ends. */
-  reads: Map<Piece, Read> | undefined;
-  writes: Map<Piece, Revision> | undefined;
+  reads: PieceMap<Read> | undefined;
+  writes: PieceMap<Revision> | undefined;
   /** The reads since its last write, if it logged no start. */
   unanswered: Read[] | undefined;
 }

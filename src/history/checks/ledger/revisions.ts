@@ -30,20 +30,20 @@ export function revisionRead(piece: Piece, step: Step, use: Use, by: Invocation 
 }
 
 /** Files a write, and gives its revision and the one before. Nothing, if that very commit is already known. */
-export function revisionWritten(piece: Piece, write: Write): [Revision, Revision] | undefined {
+export function revisionWritten(piece: Piece, write: Write): { revision: Revision; previous: Revision } | undefined {
   const { recent } = piece;
   const { rev, exact, after } = write.use;
   const latest = recent.at(-1)!;
   // Most files are written once, and a first write needs no revision before it to be kept.
   if (recent.length === 1 && !latest.write && latest.readers.length === 0) {
-    return [(recent[0] = newRevision(rev, write)), latest];
+    return { revision: (recent[0] = newRevision(rev, write)), previous: latest };
   }
   const isInOrder = rev === undefined || latest.rev === undefined || rev > latest.rev;
   const index = isInOrder ? -1 : recent.findLastIndex((revision) => revision.rev === rev);
-  const same = recent[index];
+  const same = index < 0 ? undefined : recent[index];
   if (same && !same.write && (exact || same.readers.every(({ by }) => by !== write.by))) {
     same.write = write;
-    return [same, recent[index - 1] ?? newRevision(undefined, undefined)];
+    return { revision: same, previous: recent[index - 1] ?? newRevision(undefined, undefined) };
   }
   if (exact && same?.write && same.write.use.after === after) return undefined;
 
@@ -51,7 +51,7 @@ export function revisionWritten(piece: Piece, write: Write): [Revision, Revision
   const place = isLate ? placeOf(recent, rev) : recent.length;
   if (place === 0 && recent.length >= KEPT_REVISIONS) return undefined;
   const previous = recent[place - 1] ?? newRevision(undefined, undefined);
-  return [insert(piece, newRevision(rev, write), place), previous];
+  return { revision: insert(piece, newRevision(rev, write), place), previous };
 }
 
 function placeOf(recent: Revision[], wanted: number): number {

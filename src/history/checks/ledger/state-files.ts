@@ -40,7 +40,7 @@ export class StateFiles {
 
   private addFile(path: string, use: Use): StateFile {
     const declared = this.declarations.inFile(path, use.exact ? use.piece : undefined);
-    return this.files.set(path, { path, declared, pieces: [], last: undefined, readIn: undefined });
+    return this.files.add(path, { path, declared, pieces: [], last: undefined, readIn: undefined });
   }
 }
 
@@ -63,6 +63,6 @@ function addPiece(file: StateFile, name: string | undefined): Piece {
     firstWriter: whole?.firstWriter,
     shared: name === undefined && file.declared.length > 0,
   };
-  file.pieces = file.pieces.slice(-MAX_PIECES_IN_FILE).concat(piece);
+  file.pieces = file.pieces.length === 0 ? [piece] : [...file.pieces.slice(-MAX_PIECES_IN_FILE), piece];
   return piece;
 }

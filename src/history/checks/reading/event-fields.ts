@@ -29,13 +29,7 @@ export type EventFields = Partial<Record<keyof typeof KIN, unknown>>;
 const MEANINGS = new Map(
   Object.entries(KIN).flatMap(([meaning, names]) => [...wordSet(names)].map((name) => [name, meaning] as const)),
 );
-const meaningOfKey = memoized((key) => MEANINGS.get(wordsOf(key).join("")) as keyof EventFields | undefined);
-
-/** Whether a payload with this key can matter even though its event's type is no read, write or handoff. */
-export function bearsOnPlainEvents(key: string): boolean {
-  const meaning = meaningOfKey(key);
-  return ["file", "op", "task", "instance"].includes(meaning ?? "") || /result|output|artifact/i.test(key);
-}
+export const meaningOfKey = memoized((key) => MEANINGS.get(wordsOf(key).join("")) as keyof EventFields | undefined);
 
 /** What an event says beyond its time, agent, run and type. The payload outranks the record around it. */
 export function fieldsOf({ payload, record }: Pick<LogEvent, "payload" | "record">): EventFields {
@@ -52,7 +46,7 @@ function gather(source: JsonObject, fields: EventFields): void {
   }
 }
 
-const MAX_TEXT_LENGTH = 200;
+export const MAX_TEXT_LENGTH = 200;
 
 /** A name or a short remark. An object gives its `message`, `name` or `id`. */
 export function shortText(value: unknown): string | undefined {

@@ -8,7 +8,7 @@ import { changeSince, type FileMark, markOf, stampOf } from "../../../log/file-c
 import { segmentsOf } from "../../../log/find-logs.js";
 import type { FieldMapping } from "../../../log/log-types.js";
 import { type OpenedLog, openLog } from "../../../log/records/log-file.js";
-import { type Step, timeOf } from "../step.js";
+import type { Step } from "../step.js";
 import { StepCursor } from "./step-cursor.js";
 
 const STEPS_PER_TURN = 4096;
@@ -127,7 +127,7 @@ export class LogFeed {
     const advance = (reading: Reading): void => {
       reading.step = reading.cursor.next();
       if (!reading.step) return;
-      reading.time = timeOf(reading.step) ?? reading.time;
+      reading.time = reading.step.time ?? reading.time;
       latestFirst.splice(latestFirst.findLastIndex(({ time }) => time >= reading.time) + 1, 0, reading);
     };
     readings.toReversed().forEach(advance);

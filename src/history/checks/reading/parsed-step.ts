@@ -1,14 +1,17 @@
 import type { LogEntry, LogEvent } from "../../../log/dialect/log-event.js";
 import { memoized, wordsOf } from "../../../log/dialect/words.js";
 import { accessOf } from "../../../log/meaning.js";
+import { DOT } from "../../../log/records/ascii.js";
 import { isObject } from "../../../log/records/parse-json.js";
 import { EXTERNAL_AGENT, FLEET_AGENT } from "../../../runtime/typescript/event.js";
 import { hashText } from "../hash-text.js";
-import { blankStep, blankUse, type Step, type Use } from "../step.js";
+import { blankStep, blankUse, type Source, type Step, type Use } from "../step.js";
 import { type EventFields, fieldsOf, shortText } from "./event-fields.js";
 
 const PARTIAL = /partial|incomplete|truncated/i;
 const MAX_CHANGE_LENGTH = 4096;
+/** Shorter ids are counters, which each agent or run may keep for itself. */
+export const UNIQUE_ID_BYTES = 16;
 const IMPLIED_OPERATIONS = new Map<string | undefined, string>([
   [EXTERNAL_AGENT, "external"],
   [FLEET_AGENT, "reset"],
@@ -32,28 +35,24 @@ const readType = memoized((type) => {
 
 type TypeReading = ReturnType<typeof readType>;
 
-/** Whether the type alone says nothing about a file, a lock or a handoff. */
-export function isPlainType(type: string): boolean {
-  return !Object.values(readType(type)).includes(true);
-}
-
 /** The step of a row in any dialect. */
 export function parsedStep(entry: LogEntry): Step {
-  const step = blankStep({ log: entry.file, line: entry.line, offset: entry.offset, bytes: entry.length });
+  const step = blankStep(entry.file, entry.line, entry.offset, entry.length);
   if (entry.kind !== "event") {
     step.action = entry.kind;
     return step;
   }
   const type = readType(entry.type ?? "");
   const fields = fieldsOf(entry);
-  step.stamp = entry.time;
+  step.time = entry.time;
   step.agent = entry.agent;
   step.run = entry.run;
   step.type = entry.type;
-  step.id = shortText(entry.record.event_id ?? entry.record.eventId);
+  const id = shortText(entry.record.event_id ?? entry.record.eventId);
+  step.id = id !== undefined && Buffer.byteLength(id) >= UNIQUE_ID_BYTES ? hashText(id) : id;
   step.invocation = entry.invocation ?? shortText(fields.instance ?? entry.record.pid);
   step.task = shortText(fields.task);
-  step.source = entry;
+  step.source = sourceOf(entry);
   step.action = actionOf(entry, type, fields);
   if (step.action === "handoff") {
     step.about = shortText(fields.receiver);
@@ -66,6 +65,31 @@ export function parsedStep(entry: LogEntry): Step {
     else if (!type.takesLock && !type.freesLock) step.use = useOf(entry, type, fields);
   }
   return step;
+}
+
+const sharedPaths = memoized((json) => (JSON.parse(json) as (string | null)[]).map((path) => path ?? undefined));
+
+export function sourceOf({ time, agent, run, type, sources, payload, record }: LogEvent): Source {
+  // A time can stand before the record, in no field.
+  const paths = [time, agent, run, type].map((value, role) =>
+    value === undefined ? null : (sources[role]?.path ?? "time"),
+  );
+  const isOwn = hasOwnIds(record);
+  return {
+    paths: sharedPaths(JSON.stringify(paths)),
+    isOwn,
+    payload: () => payload,
+    record: () => record,
+    member: undefined,
+  };
+}
+
+function hasOwnIds(record: LogEvent["record"]): boolean {
+  return typeof record.event_id === "string" && "invocation_id" in record;
+}
+
+export function plainPath(file: string): string {
+  return file.charCodeAt(0) === DOT && file.startsWith("./") ? file.slice(2) : file;
 }
 
 function actionOf(event: LogEvent, type: TypeReading, fields: EventFields): Step["action"] {
@@ -99,6 +123,10 @@ function useOf(event: LogEvent, type: TypeReading, fields: EventFields): Use | u
   use.status = status;
   use.note = shortText(access.note ?? (status === "partial" ? fields.error : undefined));
   use.change = changeOf(use.exact ? fields.patch : fields.value);
+  if (use.exact && kind === "append") {
+    const { offset, bytes } = event.payload as Record<string, unknown>;
+    if (typeof offset === "number" && typeof bytes === "number") [use.offset, use.bytes] = [offset, bytes];
+  }
   use.guarded = fields.guard === 0 || Boolean(fields.guard);
   use.inferred = access.inferred;
   return use;
@@ -109,7 +137,7 @@ function namedUse(event: LogEvent, type: TypeReading, fields: EventFields, statu
   if (typeof fields.file !== "string" || fields.file === "" || type.accesses) return undefined;
   const isAboutResult = type.isMark || event.lifecycle === "end" || /result|output/i.test(event.type ?? "");
   if (status === undefined || (status === "complete" && !isAboutResult)) return undefined;
-  const use = blankUse(type.isMark ? "mark" : "write", fields.file.replaceAll("\\", "/").replace(/^\.\//, ""));
+  const use = blankUse(type.isMark ? "mark" : "write", plainPath(fields.file.replaceAll("\\", "/")));
   use.status = status;
   use.note = shortText(fields.error);
   use.inferred = true;
@@ -124,16 +152,16 @@ function statusOf(type: TypeReading, { status, partial, whole }: EventFields): U
 
 /** Whether it has all that the accessors log. */
 function isCommitted({ type, record, payload }: LogEvent, use: Use): boolean {
-  if (typeof record.event_id !== "string" || !("invocation_id" in record) || !isObject(payload)) return false;
+  if (!hasOwnIds(record) || !isObject(payload)) return false;
   if (type === "state_written") return use.rev !== undefined && use.op !== undefined && use.after !== undefined;
   return type === "state_read" ? use.rev !== undefined && use.piece !== undefined : type === "state_appended";
 }
 
-function hashOf(value: unknown): string | null | undefined {
-  return value === null ? null : typeof value === "string" && value.length <= 256 ? value : undefined;
+function hashOf(value: unknown): number | null | undefined {
+  return value === null ? null : typeof value === "string" && value.length <= 256 ? hashText(value) : undefined;
 }
 
-function changeOf(value: unknown): string | undefined {
+export function changeOf(value: unknown): string | undefined {
   const text = value === undefined ? undefined : JSON.stringify(value);
   return text !== undefined && text.length > MAX_CHANGE_LENGTH ? `#${hashText(text)}` : text;
 }

@@ -3,7 +3,7 @@ import { isAgent } from "../ledger/invocations.js";
 import { changesValue, type Invocation, type Read, type Write } from "../ledger/records.js";
 import { kindOf, nameOf, when, who } from "../phrases.js";
 import type { Occurrence, Rule } from "../rule.js";
-import { type Step, timeOf } from "../step.js";
+import type { Step } from "../step.js";
 
 const MAX_SUSPICIONS = 100;
 
@@ -34,13 +34,15 @@ export const lostUpdate: Rule = {
         }
         if (replaced.by.agent !== by.agent || !by.announced || !replaced.by.announced) return;
         if (replaced.use.exact && use.exact && replaced.use.op !== "write" && replaced.use.op !== "update") return;
-        const occurrence = overlapped(write, replaced);
-        if (isAfter(replaced.by.last, by.first)) return report(occurrence);
+        if (isAfter(replaced.by.last, by.first)) return report(overlapped(write, replaced));
         if (replaced.by.outcome) return;
+        const occurrence = overlapped(write, replaced);
         const waiting = ifStillAlive.get(replaced.by) ?? [];
         ifStillAlive.set(replaced.by, [...waiting.slice(-MAX_SUSPICIONS), { since: by.first, occurrence }]);
       },
-      ended: (invocation) => confirmed(invocation).forEach(report),
+      ended(invocation) {
+        if (ifStillAlive.has(invocation)) confirmed(invocation).forEach(report);
+      },
       present: ({ pulses }, reportNow) => [...pulses.keys()].flatMap(confirmed).forEach(reportNow),
     };
   },
@@ -62,7 +64,7 @@ function isProtected({ step, use, piece, by }: Write, replaced: Write, declarati
   if (use.guarded || by?.holdsLock || (use.op === "update" && use.rev !== undefined)) return true;
   const modes = (piece.declared ? [piece.declared] : piece.file.declared).map(({ concurrency }) => concurrency);
   // With no spec to go by, a write that names the hash of the one before is taken to have built on it.
-  if (modes.length === 0) return typeof use.before === "string" && use.before === replaced.use.after;
+  if (modes.length === 0) return typeof use.before === "number" && use.before === replaced.use.after;
   return (
     modes.every((mode) => mode !== "single-writer" && mode !== "read-only") && !declarations.isExternal(step.agent)
   );
@@ -70,7 +72,7 @@ function isProtected({ step, use, piece, by }: Write, replaced: Write, declarati
 
 /** A successor logs a dead writer's last commit late, so the order of the lines alone does not prove it. */
 function isAfter(step: Step, other: Step): boolean {
-  return step.order > other.order && !((timeOf(step) ?? NaN) < (timeOf(other) ?? NaN));
+  return step.order > other.order && !((step.time ?? NaN) < (other.time ?? NaN));
 }
 
 function lossOf(write: Write, lost: Write, describe: Occurrence["describe"]): Occurrence {

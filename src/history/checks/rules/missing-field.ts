@@ -1,19 +1,18 @@
 import { OWN_FIELDS } from "../../../log/dialect/field-names.js";
-import type { LogEvent } from "../../../log/dialect/log-event.js";
 import { ROLES } from "../../../log/log-types.js";
 import { listOf, when } from "../phrases.js";
 import type { Description, Rule } from "../rule.js";
-import type { Step } from "../step.js";
+import type { Source, Step } from "../step.js";
 
 const OWN_PATHS: Paths = ROLES.map((role) => OWN_FIELDS[role]);
 const MAX_SHAPES = 100;
 const MAX_TYPES = 1000;
 
-/** The field that gave each role, in the order of `ROLES`. */
-type Paths = (string | undefined)[];
+type Paths = Source["paths"];
 
 interface Shape {
   paths: Paths;
+  isWhole: boolean;
   count: number;
   types: Set<string | undefined>;
 }
@@ -23,21 +22,22 @@ export const missingField: Rule = {
   name: "missing-field",
   severity: "warning",
   watch(report, { declarations: { spec } }) {
-    const own: Shape = { paths: OWN_PATHS, count: 0, types: new Set() };
+    const own: Shape = { paths: OWN_PATHS, isWhole: true, count: 0, types: new Set() };
     const shapes = [own];
+    let latest: { paths?: Paths; shape?: Shape } = {};
 
     function shapeOf(paths: Paths): Shape | undefined {
       const known = shapes.find((shape) => shape.paths.every((path, role) => path === paths[role]));
       if (known || shapes.length >= MAX_SHAPES) return known;
-      shapes.push({ paths, count: 0, types: new Set() });
+      shapes.push({ paths, isWhole: !paths.includes(undefined), count: 0, types: new Set() });
       return shapes.at(-1);
     }
 
     /** Our own fields are binding once they are used or specified. Other dialects have types that need no agent or run. */
-    function isBinding(norm: Shape, shape: Shape, { stamp, type }: Step): boolean {
+    function isBinding(norm: Shape, shape: Shape, { time, type }: Step): boolean {
       const isSpecified = spec !== undefined && !spec.events.map && shape.paths.filter(Boolean).length >= 2;
       if (norm === own) return own.count > 0 || isSpecified;
-      const lacksTime = stamp === undefined && norm.paths[0] !== undefined;
+      const lacksTime = time === undefined && norm.paths[0] !== undefined;
       return norm.count >= shape.count && (lacksTime || type === undefined || norm.types.has(type));
     }
 
@@ -57,12 +57,12 @@ export const missingField: Rule = {
     return {
       step(step) {
         const { source } = step;
-        if (source?.kind === "own") own.count++;
-        const shape = source?.kind === "event" ? shapeOf(pathsOf(source)) : undefined;
-        if (!shape) return;
+        if (source && source.paths !== latest.paths) latest = { paths: source.paths, shape: shapeOf(source.paths) };
+        const { shape } = latest;
+        if (!source || !shape) return;
         shape.count++;
-        if (shape.types.size < MAX_TYPES) shape.types.add(step.type);
-        if (!shape.paths.includes(undefined)) return;
+        if (shape !== own && shape.types.size < MAX_TYPES) shape.types.add(step.type);
+        if (shape.isWhole) return;
         const isOurs = isFuller(own, shape);
         report({
           group: `${shapes.indexOf(shape)} ${isOurs || step.type}`,
@@ -76,11 +76,4 @@ export const missingField: Rule = {
 
 function isFuller(other: Shape, shape: Shape): boolean {
   return other !== shape && shape.paths.every((path, role) => path === undefined || path === other.paths[role]);
-}
-
-function pathsOf({ time, agent, run, type, sources }: LogEvent): Paths {
-  // A time can stand before the record, in no field.
-  return [time, agent, run, type].map((value, role) =>
-    value === undefined ? undefined : (sources[role]?.path ?? "time"),
-  );
 }

@@ -1,8 +1,9 @@
 import { type Problem, problemText } from "../../../runtime/typescript/problem.js";
-import { compileSchema, type Validator } from "../../../runtime/typescript/schema-validator.js";
+import { compileSchema } from "../../../runtime/typescript/schema-validator.js";
 import { when, who } from "../phrases.js";
 import type { Rule } from "../rule.js";
-import { extrasOf, payloadOf, type Step } from "../step.js";
+import type { Source, Step } from "../step.js";
+import { payloadCheck } from "./payload-check.js";
 
 /** A state file, or an event of a declared type, does not fit its schema. */
 export const schema: Rule = {
@@ -10,9 +11,9 @@ export const schema: Rule = {
   severity: "error",
   watch(report, { declarations: { spec } }) {
     if (!spec) return {};
-    const types = new Map<string | undefined, { version: number; validate: Validator }>();
+    const types = new Map<string | undefined, { version: number; check: ReturnType<typeof payloadCheck> }>();
     for (const [name, { version, schema }] of Object.entries(spec.events.types)) {
-      if (schema !== undefined) types.set(name, { version, validate: compileSchema(schema, spec.$defs) });
+      if (schema !== undefined) types.set(name, { version, check: payloadCheck(schema, spec.$defs) });
     }
     const fields = Object.entries(spec.events.fields).map(([name, schema]) => ({
       name,
@@ -25,17 +26,18 @@ export const schema: Rule = {
       report({ group, at: step, describe: () => ({ sentence, evidence: [step] }) });
     }
 
-    function checkPayload(step: Step): void {
+    function checkPayload(step: Step, source: Source): void {
       const type = types.get(step.type);
-      const problem = type?.validate(payloadOf(step))[0];
+      const problem = type?.check(source);
       // An event of an older version was written for an older schema.
-      if (problem && (extrasOf(step).event_version ?? type.version) === type.version) misfit(step, "payload", problem);
+      if (type && problem && (source.record().event_version ?? type.version) === type.version)
+        misfit(step, "payload", problem);
     }
 
-    function checkFields(step: Step): void {
+    function checkFields(step: Step, source: Source): void {
       // The accessors give all the events of an invocation the same fields.
-      if (step.source?.kind === "own" && (step.action !== "start" || step.source.extrasText === "")) return;
-      const extras = extrasOf(step);
+      if (source.isOwn && step.action !== "start") return;
+      const extras = source.record();
       for (const { name, validate } of fields) {
         const problem = Object.hasOwn(extras, name) ? validate(extras[name])[0] : undefined;
         if (problem) misfit(step, `field ${name}`, problem);
@@ -44,8 +46,9 @@ export const schema: Rule = {
 
     return {
       step(step) {
-        if (types.size > 0) checkPayload(step);
-        if (fields.length > 0) checkFields(step);
+        if (!step.source) return;
+        if (types.size > 0) checkPayload(step, step.source);
+        if (fields.length > 0) checkFields(step, step.source);
       },
       present({ fileFaults }, reportNow) {
         for (const fault of fileFaults.filter(({ kind }) => kind === "misfit")) {

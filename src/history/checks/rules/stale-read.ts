@@ -1,7 +1,6 @@
 import { hasOneWriter, type Invocation, type Read, type Write } from "../ledger/records.js";
 import { kindOf, nameOf, when, who } from "../phrases.js";
 import type { Report, Rule } from "../rule.js";
-import { timeOf } from "../step.js";
 
 /** An agent that is still running gets this long to notice a change. */
 const GRACE_MS = 5000;
@@ -23,7 +22,7 @@ function judge(reader: Invocation, report: Report, changedBy: number): void {
   if (!reader.reads) return;
   for (const read of reader.reads.values()) {
     const change = read.revision.replacedBy;
-    if (!change || !isStale(read, reader, change) || (timeOf(change.step) ?? 0) > changedBy) continue;
+    if (!change || !isStale(read, reader, change) || (change.step.time ?? 0) > changedBy) continue;
     const { step, piece } = read;
     const end = reader.announced ? reader.last : read.followedBy;
     report({

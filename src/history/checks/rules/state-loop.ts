@@ -70,17 +70,16 @@ export const stateLoop: Rule = {
 
 function valueOf(write: Write): number | undefined {
   const { step, use } = write;
-  const identity = use.kind === "write" && isAgent(step.agent) && use.op !== "rollback" && identityOf(write);
-  return identity ? hashText(identity) : undefined;
+  const identity = use.kind === "write" && isAgent(step.agent) && use.op !== "rollback" ? identityOf(write) : undefined;
+  return typeof identity === "string" ? hashText(identity) : (identity ?? undefined);
 }
 
-/** A text that is the same when the value is. */
-function identityOf({ use, piece }: Write): string | undefined {
+/** A text or a hash that is the same when the value is. */
+function identityOf({ use, piece }: Write): string | number | null | undefined {
   const { exact, change, after } = use;
-  if (!exact) return change ?? after ?? undefined;
+  if (!exact) return change ?? after;
   if (use.before === after) return undefined;
   // A file's hash also changes with its other keys, but a patch that only replaces says what this one now holds.
   const othersMove = piece.file.pieces.some((other) => other !== piece && other.firstWriter !== undefined);
-  if (othersMove && change !== undefined && !/"op":"(add|remove)"/.test(change)) return change;
-  return after?.slice(0, 16);
+  return othersMove && change !== undefined && !/"op":"(add|remove)"/.test(change) ? change : after;
 }

@@ -3,7 +3,7 @@ import { topicOf } from "../ledger/invocations.js";
 import type { Invocation } from "../ledger/records.js";
 import { remark, when } from "../phrases.js";
 import type { Report, Rule } from "../rule.js";
-import { type Step, timeOf } from "../step.js";
+import type { Step } from "../step.js";
 
 /** An agent with no heartbeat is taken for dead after this much silence. */
 const SILENCE_MS = 10 * 60_000;
@@ -37,7 +37,7 @@ export const unfinishedAgent: Rule = {
       present({ pulses, now, logModified }, reportNow) {
         for (const [invocation, pulse] of pulses) {
           if (pulse === "stopped") suspect(invocation, reportNow);
-          const isSilent = pulse === "unknown" && Math.abs(now - (timeOf(invocation.last) ?? logModified)) > SILENCE_MS;
+          const isSilent = pulse === "unknown" && Math.abs(now - (invocation.last.time ?? logModified)) > SILENCE_MS;
           if (isSilent) suspect(invocation, reportNow, `from over ${formatDuration(SILENCE_MS)} of silence`);
         }
       },
