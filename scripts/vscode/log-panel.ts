@@ -92,6 +92,16 @@ export class LogPanel {
     await this.frame.getByRole("menu").getByText(item, { exact: true }).click();
   }
 
+  /** Exports the matches under the name that is offered, which must be this one. */
+  async exportAs(format: string, name: string): Promise<void> {
+    const { page } = this.workbench;
+    await this.menu("More Actions", `Export Matches as ${format}…`);
+    await page.waitForFunction(
+      `document.querySelector(".quick-input-box input")?.value.endsWith(${JSON.stringify(name)})`,
+    );
+    await page.keyboard.press("Enter");
+  }
+
   async tab(name: "Events" | "Timeline"): Promise<void> {
     await this.frame.getByRole("tab", { name }).click();
   }

@@ -92,7 +92,7 @@ test("scrolling back past those rows waits for the index, and never lands in the
   await paint();
   feed.scrollBy(-300);
   await paint();
-  expect(shown()).toEqual([9955, 9956, 9957, 9958, 9959]);
+  expect(shown()).toEqual([9983, 9984, 9985, 9986, 9987]);
 });
 
 test("a page that was on its way when the person paused does not blank the view", async () => {

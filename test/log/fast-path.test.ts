@@ -53,10 +53,11 @@ const record = fc.oneof(
 );
 
 const oddByte = fc.oneof(fc.constantFrom(...Buffer.from('{}[]",:\\\n\r\t 0-+.eEu\0')), fc.nat(255));
-const damaged = fc.tuple(record, fc.nat(), oddByte, fc.nat(3)).map(([text, place, byte, how]) => {
+const damaged = fc.tuple(record, fc.nat(), oddByte, fc.nat(4)).map(([text, place, byte, how]) => {
   const bytes = Buffer.from(text);
   const at = place % bytes.length;
   const [before, after] = [bytes.subarray(0, at), bytes.subarray(how === 1 ? at : at + 1)];
+  if (how === 4) return after;
   return how === 0 ? before : Buffer.concat([before, Buffer.from(how === 3 ? [] : [byte]), after]);
 });
 const whole = record.map((text) => Buffer.from(text));

@@ -33,6 +33,8 @@ test.each<[string, string, string[]]>([
   ["the end of a record", `ne":"x","payload":{"n":1}}\n${a}`, ["unreadable 1", "event 2"]],
   ["a tail from an inner object", `{"n":1},"event_id":"x"}\n${a}`, ["unreadable 1", "event 2"]],
   ["a tail from a list's member, and a glued record", `{"n":1},{"n":2}]}${a}`, ["unreadable 1", "event 1"]],
+  ["an indented record's tail", `ta": {\n    "n": [\n      {}\n    ]\n  }\n}\n${a}`, ["unreadable 1", "event 7"]],
+  ["an indented array's tail", '  "n": 1\n  },\n  {\n    "n": 2\n  }\n', ["unreadable 1", "event 3"]],
   ["a record with a brace too many", `${a.trim()}}\n`, ["event 1", "unreadable 1"]],
   ["objects joined by commas", '{"n":1},{"n":2},\n', ["event 1", "event 1"]],
   ["two stumps that open with other keys", `{"a":1,"b{"c":2,"d${a}`, ["unreadable 1", "unreadable 1", "event 1"]],

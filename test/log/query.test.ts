@@ -11,7 +11,7 @@ const LOG = lines(
   event(120, "Lead Agent", "failed", { tokens: { in: 501 }, tags: ["x", "slow"], said: 'a "b"' }),
   String.raw`{"agent":"py","type":"completed","data":{"text":"Caf\u00c9 \u7ea2","path":"a\/b","id":9007199254740993}}`,
   "torn rate",
-  { agent: "js", type: "note", text: "café 红", ok: false },
+  { agent: "js", type: "note", text: "café 红", ok: false, min: 0, in: 7, sizes: [1, 9], n: "12" },
 );
 
 test("queries match these lines, in the index and without it", async () => {
@@ -29,6 +29,10 @@ test("queries match these lines, in the index and without it", async () => {
     "payload.tokens.in<=500": [2],
     "-payload.tokens.in>500": [1, 2, 4, 5, 6],
     "payload.tokens.in:5e2": [2],
+    "payload.in:7": [6],
+    "payload.in:5*": [],
+    "payload.sizes>8": [6],
+    "payload.n>11": [6],
     "payload.tokens:*": [2, 3],
     "payload.tags:slow": [3],
     "payload.ok:false": [6],

@@ -1,4 +1,4 @@
-import { type FieldMapping, NAME_ROLES, ROLES } from "../log-types.js";
+import { type FieldMapping, ROLES } from "../log-types.js";
 import type { LogFile } from "../records/log-file.js";
 import type { JsonObject } from "../records/parse-json.js";
 import { RowCursor } from "../records/row-cursor.js";
@@ -6,6 +6,8 @@ import { Dialect, type DialectRules } from "./dialect.js";
 import { lastResort } from "./last-resorts.js";
 import { parseRecord } from "./log-event.js";
 import { misleadingFields, type Reading } from "./misleading-fields.js";
+import { splitTimeIn } from "./split-time.js";
+import { unnamedField } from "./unnamed-fields.js";
 
 /** Once a file is this long, appending to it no longer changes its rules. */
 export const SAMPLE_BYTES = 64 << 10;
@@ -31,11 +33,14 @@ export function detectRules(sample: readonly JsonObject[], mapping: FieldMapping
   const ignored = misleadingFields(firstReadings, byName);
   const readings = ignored.length === 0 ? firstReadings : readBy(new Dialect({ mapping, lastResorts: {}, ignored }));
   const lastResorts: DialectRules["lastResorts"] = {};
-  for (const role of NAME_ROLES) {
-    const path = lastResort(dialectsWithout(ROLES.indexOf(role), readings), role);
-    if (path !== undefined) lastResorts[role] = path;
+  for (const [index, role] of ROLES.entries()) {
+    const lacking = dialectsWithout(index, readings);
+    const vague = role === "time" ? undefined : lastResort(lacking, role);
+    const path = vague ?? (lacking.length === sample.length ? unnamedField(sample, role) : undefined);
+    if (path !== undefined && !Object.values(lastResorts).includes(path)) lastResorts[role] = path;
   }
-  return { mapping, lastResorts, ignored };
+  const [splitTime] = readings.flatMap(({ record, fields: [time] }) => (time && splitTimeIn(record, time.path)) ?? []);
+  return { mapping, lastResorts, ignored, splitTime };
 }
 
 /** The records of the dialects in which none has the role. Where a record keeps its time tells its dialect. */

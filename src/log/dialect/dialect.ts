@@ -1,9 +1,10 @@
 import { MAX_NAME_LENGTH } from "../limits.js";
 import { type FieldMapping, type Role, ROLES } from "../log-types.js";
 import { type SignalRule, signalOf, signalRuleOf } from "../meaning.js";
-import { isObject, type JsonObject } from "../records/parse-json.js";
+import { isObject, type JsonObject, valueAt } from "../records/parse-json.js";
 import { mayHoldTime, OWN_FIELDS, rankKey, rankNestedKey } from "./field-names.js";
 import { parseTime, type Time } from "./parse-time.js";
+import { joinTime, type SplitTime } from "./split-time.js";
 import { memoized } from "./words.js";
 
 /** All that decides how a file's records are read. Plain data, so it can go to a thread or into a cache key. */
@@ -13,6 +14,7 @@ export interface DialectRules {
   lastResorts: Partial<Record<Role, string>>;
   /** Fields with likely names that this log uses for something else, such as somebody other than the writer. */
   ignored: string[];
+  splitTime?: SplitTime;
 }
 
 /** What is known of a key from its path alone. */
@@ -52,6 +54,10 @@ export class Dialect {
   rolesOf(record: JsonObject): RoleValues {
     const found: RoleValues = { time: undefined, fields: [], values: [], signals: 0 };
     visit(record, this.field, found);
+    const split = this.rules.splitTime;
+    if (split && found.fields[0]?.path === split.path) {
+      found.time = joinTime(found.values[0], valueAt(record, split.rest)) ?? found.time;
+    }
     return found;
   }
 
@@ -60,17 +66,18 @@ export class Dialect {
     if (++this.described % MAX_KNOWN_FIELDS === 0) this.topLevel = memoized((key) => this.describe([key]));
     const path = keys.join(".");
     const [first = "", second] = keys;
-    const mappedBelow = ROLES.some((role) => this.rules.mapping[role]?.startsWith(`${path}.`));
-    const hasChildren = mappedBelow || (keys.length === 1 && !/^\d+$/.test(first));
+    const { mapping, lastResorts } = this.rules;
+    const chosenBelow = ROLES.some((role) => (mapping[role] ?? lastResorts[role])?.startsWith(`${path}.`));
+    const hasChildren = chosenBelow || (keys.length === 1 && !/^\d+$/.test(first));
     const detectable = keys.length <= 2 && path.length <= MAX_NAME_LENGTH;
     const detected = !detectable ? undefined : second === undefined ? rankKey(first) : rankNestedKey(first, second);
     const ranks = ROLES.map((role) => {
-      const mapped = this.rules.mapping[role];
+      const mapped = mapping[role];
       // Our accessors may write to the same log as the agents that the mapping describes.
       if (mapped !== undefined) return mapped === "" ? 0 : path === mapped ? RANK_MAPPED : ownRank(role, path);
       if (this.rules.ignored.includes(path)) return 0;
       if (detected?.role === role) return detected.rank;
-      if (this.rules.lastResorts[role] === path) return RANK_LAST_RESORT;
+      if (lastResorts[role] === path) return RANK_LAST_RESORT;
       return role === "time" && detectable && !detected && keys.length === 1 && mayHoldTime(first) ? RANK_BY_VALUE : 0;
     });
     return {

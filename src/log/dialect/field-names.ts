@@ -54,6 +54,10 @@ const TYPE_QUALIFIERS = wordSet(`event evt ev msg message record entry log hook 
 const TIME_ENDINGS = wordSet(
   "utc iso iso8601 8601 rfc3339 local unix epoch s sec secs seconds ms millis us micros ns nano nanos str since",
 );
+/** The keys of an object that is a time. */
+const TIME_PARTS = [
+  ...wordSet("iso utc date value start ms epoch unix seconds secs sec epochsecond epochseconds secssinceepoch"),
+];
 const TIME_QUALIFIERS = wordSet(`event log logged record recorded start started begin created creation occurred emitted
   wall time date utc unix epoch iso`);
 /** A span is placed at its start, and an event where it happened, not where it was collected. */
@@ -94,6 +98,8 @@ export function rankNestedKey(parent: string, key: string): Ranked | undefined {
   const inner = rankKey(key);
   const parentWords = wordsOf(parent);
   if (!inner || parentWords.some((word) => OTHER.has(word))) return undefined;
+  // A resource's type is that of the machine or service.
+  if (inner.role === "type" && parent === "resource") return undefined;
   const inEnvelope = parentWords.some((word) => ENVELOPE_KEYS.has(word));
   const inPayload = parentWords.some((word) => PAYLOAD_KEYS.has(word) || CONTENT_KEYS.has(word));
   const isPlain = inner.role !== "type" && words.some((word) => PLAIN_WORDS.has(word) || word === "timestamp");
@@ -108,14 +114,21 @@ export function rankPath(path: string): Ranked | undefined {
   return dot < 0 ? rankKey(path) : rankNestedKey(path.slice(0, dot), path.slice(dot + 1));
 }
 
+export function isEnvelope(key: string): boolean {
+  return ENVELOPE_KEYS.has(key.toLowerCase()) || key === "extra";
+}
+
+export function pointsElsewhere(key: string): boolean {
+  return wordsOf(key).some((word) => OTHER.has(word));
+}
+
 /** Whether a key with no role may be the time, if its value is a date. */
 export function mayHoldTime(key: string): boolean {
   return !/^\d+$/.test(key) && !wordsOf(key).some((word) => NOT_NOW.has(word));
 }
 
 function endingsOf(role: Role): string[] {
-  if (role === "time")
-    return ["iso", "utc", "date", "value", "start", "ms", "epoch", "unix", "seconds", "secssinceepoch"];
+  if (role === "time") return TIME_PARTS;
   return role === "type" ? TYPE_ENDINGS : NAME_ENDINGS;
 }
 
@@ -136,9 +149,9 @@ export function rankName(words: string[], heads: string[]): number {
 }
 
 function rankType(words: string[]): number {
-  if (/^(event|evt|op) (class|category|code|tag|label)$/.test(words.join(" "))) return 600;
+  if (/^(event|evt|op) (class|category|code|tag|label|key)$/.test(words.join(" "))) return 600;
   const head = TYPE_WORDS.indexOf(words.at(-1) ?? "");
-  if (head < 0) return 0;
+  if (head < 0 || words.join(" ") === "log name") return 0;
   if (words.length === 1) return 800 - head * 20;
   const qualifiers = words.slice(0, -1);
   if (!qualifiers.every((word) => TYPE_QUALIFIERS.has(word))) {

@@ -43,16 +43,15 @@ export function* readRawRows({ file, block }: FileBlock, rows: ArrayLike<number>
 }
 
 export function* readEntries(source: FileBlock, rows: ArrayLike<number>): Generator<LogEntry> {
-  const { path, dialect } = source.file;
-  for (const row of readRawRows(source, rows)) {
-    let entry: LogEntry;
-    try {
-      entry = toEntry(row, path, dialect);
-    } catch (error) {
-      // The file was rewritten since it was indexed, and the next refresh will notice.
-      if (!(error instanceof SyntaxError)) throw error;
-      entry = toEntry({ ...row, kind: "unreadable" }, path, dialect);
-    }
-    yield entry;
+  for (const row of readRawRows(source, rows)) yield entryOf(source, row);
+}
+
+export function entryOf({ file: { path, dialect } }: FileBlock, row: RawRow): LogEntry {
+  try {
+    return toEntry(row, path, dialect);
+  } catch (error) {
+    // The file was rewritten since it was indexed, and the next refresh will notice.
+    if (!(error instanceof SyntaxError)) throw error;
+    return toEntry({ ...row, kind: "unreadable" }, path, dialect);
   }
 }

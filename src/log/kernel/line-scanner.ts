@@ -112,6 +112,8 @@ export class LineScanner {
 
     const key = value as string;
     const field = question === layout.ROOT_FIELD ? this.dialect.field(key) : this.fieldAt(question).child!(key);
+    // Only the plain parser joins a time from two fields.
+    if (field.path === this.dialect.rules.splitTime?.path) return 0;
     if (!field.child && !field.signal && field.ranks.every((rank) => rank === 0)) return FIELDS;
     return this.addresses.get(`${question} ${key}`) ?? this.addField(`${question} ${key}`, field);
   }

@@ -5,6 +5,7 @@ import { textOf } from "../records/parse-json.js";
 import { type Comparison, type Condition, isNumeric, type Pattern, type Term } from "./parse-query.js";
 
 export type EntryTest = (entry: LogEntry) => boolean;
+export type FieldCondition = Extract<Condition, { kind: "equals" | "compare" }>;
 
 export function entryMatcher(terms: readonly Term[]): EntryTest {
   const tests = terms.map((term) => ({ holds: conditionMatcher(term), negated: term.negated }));
@@ -34,13 +35,18 @@ export function conditionMatcher(condition: Condition): EntryTest {
     }
     case "equals":
     case "compare": {
-      const fits = condition.kind === "equals" ? valueMatcher(condition.patterns) : boundMatcher(condition);
+      const fits = fieldMatcher(condition);
       return (entry) => {
         const value = entry.kind === "event" ? fieldValue(entry, condition.field) : undefined;
         return value !== undefined && (fits(value) || (Array.isArray(value) && value.some(fits)));
       };
     }
   }
+}
+
+/** Tests one value of the field. */
+export function fieldMatcher(condition: FieldCondition): (value: unknown) => boolean {
+  return condition.kind === "equals" ? valueMatcher(condition.patterns) : boundMatcher(condition);
 }
 
 /** In any letter case. The empty name, which is no name, fits only `""`. */

@@ -2,7 +2,7 @@ import { parseTimePrefix } from "../dialect/parse-time.js";
 import type { RowKind } from "../log-types.js";
 import * as ascii from "./ascii.js";
 import { findGluedRecord, timeBefore } from "./glued-record.js";
-import { isInnerObject, recordAfterTail } from "./record-tail.js";
+import { endOfIndentedTail, isInnerObject, recordAfterTail } from "./record-tail.js";
 import { scanObject } from "./scan-object.js";
 
 export interface Split {
@@ -54,6 +54,9 @@ export function splitRow(
 
   const end = isPrettyPrinted(bytes, start) ? endOfPrettyStump(bytes, start) : lineEnd();
   if (end < 0 && !noMoreBytes) return undefined;
+  const tailEnd = opening === undefined && end >= 0 ? endOfIndentedTail(bytes, start, end) : undefined;
+  if (tailEnd !== undefined && tailEnd >= 0) return { kind: "unreadable", end: tailEnd };
+  if (tailEnd !== undefined && !noMoreBytes) return undefined;
   const stretch = bytes.subarray(0, end < 0 ? bytes.length : end);
   if (scan?.outcome === "too-deep") return { kind: "oversized", end: stretch.length };
   const glued = findGluedRecord(stretch, start, opening);
@@ -73,7 +76,7 @@ export function isPrettyPrinted(bytes: Buffer, start: number): boolean {
 function openingBrace(bytes: Buffer, start: number): number | undefined {
   if (bytes[start] === ascii.OPEN_BRACE) return start;
   const head = bytes.toString("latin1", start, start + MAX_PREFIX_BYTES);
-  const prefix = /^[^{}"\n]*(?=\{\s*")/.exec(head)?.[0];
+  const prefix = /^[^{}"\n]*(?=\{\s*("|$))/.exec(head)?.[0];
   return prefix !== undefined && parseTimePrefix(prefix) ? start + prefix.length : undefined;
 }
 

@@ -1,10 +1,10 @@
 import { Flag, MAX_BLOCK_ROWS, NOT_EVENT } from "../index/block.js";
 import type { FileBlock } from "../index/log-set.js";
-import { readEntries, readRawRows, type Rows } from "../index/read-rows.js";
+import { entryOf, readRawRows, type Rows } from "../index/read-rows.js";
 import { loadKernel } from "../kernel/kernel.js";
 import { conditionMatcher, patternMatcher, textMatcher } from "../query/match-entry.js";
 import type { RowClass, Term } from "../query/parse-query.js";
-import { anchorsOf, markRows } from "./text-anchors.js";
+import { anchorsOf, markRows, numberSieve } from "./text-anchors.js";
 
 /** Gives those of a block's rows that pass. */
 export type RowFilter = (source: FileBlock, rows: Rows) => Rows;
@@ -64,9 +64,11 @@ function contentFilter(term: Term): RowFilter {
 function rowJudge(term: Term): (source: FileBlock, rows: Rows) => Iterable<boolean> {
   const holds = conditionMatcher(term);
   const isIn = term.kind === "text" ? textMatcher(term.text) : undefined;
+  const mayHold = term.kind === "equals" || term.kind === "compare" ? numberSieve(term) : () => true;
   return function* (source, rows) {
-    if (isIn) for (const row of readRawRows(source, rows)) yield isIn(row.text);
-    else for (const entry of readEntries(source, rows)) yield holds(entry);
+    for (const row of readRawRows(source, rows)) {
+      yield isIn ? isIn(row.text) : mayHold(row.text) && holds(entryOf(source, row));
+    }
   };
 }
 

@@ -3,6 +3,7 @@ import type { FileBlock } from "../index/log-set.js";
 import type { Rows } from "../index/read-rows.js";
 import type { Kernel } from "../kernel/kernel.js";
 import { MAX_NEEDLE_BYTES, NEEDLE, WINDOW } from "../kernel/memory-layout.js";
+import { type FieldCondition, fieldMatcher } from "../query/match-entry.js";
 import type { Condition } from "../query/parse-query.js";
 
 export interface Anchors {
@@ -27,6 +28,22 @@ export function anchorsOf(condition: Condition): Anchors | undefined {
     longest(condition.field.slice("payload.".length), WORD) ||
     longest(condition.field.slice("payload.".length), /[a-z]+/gi);
   return key ? anchors([key], false) : undefined;
+}
+
+/** Rules out a row in which the field's last key only ever holds numbers that do not fit, which is far quicker than parsing. */
+export function numberSieve(condition: FieldCondition): (row: string) => boolean {
+  const key = /\.([a-z_][\w-]*)$/i.exec(condition.field)?.[1];
+  // A list has a length, though no key says so.
+  if (key === undefined || key === "length") return () => true;
+  const fits = fieldMatcher(condition);
+  const member = new RegExp(String.raw`${key}"\s*:\s*(-?\d{1,15}(?:\.\d+)?(?=[\s,}]))?`, "g");
+  return (row) => {
+    member.lastIndex = 0;
+    for (let found = member.exec(row); found; found = member.exec(row)) {
+      if (found[1] === undefined || fits(Number(found[1]))) return true;
+    }
+    return row.includes("\\u");
+  };
 }
 
 function textAnchors(text: string): Anchors | undefined {

@@ -5,6 +5,8 @@ export const ROW_HEIGHT = 20;
 const MIN_THUMB = 24;
 /** Rows fetched beyond each edge, so that a turn of the wheel finds them there. */
 const MARGIN = 40;
+/** Fewer, since they are sent anew with every append and every query. */
+const FOLLOWING_MARGIN = 12;
 
 /** `top` and `size` are in rows, and may be fractions. */
 export interface Viewport {
@@ -46,6 +48,6 @@ export function topAtThumb(offset: number, viewport: Viewport, track: number): n
 
 /** It moves in steps, so that scrolling by a row does not fetch a page. */
 export function windowFor({ top, size }: Viewport, following: boolean): Omit<RowWindow, "pinned"> {
-  if (following) return { from: "end", count: Math.ceil(size) + MARGIN };
+  if (following) return { from: "end", count: Math.ceil(size) + FOLLOWING_MARGIN };
   return { from: Math.max(0, Math.floor(top / MARGIN) - 1) * MARGIN, count: Math.ceil(size) + 3 * MARGIN };
 }

@@ -1,12 +1,12 @@
-import { appendFileSync, readFileSync, symlinkSync } from "node:fs";
+import { appendFileSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { describe, expect, test } from "vitest";
-import { LogPanel } from "../../scripts/vscode/log-panel.js";
-import { line, ticks, TWO_RUNS } from "../log-panel/sample-log.js";
-import { writeFiles } from "../support/workspace.js";
-import { useVsCode } from "./support/vscode.js";
+import { beforeAll, describe, expect, test } from "vitest";
+import { LogPanel } from "../../../scripts/vscode/log-panel.js";
+import { line, ticks } from "../../log-panel/sample-log.js";
+import { writeFiles } from "../../support/workspace.js";
+import type { useVsCode } from "../support/vscode.js";
 
 /** More rows than a browser's tallest element holds, in more bytes than VS Code hands to an extension. */
 const HUGE_ROWS = 2_000_000;
@@ -16,26 +16,36 @@ const FOREIGN = [
   { ts: "2026-03-01 03:00:01", node: "host-1", who: "coder", op: "edit" },
 ];
 
-const vscode = useVsCode(
-  {
+let vscode: ReturnType<typeof useVsCode>;
+
+export function describeAnyLog(window: typeof vscode) {
+  vscode = window;
+  describe("any log", () => {
+    beforeAll(async () => {
+      addLogs(vscode.folder);
+      await vscode.workbench.page.getByRole("button", { name: "Hide Panel" }).click();
+    });
+    describe("from the explorer", fromTheExplorer);
+    describe("of two million rows", twoMillionRows);
+    describe("by Show Events", showEvents);
+    describe("after a reload", afterReload);
+  });
+}
+
+function addLogs(folder: string) {
+  writeFiles(folder, {
     "foreign.jsonl": FOREIGN.map((record) => `${JSON.stringify(record)}\n`).join(""),
     "old.jsonl.gz": gzipSync(ticks(1, 2000)),
     "picture.jsonl": Buffer.from("\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "latin1"),
     "crew/a.jsonl": line(1, "ann", "r", "first") + line(3, "ann", "r", "third"),
     "crew/b.jsonl": line(2, "bob", "r", "second") + line(4, "bob", "r", "fourth"),
-    "blog/events.jsonl": TWO_RUNS,
-    "linked/state.json": { tasks: [] },
-  },
-  {
-    prepare: (folder) => {
-      symlinkSync(join(folder, "foreign.jsonl"), join(folder, "linked", "events.jsonl"));
-      for (let first = 1; first <= HUGE_ROWS; first += 100_000) {
-        const lines = Array.from({ length: 100_000 }, (_, index) => `{"type":"step","n":${first + index}}\n`);
-        appendFileSync(join(folder, "huge.jsonl"), lines.join(""));
-      }
-    },
-  },
-);
+  });
+  symlinkSync(join(folder, "foreign.jsonl"), join(folder, "linked", "events.jsonl"));
+  for (let first = 1; first <= HUGE_ROWS; first += 100_000) {
+    const lines = Array.from({ length: 100_000 }, (_, index) => `{"type":"step","n":${first + index}}\n`);
+    appendFileSync(join(folder, "huge.jsonl"), lines.join(""));
+  }
+}
 
 const inExplorer = (name: string) =>
   vscode.workbench.page.locator(".explorer-folders-view").getByRole("treeitem", { name, exact: true });
@@ -64,7 +74,7 @@ async function lineAtCursor(tab: string | RegExp) {
   return page.evaluate<string>("navigator.clipboard.readText()");
 }
 
-describe("any log, from the explorer", () => {
+function fromTheExplorer() {
   test("it shows the fields that it took, and a correction takes two clicks and is remembered", async () => {
     await fromExplorer("foreign.jsonl");
     let view = await LogPanel.inEditor(vscode.workbench, "host-1");
@@ -116,9 +126,9 @@ describe("any log, from the explorer", () => {
     const view = await LogPanel.inEditor(vscode.workbench, "3 events");
     await expect.poll(() => view.column("type")).toEqual(["first", "between", "third"]);
   });
-});
+}
 
-describe("two million rows", () => {
+function twoMillionRows() {
   let view: LogPanel;
   const lines = async () => (await view.column("line")).map(Number);
 
@@ -149,15 +159,26 @@ describe("two million rows", () => {
     await expect.poll(async () => (await lines())[0]).toBe(1);
   });
 
+  test("an export of them all is cancelled, and leaves nothing behind", async () => {
+    const exports = () => readdirSync(vscode.folder).filter((name) => name.startsWith("matches.csv."));
+    const before = readFileSync(join(vscode.folder, "matches.csv"), "utf8");
+    await view.exportAs("CSV", "matches.csv");
+    await vscode.workbench.page.getByRole("button", { name: "OK", exact: true }).click();
+    await expect.poll(exports).toHaveLength(1);
+    await vscode.workbench.notification("Exporting").getByRole("button", { name: "Cancel" }).click();
+    await expect.poll(exports).toEqual([]);
+    expect(readFileSync(join(vscode.folder, "matches.csv"), "utf8")).toBe(before);
+  });
+
   test("it goes to a line of a file that is too large for a document", async () => {
     await view.search("payload.n:1500000");
     await view.select("n=1500000");
     await view.grid.press("ControlOrMeta+Enter");
     expect(await lineAtCursor(/huge \(lines 149\d+-150\d+\)/)).toBe('{"type":"step","n":1500000}\n');
   });
-});
+}
 
-describe("Show Events", () => {
+function showEvents() {
   let panel: LogPanel;
 
   test("its argument sets the query and reveals a line", async () => {
@@ -187,16 +208,20 @@ describe("Show Events", () => {
     await panel.button("Line 14").waitFor();
   });
 
-  test("the rows, the detail, the facets and the timeline pass axe's checks", async () => {
+  test("in high contrast, the rows, the detail, the facets and the timeline pass axe's checks", async () => {
+    writeFiles(vscode.folder, { ".vscode/settings.json": { "workbench.colorTheme": "Default High Contrast" } });
+    await panel.frame.locator("body.vscode-high-contrast").waitFor();
     await panel.frame.evaluate(readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8"));
-    // The colours are the theme's.
-    const violations = `axe.run("#root", { rules: { "color-contrast": { enabled: false } } })
-      .then(({ violations }) => violations.map(({ id, nodes }) => id + ": " + nodes[0].html))`;
+    // The page is transparent, and axe would take it to stand on white.
+    await panel.frame.evaluate(`document.body.style.background = "var(--vscode-panel-background)"`);
+    const violations = `axe.run("#root").then(({ violations }) => violations.map(({ id, nodes }) => id + ": " + nodes[0].html))`;
     await panel.button("Facets").click();
     await panel.frame.getByRole("option", { name: "researcher" }).waitFor();
+    await vscode.screenshot("panel-high-contrast");
     expect(await panel.frame.evaluate(violations)).toEqual([]);
     await panel.tab("Timeline");
     await panel.shape("editor: not finished").waitFor();
+    await vscode.screenshot("timeline-high-contrast");
     expect(await panel.frame.evaluate(violations)).toEqual([]);
   });
 
@@ -228,4 +253,15 @@ describe("Show Events", () => {
     const frame = await vscode.workbench.webview(".log.empty");
     expect(await frame.locator("p").innerText()).toMatch(/^linked.events\.jsonl is a link that leads outside/);
   });
-});
+}
+
+function afterReload() {
+  test("a tab of merged logs is filled again", async () => {
+    const { page } = vscode.workbench;
+    await page.getByRole("tab", { name: "crew (merged)" }).click();
+    await LogPanel.inEditor(vscode.workbench, "fourth");
+    await Promise.all([page.waitForEvent("load"), vscode.workbench.run("Developer: Reload Window")]);
+    const view = await LogPanel.inEditor(vscode.workbench, "fourth");
+    expect(await view.column("type")).toEqual(["first", "second", "between", "third", "fourth"]);
+  });
+}
