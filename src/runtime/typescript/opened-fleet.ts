@@ -27,6 +27,8 @@ type UntypedAgent<Members> = api.Agent<UntypedState, Record<string, unknown>, Me
 
 export interface OpenOptions extends api.FleetOptions, Surroundings {
   root: string;
+  /** In place of the root's files. */
+  store?: Store | undefined;
 }
 
 /** A fleet with no generated types. Generated code and Fleet State's own writes both come through here. */
@@ -45,7 +47,7 @@ export class OpenedFleet<Members> {
     if (manifest.format > MANIFEST_FORMAT) throw new NewerFormatError("The manifest", manifest.format);
     const { runId, specFolder, tools } = options;
     const root = (this.root = resolve(options.root));
-    const store = (this.store = new FileStore(root, manifest.events.file, manifest.locks));
+    const store = (this.store = options.store ?? new FileStore(root, manifest.events.file, manifest.locks));
     const journal = (this.journal = new Journal(root, manifest.events.file));
     this.manifest = manifest;
     this.types = new Map(manifest.pieces.map((piece) => [piece.name, new PieceType(piece, manifest)]));
