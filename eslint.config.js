@@ -15,9 +15,9 @@ const OUTSIDE_RUNTIME = {
 const FRONT_ENDS = ["cli", "mcp", "extension", "webview"];
 
 /** Forbids every front end but `own`. The extension alone may see a webview's protocol. */
-function otherFrontEnds(own) {
-  const names = FRONT_ENDS.filter((name) => name !== own).map((name) =>
-    name === "webview" && own === "extension" ? "webview/(?!(.*/)?protocol\\.js$)" : `${name}/`,
+function otherFrontEnds(...own) {
+  const names = FRONT_ENDS.filter((name) => !own.includes(name)).map((name) =>
+    name === "webview" && own.includes("extension") ? "webview/(?!(.*/)?protocol\\.js$)" : `${name}/`,
   );
   return { regex: `^(\\.\\./)+(${names.join("|")})`, message: "Nothing imports a front end." };
 }
@@ -46,6 +46,8 @@ export default defineConfig(
   { files: ["test/**"], rules: { "@typescript-eslint/no-explicit-any": "off" } },
   forbid("src", VSCODE, otherFrontEnds()),
   forbid("src/cli", VSCODE, otherFrontEnds("cli")),
+  // The command that starts the MCP server.
+  forbid("src/cli/mcp", VSCODE, otherFrontEnds("cli", "mcp")),
   forbid("src/mcp", VSCODE, otherFrontEnds("mcp")),
   forbid("src/extension", otherFrontEnds("extension")),
   forbid("src/webview", VSCODE, NODE, otherFrontEnds("webview")),

@@ -1,0 +1,65 @@
+import { isDeepStrictEqual } from "node:util";
+import { MemoryEngine } from "../memory/memory-engine.js";
+import { progressText } from "../memory/progress.js";
+import type { Manifest } from "../runtime/typescript/manifest.js";
+import type { ToolCaller } from "../runtime/typescript/mcp-child.js";
+import type { RecallOptions } from "../runtime/typescript/memory-types.js";
+import { printNotice } from "./stdio-server.js";
+
+export interface MemoryPlace {
+  manifest: Manifest;
+  root: string;
+  specFolder?: string | undefined;
+}
+
+/** A server's memory engine. It starts at the first use of memory, so a server that is only listed loads no model. */
+export class Recaller {
+  private readonly listeners = new Set<(text: string) => void>();
+  private opened: { place: MemoryPlace; engine: MemoryEngine } | undefined;
+
+  /** With `patienceMs`, a recall waits no longer than that for the model and the index. */
+  constructor(private readonly patienceMs?: number) {}
+
+  /** Answers the runtime's `memory_recall` in this process. */
+  callerFor(place: MemoryPlace, agent: string | undefined): ToolCaller {
+    return {
+      call: (_tool, args, { signal }) => {
+        const { collection, query, ...options } = args as RecallOptions & { collection: string; query: string };
+        const reader = agent === undefined ? "anyone" : { agent };
+        return this.engineOf(place).recall(collection, query, options, reader, { signal, patienceMs: this.patienceMs });
+      },
+    };
+  }
+
+  keepIndexed(place: MemoryPlace, collection: string): void {
+    this.engineOf(place).keepIndexed([collection]);
+  }
+
+  /** Tells of downloads and indexing until the returned function is called. */
+  onProgress(listener: (text: string) => void): () => void {
+    this.listeners.add(listener);
+    return () => void this.listeners.delete(listener);
+  }
+
+  async dispose(): Promise<void> {
+    await this.opened?.engine.dispose();
+  }
+
+  private engineOf({ manifest, root, specFolder }: MemoryPlace): MemoryEngine {
+    const place = { manifest, root, specFolder };
+    if (this.opened && isDeepStrictEqual(this.opened.place, place)) return this.opened.engine;
+    void this.dispose();
+    const engine = new MemoryEngine({
+      ...place,
+      network: true,
+      onProgress: (progress) => {
+        const text = progressText(progress);
+        // Generated code passes standard error on, and an agent's terminal needs no word of routine indexing.
+        if (progress.kind === "download") printNotice(text);
+        for (const listener of this.listeners) listener(text);
+      },
+    });
+    this.opened = { place, engine };
+    return engine;
+  }
+}

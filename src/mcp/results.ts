@@ -1,0 +1,34 @@
+import type { CallToolResult } from "@modelcontextprotocol/server";
+import { messageOf } from "../base/refusal.js";
+import type { Rights } from "../fleet/rights/rights.js";
+import { CorruptStateError, PartialStateError, StateValidationError } from "../runtime/typescript/errors.js";
+import { ERROR_KEY } from "../runtime/typescript/mcp-child.js";
+import { cutText } from "./paging.js";
+
+const MAX_ERROR_LENGTH = 8000;
+/** The parser's one message that quotes the file. In a file of keys, the key may be in another piece. */
+const REPEATED_KEY = /The key ".*" appears twice/s;
+
+/** Clients that know no structured results show the text, so it holds the same. */
+export function success(result: object): CallToolResult {
+  const text = JSON.stringify(result);
+  return { content: [{ type: "text", text }], structuredContent: JSON.parse(text) as Record<string, unknown> };
+}
+
+export function failure(text: string, kind: string): CallToolResult {
+  return { isError: true, content: [{ type: "text", text }], _meta: { [ERROR_KEY]: kind } };
+}
+
+/** An error as feedback that a model can act on. */
+export function feedbackOn(error: unknown, rights: Rights | undefined): CallToolResult {
+  return failure(cutText(feedbackText(error, rights), MAX_ERROR_LENGTH), error instanceof Error ? error.name : "Error");
+}
+
+function feedbackText(error: unknown, rights: Rights | undefined): string {
+  if (error instanceof StateValidationError) return error.feedback;
+  if (error instanceof PartialStateError) {
+    return error.message.replace("pass { allowPartial: true }.", "call again with allowPartial: true.");
+  }
+  const mayQuote = error instanceof CorruptStateError && rights?.hidesAny;
+  return mayQuote ? error.message.replace(REPEATED_KEY, "A key appears twice") : messageOf(error);
+}

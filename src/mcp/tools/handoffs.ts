@@ -1,0 +1,103 @@
+import * as z from "zod";
+import type { Packet } from "../../runtime/typescript/handoffs-api.js";
+import type { HandoffsSettings } from "../../runtime/typescript/handoffs-settings.js";
+import { clipped, nextCursor, pageInput, pageOf, pageOutput } from "../paging.js";
+import { defineTool, oneOf, type Toolset } from "../tool.js";
+import { valuePage } from "../value-page.js";
+
+const id = z.string().describe("The handoff's id.");
+const packet = z.looseObject({
+  id: z.string(),
+  from: z.string(),
+  to: z.string(),
+  text: z.string().describe("The whole packet, as a brief."),
+  nextCursor: z.string().optional().describe("The text goes on: give this to handoff_read as cursor."),
+});
+
+export const handoffTools: Toolset = (fleet) => {
+  const { routes = [] } = (fleet.manifest.sections?.handoffs ?? {}) as Partial<HandoffsSettings>;
+  const receivers = routes.find(({ from }) => from === fleet.agent)?.to ?? [];
+  const receives = fleet.rights.isWriter(routes.flatMap(({ to }) => to));
+  if (receivers.length === 0 && !receives) return [];
+
+  return [
+    receivers.length > 0 &&
+      defineTool(fleet, {
+        name: "handoff_send",
+        title: "Hand work off",
+        description:
+          "Passes work to another agent. It gets a packet with your directive and summary, the status of the state " +
+          "that it may read, and memories that bear on the work, within a budget of tokens.",
+        effect: "adds",
+        input: {
+          to: z.string().describe("The agent that is to go on."),
+          directive: z.string().describe("What it should do."),
+          summary: z.string().optional().describe("What has been done, and learnt."),
+          blockers: z.array(z.string()).optional().describe("What stands in the way."),
+          paths: z.array(z.string()).optional().describe("Files that it should look at."),
+          include: z.array(z.string()).optional().describe("Pieces whose values go in the packet."),
+          task: z.string().optional().describe("The id of the task that this is about."),
+        },
+        schemas: { to: oneOf(receivers), include: { items: oneOf(fleet.pieces.map(({ name }) => name)) } },
+        output: { id: z.string(), tokens: z.int(), leftOut: z.array(z.looseObject({})).describe("What did not fit the budget.") },
+        async run(handoff, { sitting }) {
+          const { id, tokens, leftOut } = await (await sitting.me()).handoff!(handoff);
+          return clipped({ id, tokens, leftOut });
+        },
+      }),
+    receives &&
+      defineTool(fleet, {
+        name: "handoff_receive",
+        title: "Take a handoff",
+        description:
+          "Takes the oldest handoff that waits for you. It counts as done when you call handoff_finish, or else when " +
+          "you disconnect.",
+        effect: "changes",
+        input: {},
+        output: { handoff: packet.nullable().describe("Null if none is waiting.") },
+        async run(_args, { sitting }) {
+          const received = await (await sitting.me()).receiveHandoff!();
+          return { handoff: received && briefOf(received, undefined) };
+        },
+      }),
+    receives &&
+      defineTool(fleet, {
+        name: "handoff_finish",
+        title: "Finish a handoff",
+        description: "Ends a handoff that you took: complete if the work is done, release to put it back in your inbox.",
+        effect: "changes",
+        input: { id, action: z.enum(["complete", "release"]), reason: z.string().optional().describe("For release.") },
+        output: { id: z.string() },
+        async run({ id, action, reason }, { sitting }) {
+          const handoffs = (await sitting.me()).handoffs!;
+          await (action === "complete" ? handoffs.complete(id) : handoffs.release(id, { reason }));
+          return { id };
+        },
+      }),
+    defineTool(fleet, {
+      name: "handoff_read",
+      title: "Look at handoffs",
+      description: "Lists the handoffs that you sent or were sent, with their status. With id, gives that one's packet. It takes none.",
+      effect: "reads",
+      input: { id: id.optional(), ...pageInput },
+      output: {
+        handoff: packet.optional(),
+        handoffs: z.array(z.looseObject({ id: z.string(), status: z.string() })).optional(),
+        total: pageOutput.total.optional(),
+        nextCursor,
+      },
+      async run({ id, limit, cursor }, { sitting }) {
+        const handoffs = (await sitting.me()).handoffs!;
+        if (id !== undefined) return { handoff: briefOf(await handoffs.read(id), cursor) };
+        const { items, ...page } = pageOf(await handoffs.list(), { limit, cursor });
+        return { handoffs: items, ...page };
+      },
+    }),
+  ];
+};
+
+/** The text says all that the packet's other fields do. */
+function briefOf({ id, from, to, task, text }: Packet, cursor: string | undefined): z.output<typeof packet> {
+  const { value, nextCursor } = valuePage(text, { cursor }, undefined);
+  return { id, from, to, task, text: value as string, nextCursor };
+}
