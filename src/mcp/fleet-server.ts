@@ -93,7 +93,8 @@ class FleetService implements Service {
     this.sitting = new Sitting(fleet, run, this.recaller);
     if (!old) return undefined;
 
-    const reason = old.run === run ? "The spec has changed." : `Run ${run} has begun, and this server has left ${old.run}.`;
+    const reason =
+      old.run === run ? "The spec has changed." : `Run ${run} has begun, and this server has left ${old.run}.`;
     this.leaving.add(old);
     void old
       .interrupt(reason)
@@ -119,7 +120,8 @@ function toolNamed(name: string, fleet: ServedFleet): Tool {
   const tools = toolsOf(fleet);
   const found = tools.find(({ listing }) => listing.name === name);
   if (found) return found;
-  const why = fleet.agent === undefined ? "With no --agent, it only reads." : `It has only the rights of ${fleet.agent}.`;
+  const why =
+    fleet.agent === undefined ? "With no --agent, it only reads." : `It has only the rights of ${fleet.agent}.`;
   const names = tools.map(({ listing }) => listing.name);
   throw new Refusal(`This server has no tool ${cutText(name, 80)}. ${why} Its tools: ${names.join(", ")}.`);
 }

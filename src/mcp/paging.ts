@@ -9,7 +9,10 @@ const ITEM_BYTES = 24_000;
 const DEFAULT_LIMIT = 20;
 const MAX_LIMIT = 200;
 
-export const cursor = z.string().optional().describe("The nextCursor of the page before, with the same other arguments.");
+export const cursor = z
+  .string()
+  .optional()
+  .describe("The nextCursor of the page before, with the same other arguments.");
 export const nextCursor = z.string().optional().describe("There is more: call again with this as cursor.");
 export const pageInput = {
   limit: z.int().min(1).max(MAX_LIMIT).optional().describe(`The most to give. Default ${DEFAULT_LIMIT}.`),

@@ -24,7 +24,7 @@ export class RequestLines extends Transform {
   }
 
   override _transform(chunk: Buffer, _encoding: BufferEncoding, done: TransformCallback): void {
-    for (let from = 0; from < chunk.length; ) {
+    for (let from = 0; from < chunk.length;) {
       const until = chunk.indexOf(NEWLINE, from) + 1 || chunk.length;
       this.gather(chunk.subarray(from, until));
       if (chunk[until - 1] === NEWLINE) this.endLine();

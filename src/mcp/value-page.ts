@@ -37,7 +37,9 @@ export function valuePage(whole: unknown, { path = "", cursor }: ValueRequest, v
 
 export function stepsOf(path: string): string[] {
   if (path === "" || path.startsWith("/")) return pointerSteps(path);
-  throw new Refusal(`A path is a JSON Pointer, such as /findings/0/title, but is ${JSON.stringify(cutText(path, 80))}.`);
+  throw new Refusal(
+    `A path is a JSON Pointer, such as /findings/0/title, but is ${JSON.stringify(cutText(path, 80))}.`,
+  );
 }
 
 export function partAt(whole: unknown, path: string): unknown {
@@ -53,7 +55,12 @@ type Stretch = Pick<ValuePage, "value" | "encoding"> & { to: number; total: numb
 function stretchOf(value: unknown, from: number, path: string): Stretch {
   if (value instanceof Uint8Array) {
     const to = Math.min(value.length, from + BINARY_PAGE_BYTES);
-    return { value: Buffer.from(value.subarray(from, to)).toString("base64"), encoding: "base64", to, total: value.length };
+    return {
+      value: Buffer.from(value.subarray(from, to)).toString("base64"),
+      encoding: "base64",
+      to,
+      total: value.length,
+    };
   }
   if (typeof value === "string") return textStretch(value, from);
   if (typeof value !== "object" || value === null) return { value, to: 0, total: 0 };

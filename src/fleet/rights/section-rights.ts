@@ -9,7 +9,12 @@ const MEMORY = "@memory/";
 const SECTIONS = [
   { name: "tasks", piece: "@tasks", events: /^task_(added|moved|progressed)$/, words: ["task", "tasks"] },
   { name: "phases", piece: "@phase", events: /^phase_changed$/, words: ["phase", "phases"] },
-  { name: "knowledge", piece: "@knowledge", events: /^(fact_(asserted|retracted)|conflict_settled)$/, words: ["fact", "conflict"] },
+  {
+    name: "knowledge",
+    piece: "@knowledge",
+    events: /^(fact_(asserted|retracted)|conflict_settled)$/,
+    words: ["fact", "conflict"],
+  },
   { name: "handoffs", piece: INBOXES, events: /^handoff(_(received|completed|released|abandoned))?$/, words: [] },
 ];
 

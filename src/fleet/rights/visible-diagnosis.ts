@@ -13,7 +13,11 @@ import { visibleEvent } from "./visible-event.js";
 const OWN_DIALECT = new Dialect();
 
 /** The findings in the events and files that a reader may see. */
-export async function visibleFindings(subject: Subject, rights: Rights, options: CheckOptions): Promise<CheckFinding[]> {
+export async function visibleFindings(
+  subject: Subject,
+  rights: Rights,
+  options: CheckOptions,
+): Promise<CheckFinding[]> {
   const { findings } = await checkOnce(screened(subject, rights), options);
   return findings.flatMap((finding) => visibleFinding(finding, rights) ?? []);
 }

@@ -31,7 +31,17 @@ export const diagnosisTools: Toolset = (fleet) => {
           .sort((a, b) => Number(b.severity === "error") - Number(a.severity === "error"))
           .map(({ rule, severity, message, file, line, count, agent, run, piece, evidence }) => {
             const place = { file: inRoot(file), line };
-            return { rule, severity, message, ...place, count, agent, run, piece, evidence: evidence.map(evidenceText) };
+            return {
+              rule,
+              severity,
+              message,
+              ...place,
+              count,
+              agent,
+              run,
+              piece,
+              evidence: evidence.map(evidenceText),
+            };
           });
         const { items, ...page } = pageOf(findings, request);
         return { findings: items, ...page };

@@ -28,7 +28,10 @@ export const eventTools: Toolset = (fleet) => [
             'payload.tokens.in>500 after:2026-03-01T03:00Z before:2026-03-02, and bare or "quoted" text. Default: all.',
         ),
       order: z.enum(["newest", "oldest"]).optional().describe("Which come first. Default newest."),
-      count: z.boolean().optional().describe("Give only the number of matches. With nextCursor, it is of a part of the log."),
+      count: z
+        .boolean()
+        .optional()
+        .describe("Give only the number of matches. With nextCursor, it is of a part of the log."),
       ...pageInput,
     },
     output: { events: z.array(z.looseObject({})).optional(), count: z.int().optional(), nextCursor },

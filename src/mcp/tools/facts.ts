@@ -36,7 +36,9 @@ export const factTools: Toolset = (fleet) => {
       },
       output: { facts: z.array(fact), ...pageOutput },
       async run({ includeInactive, limit, cursor, object, ...pattern }, context) {
-        const facts = await (await knowledge(context)).query({ ...pattern, object: object ?? undefined }, { includeInactive });
+        const facts = await (
+          await knowledge(context)
+        ).query({ ...pattern, object: object ?? undefined }, { includeInactive });
         const { items, ...page } = pageOf(facts, { limit, cursor });
         return { facts: items, ...page };
       },
@@ -44,10 +46,20 @@ export const factTools: Toolset = (fleet) => {
     defineTool(fleet, {
       name: "facts_conflicts",
       title: "List conflicts and gaps",
-      description: "The open conflicts, with their candidates and who settles each. With gaps, the required facts that nobody has asserted.",
+      description:
+        "The open conflicts, with their candidates and who settles each. With gaps, the required facts that nobody has asserted.",
       effect: "reads",
-      input: { subject: subject.optional(), predicate: predicate.optional(), gaps: z.boolean().optional(), ...pageInput },
-      output: { conflicts: z.array(z.looseObject({})).optional(), gaps: z.array(z.looseObject({})).optional(), ...pageOutput },
+      input: {
+        subject: subject.optional(),
+        predicate: predicate.optional(),
+        gaps: z.boolean().optional(),
+        ...pageInput,
+      },
+      output: {
+        conflicts: z.array(z.looseObject({})).optional(),
+        gaps: z.array(z.looseObject({})).optional(),
+        ...pageOutput,
+      },
       async run({ gaps, limit, cursor, ...scope }, context) {
         const found = await (await knowledge(context))[gaps ? "gaps" : "conflicts"](scope);
         const { items, ...page } = pageOf<object>(found, { limit, cursor });
@@ -68,7 +80,10 @@ export const factTools: Toolset = (fleet) => {
           confidence: z.number().min(0).max(1).optional().describe("From 0 to 1. Default 1."),
         },
         schemas: onlyDeclared
-          ? { predicate: oneOf(predicates.map(({ name }) => name)), object: schemas.length > 0 ? { anyOf: schemas } : true }
+          ? {
+              predicate: oneOf(predicates.map(({ name }) => name)),
+              object: schemas.length > 0 ? { anyOf: schemas } : true,
+            }
           : {},
         output: { fact },
         run: async (assertion, context) => ({ fact: clipped(await (await knowledge(context)).assert(assertion)) }),

@@ -39,7 +39,11 @@ export const handoffTools: Toolset = (fleet) => {
           task: z.string().optional().describe("The id of the task that this is about."),
         },
         schemas: { to: oneOf(receivers), include: { items: oneOf(fleet.pieces.map(({ name }) => name)) } },
-        output: { id: z.string(), tokens: z.int(), leftOut: z.array(z.looseObject({})).describe("What did not fit the budget.") },
+        output: {
+          id: z.string(),
+          tokens: z.int(),
+          leftOut: z.array(z.looseObject({})).describe("What did not fit the budget."),
+        },
         async run(handoff, { sitting }) {
           const { id, tokens, leftOut } = await (await sitting.me()).handoff!(handoff);
           return clipped({ id, tokens, leftOut });
@@ -64,7 +68,8 @@ export const handoffTools: Toolset = (fleet) => {
       defineTool(fleet, {
         name: "handoff_finish",
         title: "Finish a handoff",
-        description: "Ends a handoff that you took: complete if the work is done, release to put it back in your inbox.",
+        description:
+          "Ends a handoff that you took: complete if the work is done, release to put it back in your inbox.",
         effect: "changes",
         input: { id, action: z.enum(["complete", "release"]), reason: z.string().optional().describe("For release.") },
         output: { id: z.string() },
@@ -77,7 +82,8 @@ export const handoffTools: Toolset = (fleet) => {
     defineTool(fleet, {
       name: "handoff_read",
       title: "Look at handoffs",
-      description: "Lists the handoffs that you sent or were sent, with their status. With id, gives that one's packet. It takes none.",
+      description:
+        "Lists the handoffs that you sent or were sent, with their status. With id, gives that one's packet. It takes none.",
       effect: "reads",
       input: { id: id.optional(), ...pageInput },
       output: {

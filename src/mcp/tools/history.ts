@@ -32,7 +32,8 @@ export const historyTools: Toolset = (fleet) => {
       ...shared,
       name: "state_history",
       title: "List a piece's revisions",
-      description: "A piece's revisions, the latest first: who made each, when, in which run, and the fields it changed.",
+      description:
+        "A piece's revisions, the latest first: who made each, when, in which run, and the fields it changed.",
       input: { ...pastInput, ...pageInput },
       output: { revisions: z.array(z.looseObject({ rev: z.int(), agent: z.string() })), caveats, nextCursor },
       run: ({ limit = DEFAULT_REVISIONS, cursor, ...asked }, context) =>
@@ -49,7 +50,8 @@ export const historyTools: Toolset = (fleet) => {
       ...shared,
       name: "state_at",
       title: "Read a past value",
-      description: "The value that a piece had at a revision, at a time, at a run's end, or before an agent last started.",
+      description:
+        "The value that a piece had at a revision, at a time, at a run's end, or before an agent last started.",
       input: { ...pastInput, at: z.union([z.string(), z.int()]).describe(`The point: ${POINT_FORMS}.`), ...valueInput },
       output: {
         rev: z.int().optional(),
@@ -62,7 +64,11 @@ export const historyTools: Toolset = (fleet) => {
           const { bytes, rev, write, caveats } = valueAt(past, target, pointOf(fleet, at), asked.run);
           const about = { rev, agent: write?.agent, note: write?.note, caveats: caveats.slice(0, MAX_CAVEATS) };
           if (!bytes) return { ...about, status: "missing" };
-          const page = valuePage(valueOf(target, bytes), { path, cursor }, target.format === "records" ? undefined : rev);
+          const page = valuePage(
+            valueOf(target, bytes),
+            { path, cursor },
+            target.format === "records" ? undefined : rev,
+          );
           return { ...about, status: write?.status ?? undefined, ...page };
         }),
     }),
@@ -70,7 +76,8 @@ export const historyTools: Toolset = (fleet) => {
       ...shared,
       name: "state_blame",
       title: "Tell who changed each field",
-      description: "Who last changed each field of a piece, each line of a text, or each record. Give path to go deeper.",
+      description:
+        "Who last changed each field of a piece, each line of a text, or each record. Give path to go deeper.",
       input: { ...pastInput, path: valueInput.path, ...pageInput },
       output: { last: z.looseObject({}), fields: z.array(z.looseObject({})), caveats, ...pageOutput },
       run: ({ path = "", limit, cursor, ...asked }, context) =>
@@ -96,7 +103,9 @@ function inPast<Answer>(
   answer: (past: Past, target: Target) => Answer,
 ): Promise<Answer> {
   requireMember(fleet.piece(piece), name);
-  return withPast(fleet.subject, (past) => answer(past, targetOf(past, { target: piece, name, run: run ?? sitting.run })));
+  return withPast(fleet.subject, (past) =>
+    answer(past, targetOf(past, { target: piece, name, run: run ?? sitting.run })),
+  );
 }
 
 function pointOf(fleet: ServedFleet, at: string | number): Point {

@@ -19,7 +19,9 @@ export const labelInput = {
 export const ifVersion = z
   .int()
   .min(0)
-  .describe("The version that state_read gave: 0 if it was never written. If it has changed since, the call is refused.");
+  .describe(
+    "The version that state_read gave: 0 if it was never written. If it has changed since, the call is refused.",
+  );
 export const writtenOutput = { piece: z.string(), version: z.int().describe("The piece's version after the change.") };
 
 export function pieceChoice(pieces: readonly PieceManifest[]): { piece: object } {

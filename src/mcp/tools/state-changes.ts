@@ -16,7 +16,9 @@ const operation = z.strictObject({
 });
 
 export const stateChangeTools: Toolset = (fleet) => {
-  const pieces = fleet.pieces.filter(({ name, concurrency }) => concurrency !== "append-only" && fleet.may("write", name));
+  const pieces = fleet.pieces.filter(
+    ({ name, concurrency }) => concurrency !== "append-only" && fleet.may("write", name),
+  );
   const patchable = pieces.filter(({ format }) => format === "json");
   return [
     patchable.length > 0 &&
@@ -52,9 +54,15 @@ export const stateChangeTools: Toolset = (fleet) => {
       defineTool(fleet, {
         name: "state_mark",
         title: "Mark a piece partial or complete",
-        description: "Changes a piece's status and leaves its value. Readers of a partial piece are refused, with the note.",
+        description:
+          "Changes a piece's status and leaves its value. Readers of a partial piece are refused, with the note.",
         effect: "changes",
-        input: { ...pieceInput, ...labelInput, status: z.enum(["complete", "partial"]), ifVersion: ifVersion.optional() },
+        input: {
+          ...pieceInput,
+          ...labelInput,
+          status: z.enum(["complete", "partial"]),
+          ifVersion: ifVersion.optional(),
+        },
         schemas: pieceChoice(pieces),
         output: writtenOutput,
         async run({ piece, name, status, note, ifVersion }, { sitting }) {
@@ -66,7 +74,8 @@ export const stateChangeTools: Toolset = (fleet) => {
       defineTool(fleet, {
         name: "state_delete",
         title: "Delete a piece's value",
-        description: "Removes a piece's value, or a member of a collection. In a piece that others write too, give ifVersion.",
+        description:
+          "Removes a piece's value, or a member of a collection. In a piece that others write too, give ifVersion.",
         effect: "changes",
         input: { ...pieceInput, ifVersion: ifVersion.optional() },
         schemas: pieceChoice(pieces),
@@ -82,7 +91,9 @@ export const stateChangeTools: Toolset = (fleet) => {
 
 function requireVersion({ name }: PieceManifest, version: number | undefined): void {
   if (version !== undefined) return;
-  throw new Refusal(`Others write ${name} too, so this could undo their work. Read it, and give its version as ifVersion.`);
+  throw new Refusal(
+    `Others write ${name} too, so this could undo their work. Read it, and give its version as ifVersion.`,
+  );
 }
 
 /** `isBlind`: the caller has not shown that it saw the present value, so it may only add. */
@@ -107,5 +118,7 @@ function onlyAdds(value: unknown, { op, path }: PatchOperation): boolean {
 
 function aboutStatus(error: unknown): never {
   if (!(error instanceof Error) || error.name !== "PartialStateError") throw error;
-  throw new Refusal(error.message.replace(/To use it anyway.*$/, "Give status, to say whether it is complete after your patch."));
+  throw new Refusal(
+    error.message.replace(/To use it anyway.*$/, "Give status, to say whether it is complete after your patch."),
+  );
 }

@@ -65,7 +65,8 @@ export const stateReadTools: Toolset = (fleet) => [
           reading = await (isOtherRun ? accessor.inRun(run) : accessor).readVersioned({ allowPartial });
         } catch (error) {
           // Its version is what a first write needs.
-          if (error instanceof MissingStateError) return { piece: piece.name, version: error.version, status: "missing" };
+          if (error instanceof MissingStateError)
+            return { piece: piece.name, version: error.version, status: "missing" };
           throw error;
         }
         const { value, version, status, note } = reading;

@@ -19,7 +19,10 @@ export const stateWriteTools: Toolset = (fleet) =>
 /** It depends on the piece's name alone, so that a client's approval of a tool never passes to another piece. */
 function suffixOf({ name }: PieceManifest): string {
   if (/^[\w-]+$/.test(name) && name.length <= MAX_PLAIN_LENGTH) return name;
-  const plain = name.normalize("NFKD").replace(/\p{M}/gu, "").replace(/[^\w-]+/g, "_");
+  const plain = name
+    .normalize("NFKD")
+    .replace(/\p{M}/gu, "")
+    .replace(/[^\w-]+/g, "_");
   const start = plain.slice(0, MAX_PLAIN_LENGTH - HASH_LENGTH - 1).replace(/_+$/, "");
   return `${start}_${contentHash(name).slice(0, HASH_LENGTH)}`;
 }

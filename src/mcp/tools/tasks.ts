@@ -12,13 +12,16 @@ export const taskTools: Toolset = (fleet) => {
   if (!fleet.may("read", TASKS_PIECE)) return [];
   const settings = fleet.manifest.sections!.tasks as TasksSettings;
   const status = oneOf(settings.statuses.map(({ name }) => name));
-  const moves = settings.statuses.filter(({ next }) => next.length > 0).map(({ name, next }) => `${name} → ${next.join(" | ")}`);
+  const moves = settings.statuses
+    .filter(({ next }) => next.length > 0)
+    .map(({ name, next }) => `${name} → ${next.join(" | ")}`);
   const tasks = async ({ sitting }: CallContext) => (await sitting.me()).tasks!;
 
   const list = defineTool(fleet, {
     name: "tasks_list",
     title: "List tasks",
-    description: `The tasks on the fleet's board, with their status, assignee and result. ${fleet.spec.tasks?.description ?? ""}`.trim(),
+    description:
+      `The tasks on the fleet's board, with their status, assignee and result. ${fleet.spec.tasks?.description ?? ""}`.trim(),
     effect: "reads",
     input: {
       ids: z.array(z.string()).optional().describe("Only these."),
@@ -61,7 +64,10 @@ export const taskTools: Toolset = (fleet) => {
         "Takes a task, which nobody else then gets: the one that you name, or else the next that is ready. It stays " +
         "yours while you are connected. End it with tasks_complete or tasks_update.",
       effect: "changes",
-      input: { id: id.optional(), status: z.string().optional().describe("Take one that waits in this status, as a reviewer does.") },
+      input: {
+        id: id.optional(),
+        status: z.string().optional().describe("Take one that waits in this status, as a reviewer does."),
+      },
       schemas: { status },
       output: { task: task.nullable().describe("Null if none is free.") },
       async run(wanted, context) {
@@ -77,7 +83,9 @@ export const taskTools: Toolset = (fleet) => {
       input: { id, result: z.unknown().optional().describe("What came of it.") },
       schemas: { result: settings.result },
       output: { task },
-      run: async ({ id, result }, context) => ({ task: brief(clipped(await (await tasks(context)).complete(id, result))) }),
+      run: async ({ id, result }, context) => ({
+        task: brief(clipped(await (await tasks(context)).complete(id, result))),
+      }),
     }),
     defineTool(fleet, {
       name: "tasks_update",
@@ -97,7 +105,8 @@ export const taskTools: Toolset = (fleet) => {
       schemas: { status, result: settings.result },
       output: { task },
       async run({ id, action, note, progress, status, result }, context) {
-        if ((action === "move") !== (status !== undefined)) throw new Refusal("Give status with the action move, and with no other.");
+        if ((action === "move") !== (status !== undefined))
+          throw new Refusal("Give status with the action move, and with no other.");
         const board = await tasks(context);
         const actions = {
           progress: () => board.progress(id, { progress, note }),
@@ -114,6 +123,8 @@ export const taskTools: Toolset = (fleet) => {
 
 /** Most of a task's fields are empty, and would cost a model's attention. */
 function brief(whole: Task): z.output<typeof task> {
-  const filled = Object.entries(whole).filter(([, value]) => value !== null && !(Array.isArray(value) && value.length === 0));
+  const filled = Object.entries(whole).filter(
+    ([, value]) => value !== null && !(Array.isArray(value) && value.length === 0),
+  );
   return Object.fromEntries(filled) as z.output<typeof task>;
 }
