@@ -1,23 +1,11 @@
+import { MemoryUnavailableError } from "./errors.js";
 import { OPERATOR_AGENT } from "./event.js";
 import type { PackedMemory } from "./handoffs-api.js";
 import type { LayerContext, LayerFleet } from "./layer.js";
+import type { MemoryCollection, MemorySettings } from "./memory-types.js";
 
 const MAX_QUERY_CHARACTERS = 2000;
 const MAX_MEMORIES = 20;
-
-/** What is needed of the memory section, whose modules a fleet without one does not carry. */
-interface MemorySection {
-  collections: { name: string; file: string; readers: string[]; pieces: string[] }[];
-}
-interface Recalled {
-  id: string;
-  text: string;
-  score: number;
-  source?: { piece: string };
-}
-interface MemoryMembers {
-  memory: Record<string, { recall(query: string, options: object): Promise<{ results: Recalled[] }> }>;
-}
 
 export interface MemoryQuestion {
   receiver: string;
@@ -32,25 +20,26 @@ export async function memoriesFor(
   context: LayerContext,
   question: MemoryQuestion,
 ): Promise<{ memories: PackedMemory[]; notes: string[] }> {
-  const { collections = [] } = (fleet.manifest.sections?.memory ?? {}) as Partial<MemorySection>;
+  const { collections = [] } = (fleet.manifest.sections?.memory ?? {}) as Partial<MemorySettings>;
   const ends = [context.invocation.author.agent, question.receiver].filter((agent) => agent !== OPERATOR_AGENT);
   const query = [...question.directive].slice(0, MAX_QUERY_CHARACTERS).join("");
   const found: (PackedMemory & { score: number })[] = [];
   const notes: string[] = [];
 
-  for (const { name: collection, file, readers, pieces } of collections) {
+  for (const { name: collection, pieces } of collections) {
+    const { file, readers } = fleet.type(`@memory/${collection}`).spec;
     const mayHoldAny = pieces.some((piece) => question.mayQuote(piece)) || fleet.store.sizeOf(file);
     if (!mayHoldAny || !ends.every((agent) => readers.includes(agent))) continue;
     try {
       const options = { limit: MAX_MEMORIES, maxTokens: question.maxTokens };
-      const recall = await context.peer<MemoryMembers>("memory")?.memory[collection]?.recall(query, options);
+      const recall = await context.peer<{ memory: Record<string, MemoryCollection> }>("memory")?.memory[collection]?.recall(query, options);
       for (const { id, text, score, source } of recall?.results ?? []) {
         if (!source || question.mayQuote(source.piece)) found.push({ collection, id, text, score });
       }
     } catch (error) {
       context.invocation.requireOpen();
       // The message might name a private piece.
-      const isUnavailable = (error as Error).name === "MemoryUnavailableError";
+      const isUnavailable = error instanceof MemoryUnavailableError;
       notes.push(
         `No memories from ${collection}: ${isUnavailable ? "the fleetstate command is not at hand" : "recall failed"}.`,
       );

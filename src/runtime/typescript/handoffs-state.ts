@@ -36,9 +36,8 @@ export class StateForReceiver {
 
   /** Whether a piece's content may go in a packet, which both ends see and history keeps. */
   mayQuote(piece: string): boolean {
-    const { agent } = this.context.invocation.author;
-    const spec = this.visible.find((type) => type.spec.name === piece)?.spec;
-    return spec?.history === "full" && (agent === OPERATOR_AGENT || spec.readers.includes(agent));
+    const type = this.visible.find(({ spec }) => spec.name === piece);
+    return type?.spec.history === "full" && this.isShared(type);
   }
 
   requireNoHiddenFile(paths: readonly string[], root: string): void {
@@ -58,13 +57,23 @@ export class StateForReceiver {
     for (const type of this.visible.filter(({ spec }) => !include.includes(spec.name))) {
       const { store, run } = this.context.view;
       const names = type.isCollection ? type.namesIn(store, run) : [undefined];
-      if (names.length > MAX_LISTED_MEMBERS) {
-        references.push({ ...this.blank(type, undefined), note: `${names.length} files` });
+      // The sender sees the packet too, so of what only the receiver may read it holds no note and no names.
+      const isShared = this.isShared(type);
+      if (type.isCollection && names.length > (isShared ? MAX_LISTED_MEMBERS : 0)) {
+        references.push({ ...this.blank(type, undefined), note: isShared ? `${names.length} files` : null });
         continue;
       }
-      for (const name of names) references.push(...(await this.versionOf(this.context.address(type.spec.name, name))));
+      for (const name of names) {
+        const found = await this.versionOf(this.context.address(type.spec.name, name));
+        references.push(...found.map((each) => (isShared ? each : { ...each, note: null })));
+      }
     }
     return references;
+  }
+
+  private isShared({ spec }: PieceType): boolean {
+    const { agent } = this.context.invocation.author;
+    return agent === OPERATOR_AGENT || spec.readers.includes(agent);
   }
 
   private async withValue(piece: string): Promise<StateReference> {
