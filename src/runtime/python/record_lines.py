@@ -20,6 +20,8 @@ class RecordFile(NamedTuple):
     piece: PieceType
     # For records that have a `format`: the highest that this code knows.
     format: int | None = None
+    # Takes the error of a record that does not fit, which is then skipped. Without it, the error is raised.
+    on_corrupt: Callable[[CorruptStateError], None] | None = None
 
 
 def as_utf8(saved: bytes, path: str) -> bytes:
@@ -39,6 +41,16 @@ def records_in(file: RecordFile, content: bytes, lines_before: Callable[[], int]
 
 def record_in(file: RecordFile, line: bytes, number: Callable[[], int]) -> Any:
     """`ABSENT` for a line that does not parse: blank, torn by a killed writer, or still being written."""
+    try:
+        return _checked_record(file, line, number)
+    except CorruptStateError as error:
+        if file.on_corrupt is None:
+            raise
+        file.on_corrupt(error)
+        return ABSENT
+
+
+def _checked_record(file: RecordFile, line: bytes, number: Callable[[], int]) -> Any:
     text = _text_of(line)
 
     def corrupt(offset: int, reason: str) -> CorruptStateError:

@@ -32,7 +32,9 @@ export async function memoriesFor(
     if (!mayHoldAny || !ends.every((agent) => readers.includes(agent))) continue;
     try {
       const options = { limit: MAX_MEMORIES, maxTokens: question.maxTokens };
-      const recall = await context.peer<{ memory: Record<string, MemoryCollection> }>("memory")?.memory[collection]?.recall(query, options);
+      const recall = await context
+        .peer<{ memory: Record<string, MemoryCollection> }>("memory")
+        ?.memory[collection]?.recall(query, options);
       for (const { id, text, score, source } of recall?.results ?? []) {
         if (!source || question.mayQuote(source.piece)) found.push({ collection, id, text, score });
       }
