@@ -13,7 +13,9 @@ const stamp = join(root, "node_modules", `.installed-${lockHash}`);
 
 if (!existsSync(stamp)) {
   console.log("Installing dependencies…");
-  const { status } = spawnSync("npm ci --include=dev --ignore-scripts", { cwd: root, stdio: "inherit", shell: true });
+  // A global install from a git URL builds here, and hands down its own settings.
+  const line = "npm ci --include=dev --ignore-scripts --global=false --prefix .";
+  const { status } = spawnSync(line, { cwd: root, stdio: "inherit", shell: true });
   if (status !== 0) process.exit(status ?? 1);
   writeFileSync(stamp, "");
 }

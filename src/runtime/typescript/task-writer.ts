@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { inspect } from "node:util";
 import { firstFitting } from "./changes.js";
 import { UsageError, WaitTimeoutError } from "./errors.js";
 import { OPERATOR_AGENT } from "./event.js";
@@ -141,7 +140,9 @@ export class TaskWriter extends TaskReader implements api.Tasks {
 
   async fail(id: string, cause?: unknown, { retry }: { retry?: boolean | undefined } = {}): Promise<api.Task> {
     const { rules } = this.board;
-    const error = keptNote(errorText(cause));
+    const error = keptNote(
+      cause instanceof Error ? cause.message : typeof cause === "string" ? cause : JSON.stringify(cause),
+    );
     return this.changeOwn(id, (record) => {
       if (retry && holderOf(record) !== null) return rules.givenUp(record, "failed", error);
       return { ...rules.moved(record, rules.nextOfKind(record, "failed", "fail"), "failed", record.note), error };
@@ -264,10 +265,4 @@ export class TaskWriter extends TaskReader implements api.Tasks {
     const through = index.graph.cycleThrough(taskKey(id), dependsOn.map(taskKey));
     if (through) throw new DependencyCycleError([id, ...through.map((key) => index.definition(key)?.id ?? key), id]);
   }
-}
-
-/** Anything can be thrown, and so be given as an error. */
-function errorText(cause: unknown): string | null {
-  if (cause instanceof Error) return cause.message || cause.name;
-  return typeof cause === "string" ? cause : cause === undefined || cause === null ? null : inspect(cause);
 }

@@ -1,3 +1,0 @@
-from .illegal_move import IllegalMoveError
-
-__all__ = ["IllegalMoveError"]

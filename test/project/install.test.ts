@@ -1,0 +1,58 @@
+import { execSync } from "node:child_process";
+import { cpSync, readdirSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { expect, test } from "vitest";
+import { ensurePython } from "../../scripts/python.js";
+import { packagePath } from "../../src/base/package-path.js";
+import { workspace, writeFiles } from "../support/workspace.js";
+
+/** The test's own run of npm leaves variables, and a PATH with this checkout's programs, that a user would not have. */
+const cleanEnv = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !/^npm_(?!config_(registry|cafile|cache)$)/.test(name)),
+);
+const outsidePath = (process.env.PATH ?? "").split(delimiter).filter((folder) => !folder.includes("node_modules"));
+
+/** Installs the package as a global one of an empty prefix, and uses it in a new project. */
+async function installAndUse(source: string) {
+  const [prefix, project] = [workspace(), workspace()];
+  const PATH = [join(prefix, "bin"), prefix, ...outsidePath].join(delimiter);
+  const env = { ...cleanEnv, PATH, FLEETSTATE_CACHE_DIR: join(prefix, "cache") };
+  const run = (line: string) => execSync(line, { cwd: project, env, encoding: "utf8", stdio: "pipe" });
+  run(`npm install --global --prefix "${prefix}" --no-audit --no-fund "${source}"`);
+
+  run("fleetstate init --template pipeline");
+  run("fleetstate generate");
+  run("npm install --prefer-offline --no-audit --no-fund");
+  run("npm start");
+  expect(run("fleetstate state report")).toContain("tide pools");
+  expect(run("fleetstate check")).toMatch(/^No findings in \d\d events/);
+
+  writeFiles(project, {
+    "other/state-spec.json": {
+      specVersion: 1,
+      name: "other",
+      agents: { counter: {} },
+      state: { count: { file: "count.json", writers: ["counter"], concurrency: "single-writer" } },
+      generate: [{ language: "python", out: "fleet_py" }],
+    },
+    "other/count.py": 'from fleet_py import open_fleet\nwith open_fleet().agent("counter").run() as me: me.state.count.write(7)\n',
+  });
+  run("fleetstate generate --spec other/state-spec.json");
+  run(`"${await ensurePython()}" other/count.py`);
+  expect(run("fleetstate state count --json --spec other/state-spec.json").trim()).toBe("7");
+}
+
+test("the command line installs from npm pack, and there runs init, generate, agents and check", async () => {
+  // Packing builds, which would take dist from under the other tests, so a copy is packed.
+  const copy = workspace();
+  for (const name of ["package.json", ".npmignore", "LICENSE", "README.md", "dist", "schemas"])
+    cpSync(packagePath(name), join(copy, name), { recursive: true });
+  execSync("npm pkg delete scripts.prepare && npm pack", { cwd: copy, env: cleanEnv, stdio: "pipe" });
+  await installAndUse(join(copy, readdirSync(copy).find((name) => name.endsWith(".tgz"))!));
+});
+
+// It installs every development dependency again, and tests the last commit rather than the working tree.
+test.runIf(process.env.INSTALL_FROM_GIT)("the command line installs from a git URL", { timeout: 600_000 }, () =>
+  installAndUse(`git+${pathToFileURL(packagePath())}`),
+);
