@@ -50,7 +50,9 @@ def build_graph(fleet: Fleet, model: BaseChatModel) -> CompiledStateGraph[Subjec
 
     def critic(state: Subject) -> Command[Literal["writer", "__end__"]]:
         with fleet.agent("critic").run() as me:
-            verdict = ask(me.events, f"Review this report. Reply APPROVE, or say what to change.\n{me.state.report.read()}")
+            verdict = ask(
+                me.events, f"Review this report. Reply APPROVE, or say what to change.\n{me.state.report.read()}"
+            )
             approved = verdict.strip() == "APPROVE"
             me.state.reviews.append({"approved": approved, "comment": verdict})
             done = approved or len(me.state.reviews.read()) >= MAX_REVIEWS

@@ -1,6 +1,7 @@
-from generated.fleet_py import open_fleet
 from graph import build_graph
 from scripted_model import ScriptedModel
+
+from generated.fleet_py import open_fleet
 
 fleet = open_fleet()
 fleet.start_run()

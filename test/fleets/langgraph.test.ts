@@ -8,7 +8,9 @@ import { openReader } from "../log/reading.js";
 import { fleetstate } from "../support/cli.js";
 import { workspace } from "../support/workspace.js";
 
-test("the nodes of the LangGraph example share state through the accessors, and appear on the timeline", async ({ skip }) => {
+test("the nodes of the LangGraph example share state through the accessors, and appear on the timeline", async ({
+  skip,
+}) => {
   const python = await ensurePython();
   skip(spawnSync(python, ["--version"], { encoding: "utf8" }).stdout.includes(" 3.10."), "LangGraph needs Python 3.11");
   const folder = workspace();

@@ -36,7 +36,8 @@ async function installAndUse(source: string) {
       state: { count: { file: "count.json", writers: ["counter"], concurrency: "single-writer" } },
       generate: [{ language: "python", out: "fleet_py" }],
     },
-    "other/count.py": 'from fleet_py import open_fleet\nwith open_fleet().agent("counter").run() as me: me.state.count.write(7)\n',
+    "other/count.py":
+      'from fleet_py import open_fleet\nwith open_fleet().agent("counter").run() as me: me.state.count.write(7)\n',
   });
   run("fleetstate generate --spec other/state-spec.json");
   run(`"${await ensurePython()}" other/count.py`);
@@ -49,7 +50,12 @@ test("the command line installs from npm pack, and there runs init, generate, ag
   for (const name of ["package.json", ".npmignore", "LICENSE", "README.md", "dist", "schemas"])
     cpSync(packagePath(name), join(copy, name), { recursive: true });
   execSync("npm pkg delete scripts.prepare && npm pack", { cwd: copy, env: cleanEnv, stdio: "pipe" });
-  await installAndUse(join(copy, readdirSync(copy).find((name) => name.endsWith(".tgz"))!));
+  await installAndUse(
+    join(
+      copy,
+      readdirSync(copy).find((name) => name.endsWith(".tgz"))!,
+    ),
+  );
 });
 
 // It installs every development dependency again, and tests the last commit rather than the working tree.
