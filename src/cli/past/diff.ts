@@ -6,7 +6,7 @@ import { listRevisions } from "../../fleet/past/revision-list.js";
 import { type Past, type Target, targetOf } from "../../fleet/past/target.js";
 import { displayText, jsonTextOf, type PastValue, targetAt, valueAt } from "../../fleet/past/value-at.js";
 import { orNothing } from "../../log/cache-entries.js";
-import { makePatch } from "../../runtime/typescript/json-patch.js";
+import { valuePatch } from "../../runtime/typescript/json-patch.js";
 import type { GlobalOptions } from "../command.js";
 import { printError, printJson, printLine } from "../output.js";
 import { chosenRun, pointOf, selectorOf, subjectOf } from "./asking.js";
@@ -74,7 +74,7 @@ function differenceJson(difference: Difference, from: Point, to: Point): object 
       bytes && target.format !== "binary" ? orNothing((): unknown => JSON.parse(jsonTextOf(target, bytes))) : undefined,
   });
   const [old, now] = [side(from, difference.from), side(to, difference.to)];
-  const patch = target.format === "json" || target.format === "records" ? makePatch(old.value, now.value) : undefined;
+  const patch = target.format === "json" || target.format === "records" ? valuePatch(old.value, now.value) : undefined;
   return {
     piece: target.piece?.name ?? null,
     name: target.name,

@@ -1,17 +1,12 @@
-import { join } from "node:path";
-import { isRecord } from "../../base/json-tree.js";
+import { decodeText } from "../../base/decode-text.js";
 import { countOf } from "../../base/quantities.js";
-import { isReallyInside } from "../../base/real-path.js";
+import { historyEventOf, type Revision } from "../../history/replay/logged-event.js";
+import { replay } from "../../history/replay/rebuild.js";
+import { StoredFiles } from "../../history/replay/stored-files.js";
 import { orNothing } from "../../log/cache-entries.js";
 import type { LogEvent } from "../../log/read-events.js";
-import { isContentHash } from "../../runtime/typescript/content-hash.js";
-import type { StateWritten } from "../../runtime/typescript/event.js";
-import { applyPatch } from "../../runtime/typescript/json-patch.js";
-import { cloneJson } from "../../runtime/typescript/json-value.js";
-import { BLOB_FOLDER } from "../../runtime/typescript/layout.js";
 import { problemText } from "../../runtime/typescript/problem.js";
 import { quote, valueAt, warning } from "../../spec/problem.js";
-import { readContent } from "../infer/stored-content.js";
 import type { DriftProblem } from "./drift-types.js";
 import { formerPiece, kindOfPiece, type Scan } from "./scan.js";
 import { schemaMeaning } from "./schema-meaning.js";
@@ -20,16 +15,12 @@ import { schemaMeaning } from "./schema-meaning.js";
 const MAX_REVISIONS = 200;
 
 /** The logged commits of each file, by revision. */
-export type Commits = Map<string, Map<number, StateWritten>>;
+export type Commits = Map<string, Map<number, Revision>>;
 
-export function noteCommit(commits: Commits, { type, payload }: LogEvent): void {
-  if (type !== "state_written" || !isRecord(payload)) return;
-  const { file, rev } = payload;
-  if (typeof file !== "string" || typeof rev !== "number") return;
-  commits.set(
-    file,
-    (commits.get(file) ?? new Map<number, StateWritten>()).set(rev, payload as unknown as StateWritten),
-  );
+export function noteCommit(commits: Commits, { type, text }: LogEvent): void {
+  const event = type === "state_written" ? historyEventOf(text) : undefined;
+  if (event?.kind !== "revision") return;
+  commits.set(event.file, (commits.get(event.file) ?? new Map<number, Revision>()).set(event.rev, event));
 }
 
 /** Old revisions that the spec last generated allows and this one does not, so that they could not be restored. */
@@ -59,22 +50,13 @@ export function* historyMisfits(scan: Scan, commits: Commits): Iterable<DriftPro
   }
 }
 
-/** Each commit with its file's content, as far as that can be rebuilt. A content is valid only until the next. */
-function* rebuilt(commits: StateWritten[], root: string, kind: "json" | "text"): Iterable<[StateWritten, unknown]> {
-  let content: unknown;
-  let previous: StateWritten | undefined;
-  for (const commit of commits) {
-    const { blob, patch } = commit;
-    const follows = content !== undefined && previous?.file === commit.file && previous.after === commit.before;
-    if (isContentHash(blob)) content = blobValue(root, `${BLOB_FOLDER}/${blob}`, kind);
-    else content = follows && patch ? orNothing(() => applyPatch(content, cloneJson(patch))) : undefined;
-    previous = commit;
-    if (content !== undefined) yield [commit, content];
+/** Each commit with its file's content, as far as that can be rebuilt. */
+function* rebuilt(commits: Revision[], root: string, kind: "json" | "text"): Iterable<[Revision, unknown]> {
+  const revisions = { last: commits.length - 1, revision: (at: number) => commits[at]!, stored: new StoredFiles(root) };
+  for (const { revision, replayer } of replay(revisions)) {
+    const { bytes, isWrong } = replayer?.content() ?? {};
+    const text = bytes && !isWrong ? decodeText(bytes) : undefined;
+    const content = text === undefined || kind === "text" ? text : orNothing((): unknown => JSON.parse(text));
+    if (content !== undefined) yield [revision, content];
   }
-}
-
-function blobValue(root: string, file: string, kind: "json" | "text"): unknown {
-  if (!isReallyInside(root, join(root, file))) return undefined;
-  const { values, sampled, fault } = readContent(root, file, kind);
-  return sampled || fault ? undefined : values[0]?.value;
 }

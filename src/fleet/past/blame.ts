@@ -5,7 +5,7 @@ import { RecordHistory } from "../../history/replay/record-history.js";
 import { contentHash } from "../../runtime/typescript/content-hash.js";
 import { EXTERNAL_AGENT } from "../../runtime/typescript/event.js";
 import type { Point } from "./point.js";
-import type { Past, Target } from "./target.js";
+import { type Past, type Target, targetsIn } from "./target.js";
 import { fileAt, targetAt, valueAt, valueIn } from "./value-at.js";
 
 export interface Blame {
@@ -37,7 +37,26 @@ export function blameOf(past: Past, asked: Target, point: Point, run?: string, r
   const isOnDisk = point.kind === "now" || position === undefined || position === UNWRITTEN;
   const tree = isOnDisk ? blame.ofStored(revisions, found.bytes) : blame.readTo(revisions, position);
   if (!tree) return whole(`The fields of ${target.file} cannot be read or rebuilt, so only its last write is known.`);
-  return { bytes, tree: nodeAt(tree, target.piece?.key === undefined ? [] : [target.piece.key]) };
+  return { bytes, tree: nodeAt(withSnapshot(tree, past, revisions, position ?? revisions.last), target.piece?.key === undefined ? [] : [target.piece.key]) };
+}
+
+/** A compaction keeps each piece's last write. That tells of the piece as a whole, though not of its fields. */
+function withSnapshot(tree: BlameNode, past: Past, revisions: FileHistory, last: number): BlameNode {
+  const root = { ...tree, children: tree.children instanceof Map ? new Map(tree.children) : tree.children };
+  const keys = new Map(targetsIn(past, revisions.file).map(({ piece }) => [piece?.name, piece?.key]));
+  const count = revisions.track.countWhile((entry) => past.history.eventOf(entry).isSnapshot);
+  // After a later gap in the log, what is unknown may be newer than the snapshot.
+  if (revisions.revAt(last) - revisions.revAt(count - 1) > Math.max(0, last - count + 1)) return tree;
+  for (let position = Math.min(count - 1, last); position >= 0; position--) {
+    const revision = revisions.revision(position);
+    if (revision.op === "mark" || revision.before === revision.after) continue;
+    if ("unknown" in root.last) root.last = originOf(revision);
+    const key = keys.get(revision.piece ?? undefined);
+    if (key === undefined || !(root.children instanceof Map)) break;
+    const node = root.children.get(key);
+    if (node && "unknown" in node.last) root.children.set(key, { ...node, last: originOf(revision) });
+  }
+  return root;
 }
 
 function keepsOnlyHashes(revisions: FileHistory): boolean {

@@ -3,7 +3,6 @@ import type { Origin } from "../../history/blame/blame-tree.js";
 import { FileHistory } from "../../history/replay/file-history.js";
 import type { Revision } from "../../history/replay/logged-event.js";
 import { RecordHistory } from "../../history/replay/record-history.js";
-import { revisionsText } from "../../history/replay/unknown-history.js";
 import type { Status } from "../../runtime/typescript/event.js";
 import { pointerSteps } from "../../runtime/typescript/json-patch.js";
 import type { Past, Target } from "./target.js";
@@ -63,7 +62,7 @@ function* writesOf(
     const entry = revisions.track.at(position);
     const rev = entry?.rank ?? 0;
     const isBeingWritten = position === revisions.last && past.history.segments.hasGrown();
-    if (next > rev + 1 && !isBeingWritten) gaps.push(`The log lacks ${revisionsText(rev + 1, next - 1)} of ${file}.`);
+    if (next > rev + 1 && !isBeingWritten) gaps.push(`Of ${file}, ${revisions.lackText(position, next - 1)}.`);
     const isWanted = entry && rev < (before ?? Infinity) && (pieces?.includes(entry.piece) ?? true);
     const isRepeated = revisions.track.at(position + 1)?.rank === rev;
     if (isWanted && !isRepeated) yield listed(revisions.revision(position), piece?.key === undefined ? 0 : 1);

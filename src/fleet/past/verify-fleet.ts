@@ -90,7 +90,7 @@ export function verificationText({ files }: Verification): string[] {
     late[0] &&
       `It begins after the first revision of ${countOf(late.length, "file")}, such as ${late[0].file} at ${late[0].from}.`,
     total("unconfirmed") > 0 &&
-      `The hashes of ${countOf(total("unconfirmed"), "revision")} cannot confirm them: keys changed their order, or the log was edited.`,
+      `The hashes of ${countOf(total("unconfirmed"), "revision")} cannot confirm them.`,
   ];
   return lines.filter((line) => typeof line === "string");
 }

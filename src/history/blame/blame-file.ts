@@ -1,7 +1,7 @@
 import { orNothing } from "../../log/cache-entries.js";
 import { contentHash } from "../../runtime/typescript/content-hash.js";
 import { EXTERNAL_AGENT } from "../../runtime/typescript/event.js";
-import { makePatch } from "../../runtime/typescript/json-patch.js";
+import { valuePatch } from "../../runtime/typescript/json-patch.js";
 import { MAX_DEPTH } from "../../runtime/typescript/limits.js";
 import { soundJson } from "../../runtime/typescript/piece-format.js";
 import { decodeText } from "../../base/decode-text.js";
@@ -20,7 +20,7 @@ interface Comparison<Value> {
 
 const BY_FIELD: Comparison<unknown> = {
   read: (bytes) => orNothing((): unknown => JSON.parse(soundJson(bytes, "", MAX_DEPTH + 1))),
-  blame: (tree, before, after, last) => blamePatch(tree, makePatch(before, after), last),
+  blame: (tree, before, after, last) => blamePatch(tree, valuePatch(before, after), last),
 };
 
 const BY_LINE: Comparison<string[]> = {
@@ -70,11 +70,14 @@ export class FileBlame {
   readTo(revisions: FileHistory, last: number): BlameNode | undefined {
     for (const step of replay(revisions, last, { ...this.reached, replayer: this.replayer })) {
       const { position, revision, replayer, follows } = step;
-      const isContinuous = follows && this.reached.isKnown;
+      // Whatever came before, a revision that created the file wrote all of it.
+      const isContinuous = (follows && this.reached.isKnown) || revision.before === null;
+      if (!follows && isContinuous) this.tree = undefined;
       if (replayer && replayer === this.replayer && this.tree && this.format === "json") {
         this.tree = blamePatch(this.tree, revision.patch ?? [], originOf(revision));
       } else if (replayer) {
-        const unknown = `It is as it was at revision ${revision.rev}, and history does not say what led to that.`;
+        const past = revision.isSnapshot ? "what led to that has expired" : "history does not say what led to that";
+        const unknown = `It is as it was at revision ${revision.rev}, and ${past}.`;
         this.moveTo(replayer.content().bytes, isContinuous ? originOf(revision) : { unknown });
       } else this.tree = this.lastGood = undefined;
       this.replayer = replayer;

@@ -1,4 +1,4 @@
-import { type PatchOperation, pointerSteps } from "../../runtime/typescript/json-patch.js";
+import { type PatchOperation, pointerSteps, valuePatch } from "../../runtime/typescript/json-patch.js";
 import { isObject } from "../../runtime/typescript/json-value.js";
 
 /** Who made a change. */
@@ -20,17 +20,31 @@ export type Blamed = Origin | { unknown: string };
 export interface BlameNode {
   last: Blamed;
   children?: Map<string, BlameNode> | BlameNode[];
+  /** Of a part that has no children. */
+  value?: unknown;
 }
 
 export function blameAll(value: unknown, last: Blamed): BlameNode {
   if (Array.isArray(value)) return { last, children: value.map((item) => blameAll(item, last)) };
-  if (!isObject(value)) return { last };
+  if (!isObject(value)) return { last, value };
   return { last, children: new Map(Object.entries(value).map(([key, member]) => [key, blameAll(member, last)])) };
 }
 
 /** Follows a patch that is known to fit. An item that only moves in its list keeps its blame. */
 export function blamePatch(root: BlameNode, patch: readonly PatchOperation[], last: Blamed): BlameNode {
-  return patch.reduce((tree, operation) => blameOperation(tree, operation, last), root);
+  let tree = root;
+  for (const operation of patch) {
+    // A patch replaces a whole object to reorder its keys, and a number to respell it.
+    const old = operation.op === "replace" ? nodeAt(tree, pointerSteps(operation.path)) : undefined;
+    const changes = old && "value" in operation ? valuePatch(valueOf(old), operation.value, operation.path) : [operation];
+    for (const change of changes) tree = blameOperation(tree, change, last);
+  }
+  return tree;
+}
+
+function valueOf({ children, value }: BlameNode): unknown {
+  if (Array.isArray(children)) return children.map(valueOf);
+  return children ? Object.fromEntries([...children].map(([key, child]) => [key, valueOf(child)])) : value;
 }
 
 function blameOperation(root: BlameNode, operation: PatchOperation, last: Blamed): BlameNode {

@@ -14,7 +14,7 @@ export function fileAtPosition(revisions: FileHistory, position: number): PastFi
   const content = contentAt(revisions, position);
   const inexact =
     `Revision ${revisions.revAt(position)} of ${revisions.file} is rebuilt from patches, and its hash cannot confirm it: ` +
-    "its keys may have stood in another order, or the log was edited.";
+    "the file was laid out in a way that the accessors do not use, or the log was edited.";
   return { ...content, position, caveats: content.isExact ? [] : [inexact] };
 }
 

@@ -2,6 +2,7 @@ import type { History } from "./history.js";
 import { shortHash } from "./index/entry.js";
 import type { Moment, Track } from "./index/track.js";
 import type { Revision } from "./logged-event.js";
+import type { StoredFiles } from "./stored-files.js";
 import { instantText, revisionsText, UnknownHistory } from "./unknown-history.js";
 
 /** The position before a file's first revision, at which it is absent. */
@@ -16,6 +17,10 @@ export class FileHistory {
     readonly file: string,
   ) {
     this.track = history.index.track("revision", file);
+  }
+
+  get stored(): StoredFiles {
+    return this.history.stored;
   }
 
   get last(): number {
@@ -85,6 +90,13 @@ export class FileHistory {
     return this.track.findBack((entry) => entry.run === ownRun && (piece === undefined || entry.piece === ownPiece));
   }
 
+  /** Why the log has none of the revisions after a position, up to `lastLost`. */
+  lackText(position: number, lastLost: number): string {
+    const lacking = revisionsText(this.revAt(position) + 1, lastLost);
+    if (position === this.last || !this.revision(position + 1).isSnapshot) return `the log lacks ${lacking}`;
+    return `${lacking} ${lacking.startsWith("revisions") ? "have" : "has"} expired`;
+  }
+
   private requireNoneLostAfter(position: number, moment: Moment): void {
     const [entry, next] = [this.track.at(position), this.track.at(position + 1)];
     if (entry && entry.place === moment.place) return;
@@ -116,7 +128,7 @@ export class FileHistory {
 
   private lost(position: number, lastLost: number): UnknownHistory {
     const [known, next] = [this.track.at(position), this.track.at(position + 1)];
-    const lacks = `the log lacks ${revisionsText(this.revAt(position) + 1, lastLost)}`;
+    const lacks = this.lackText(position, lastLost);
     if (!known && next) {
       const start = `revision ${next.rank} (${instantText(next.time)})`;
       return new UnknownHistory(`The history of ${this.file} begins at ${start}. Before that it is unknown: ${lacks}.`);

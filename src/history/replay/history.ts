@@ -4,6 +4,7 @@ import { HistoryIndex } from "./index/history-index.js";
 import { type HistoryEvent, historyEventOf } from "./logged-event.js";
 import { Segments } from "./segments.js";
 import { StoredFiles } from "./stored-files.js";
+import { instantText } from "./unknown-history.js";
 
 export interface HistorySource {
   root: string;
@@ -40,6 +41,14 @@ export class History implements Disposable {
     if (event && shortHash(event.id) === entry.id) return event;
     this.index.discard();
     throw new Refusal(`${this.source.logFile} has been edited since it was indexed. Try again, which reads it anew.`);
+  }
+
+  /** A sentence to add where something is not in the log, if a compaction may have dropped it. */
+  expiryHint(): string {
+    const steps = this.index.track("step");
+    if (steps.length === 0 || !this.eventOf(steps.at(0)!).isSnapshot) return "";
+    const kept = steps.at(steps.countWhile((entry) => this.eventOf(entry).isSnapshot));
+    return ` ${kept ? `The events before ${instantText(kept.time)}` : "Its events"} have expired.`;
   }
 
   [Symbol.dispose](): void {

@@ -15,12 +15,12 @@ export interface Logged {
   time: number | undefined;
   /** The event as it is written. */
   text: string;
+  /** A compaction kept it, and let go of the events around it. */
+  isSnapshot: boolean;
 }
 
 export interface Revision extends Logged, StateWritten {
   kind: "revision";
-  /** A compaction kept it, and let go of the revisions before it. */
-  isSnapshot: boolean;
 }
 
 export interface Append extends Logged {
@@ -52,6 +52,7 @@ export function historyEventOf(row: string): HistoryEvent | undefined {
     invocation: textOf(event.invocation_id),
     time: Number.isNaN(time) ? undefined : time,
     text: recordText(row),
+    isSnapshot: isObject(event.payload) && event.payload["snapshot"] === true,
   };
   const { event_type: type, payload } = event;
   if (type === "started" || type === "completed" || type === "failed") return { kind: type, ...logged };
@@ -76,7 +77,6 @@ function revisionOf(logged: Logged, file: string, payload: Record<string, unknow
     restored: isCount(restored) ? restored : undefined,
     patch: Array.isArray(patch) ? (patch as Revision["patch"]) : undefined,
     blob: textOf(blob),
-    isSnapshot: payload.snapshot === true,
     ...logged,
   };
 }

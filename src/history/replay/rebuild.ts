@@ -1,11 +1,11 @@
 import { type FileHistory, UNWRITTEN } from "./file-history.js";
 import type { Revision } from "./logged-event.js";
 import { type Content, Replayer } from "./replayer.js";
-import { blobPath } from "./stored-files.js";
+import { blobPath, type StoredFiles } from "./stored-files.js";
 import { UnknownHistory } from "./unknown-history.js";
 
 /** Why a revision cannot be rebuilt, though it is logged. */
-export type Damage = "hashes-only" | "blob-lost" | "blob-altered" | "parent-lost" | "patch-misfit";
+export type Damage = "hashes-only" | "blob-lost" | "blob-altered" | "parent-lost" | "patch-misfit" | "patch-altered";
 
 /** A file at a position: the nearest whole content before it, and the patches since. Throws `UnknownHistory`. */
 export function contentAt(revisions: FileHistory, position: number): Content {
@@ -37,14 +37,16 @@ function rebuild(
     if (at === undefined) break;
     chain.push(base);
   }
-  const replayer = startFrom(revisions, base);
+  const replayer = startFrom(revisions.history.stored, base);
   if (typeof replayer === "string") return { damage: replayer, revision: base };
   const misfit = chain.reverse().find((revision) => !replayer.apply(revision));
-  return misfit ? { damage: "patch-misfit", revision: misfit } : replayer.content();
+  if (misfit) return { damage: "patch-misfit", revision: misfit };
+  const content = replayer.content();
+  return content.isWrong ? { damage: "patch-altered", revision: wanted } : content;
 }
 
 /** Begins at a revision without those before it. */
-export function startFrom({ history: { stored } }: FileHistory, { after, blob, patch }: Revision): Replayer | Damage {
+function startFrom(stored: StoredFiles, { after, blob, patch }: Revision): Replayer | Damage {
   if (after === null) return new Replayer(null, null);
   const bytes = stored.blob(after);
   if (bytes) return new Replayer(bytes, after);
@@ -62,6 +64,8 @@ export function damageText(damage: Damage, { rev, after }: Revision): string {
       return `the blob of revision ${rev} has been altered (${blobPath(after!)})`;
     case "parent-lost":
       return `the log lacks the revision that revision ${rev} was made from`;
+    case "patch-altered":
+      return `the patches up to revision ${rev} do not give the content that it logged, so the log has been edited`;
     case "patch-misfit":
       return `the patch of revision ${rev} does not fit the revision before it`;
   }
@@ -84,10 +88,13 @@ export interface Reached extends Pick<Revision, "rev" | "after"> {
   replayer?: Replayer;
 }
 
+/** One file's revisions in order, and where their blobs are. */
+export type Revisions = Pick<FileHistory, "last" | "revision" | "stored">;
+
 const BEGINNING: Reached = { position: UNWRITTEN, rev: 0, after: null };
 
 /** Every logged revision up to the position `last`, in order, each built on the one before. */
-export function* replay(revisions: FileHistory, last = revisions.last, from = BEGINNING): Generator<Replayed> {
+export function* replay(revisions: Revisions, last = revisions.last, from = BEGINNING): Generator<Replayed> {
   let previous: Pick<Revision, "rev" | "after"> = from;
   let { replayer } = from;
   for (let position = from.position + 1; position <= last; position++) {
@@ -99,7 +106,7 @@ export function* replay(revisions: FileHistory, last = revisions.last, from = BE
     if (revision.patch && follows && replayer) {
       if (!replayer.apply(revision)) [replayer, damage] = [undefined, "patch-misfit"];
     } else {
-      const start = startFrom(revisions, revision);
+      const start = startFrom(revisions.stored, revision);
       replayer = typeof start === "string" ? undefined : start;
       if (typeof start === "string" && !(revision.patch && follows)) damage = start;
     }

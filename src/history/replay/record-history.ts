@@ -67,7 +67,7 @@ export class RecordHistory {
     if (isUnchangedSince(this, moment)) return this.records;
     if (this.lost.some(({ rank }) => rank === next.offset)) return this.records.slice(0, count);
     throw new UnknownHistory(
-      `${this.file} is unknown after its first ${countOf(count, "record")}: the log does not say when line ${next.line} was added.`,
+      `${this.file} is unknown after its first ${countOf(count, "record")}: the log does not say when line ${next.line} was added.${this.history.expiryHint()}`,
     );
   }
 

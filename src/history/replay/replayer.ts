@@ -6,72 +6,116 @@ import { isObject, jsonText } from "../../runtime/typescript/json-value.js";
 import { MAX_DEPTH } from "../../runtime/typescript/limits.js";
 import { soundJson } from "../../runtime/typescript/piece-format.js";
 import type { Revision } from "./logged-event.js";
-import { markNumbers, unmarkNumbers } from "./spelling.js";
+import { hasOddNumber, markPointer, markSpelling, unmarkSpelling } from "./spelling.js";
 
 /** A file at one revision. */
 export interface Content {
   /** Null if it was absent. */
   bytes: Buffer | null;
-  /** The bytes have the hash that was logged. Patches keep a value, but not always the order of its keys. */
+  /** The bytes have the hash that was logged. */
   isExact: boolean;
+  /** They have not, and no way of printing the value explains that: a patch was edited. */
+  isWrong?: boolean;
+}
+
+/** All of it with its spelling marked. */
+interface Patched {
+  baseText: string;
+  value: unknown;
+  touchedKeys: Set<string | undefined>;
 }
 
 /** Carries a content that is known exactly through the patches after it. */
 export class Replayer {
-  private patched?: { baseText: string; value: unknown; touchedKeys: Set<string | undefined> };
+  private patched?: Patched;
+  /** The revisions since `base`, and how many of them have not had their content asked for. */
+  private applied: Revision[] = [];
+  private unseen = 0;
+  private baseHash: string | null;
 
   constructor(
-    private readonly base: Buffer | null,
+    private base: Buffer | null,
     private hash: string | null,
-  ) {}
+  ) {
+    this.baseHash = hash;
+  }
 
   /** False if the revision's patch does not fit, after which this is of no more use. */
-  apply({ file, patch, after, text }: Revision): boolean {
+  apply(revision: Revision): boolean {
+    const { file, patch, after, text } = revision;
     if (after === this.hash && patch?.length === 0) return true;
     if (!patch || !this.base) return false;
     try {
-      if (!this.patched) {
-        const baseText = soundJson(this.base, file, MAX_DEPTH + 1);
-        this.patched = { baseText, value: JSON.parse(markNumbers(baseText)), touchedKeys: new Set() };
+      const patched = (this.patched ??= patchedFrom(markSpelling(soundJson(this.base, file, MAX_DEPTH + 1))));
+      const marked = markSpelling(text);
+      for (const operation of marked === text ? patch : (JSON.parse(marked) as FleetEvent<StateWritten>).payload.patch!) {
+        const path = markPointer(patched.value, operation.path);
+        patched.value = applyPatch(patched.value, [{ ...operation, path }]);
+        patched.touchedKeys.add(pointerSteps(path)[0]);
       }
-      const marked = markNumbers(text);
-      const operations = marked === text ? patch : (JSON.parse(marked) as FleetEvent<StateWritten>).payload.patch!;
-      this.patched.value = applyPatch(this.patched.value, operations);
-      for (const { path } of operations) this.patched.touchedKeys.add(pointerSteps(path)[0]);
     } catch {
       return false;
     }
     this.hash = after;
+    this.applied.push(revision);
+    this.unseen++;
     return this.patched.value !== undefined;
   }
 
   content(): Content {
-    if (!this.patched) return { bytes: this.base, isExact: true };
-    let first: string | undefined;
-    for (const text of layoutsOf(this.patched)) {
-      if (contentHash(text) === this.hash) return { bytes: Buffer.from(text), isExact: true };
-      first ??= text;
-    }
-    return { bytes: Buffer.from(first!), isExact: false };
+    const { patched, applied, unseen } = this;
+    if (!patched || applied.length === 0) return { bytes: this.base, isExact: true };
+    this.unseen = 0;
+    const whole = `${jsonText(patched.value, 2)}\n`;
+    const printed = unmarkSpelling(whole);
+    if (contentHash(printed) === this.hash) return this.settle(printed, { ...patched, baseText: whole, touchedKeys: new Set() });
+    for (const text of otherLayouts(patched, whole)) if (contentHash(text) === this.hash) return this.settle(text);
+    if (unseen > 1) return this.retrace();
+
+    const base = this.base!.toString();
+    const isWrong = !hasOddNumber(base) && !hasOddNumber(printed) && isPrintedByAccessors(base, patched.baseText);
+    return { bytes: Buffer.from(printed), isExact: false, isWrong };
+  }
+
+  private settle(text: string, patched?: Patched): Content {
+    [this.base, this.baseHash, this.patched, this.applied] = [Buffer.from(text), this.hash, patched, []];
+    return { bytes: this.base, isExact: true };
+  }
+
+  /** Each writer prints the value in its own way, so where languages took turns, each revision's bytes must be found. */
+  private retrace(): Content {
+    const { applied } = this;
+    [this.hash, this.patched, this.applied] = [this.baseHash, undefined, []];
+    return applied.map((revision) => (this.apply(revision), this.content())).at(-1)!;
   }
 }
 
-/** The ways in which the accessors may have printed a value, the likeliest first. */
-function* layoutsOf({ baseText, value, touchedKeys }: NonNullable<Replayer["patched"]>): Generator<string> {
-  const whole = `${jsonText(value, 2)}\n`;
-  yield unmarkNumbers(whole);
-  const asJavaScript = (number: string): string => jsonText(Number(number));
-  yield unmarkNumbers(whole, asJavaScript);
-  if (!isObject(value) || touchedKeys.has(undefined)) return;
+function patchedFrom(baseText: string): Patched {
+  return { baseText, value: JSON.parse(baseText), touchedKeys: new Set() };
+}
 
-  // In a shared file, the text of the keys that no commit touched is carried over.
-  const printed = splitMembers(whole);
-  const members = splitMembers(baseText);
-  for (const key of touchedKeys as Set<string>) {
-    const text = printed.get(key);
-    if (text === undefined) members.delete(key);
-    else members.set(key, text);
+function asJavaScript(marked: string): string {
+  return jsonText(JSON.parse(unmarkSpelling(marked)), 2);
+}
+
+/** The other ways in which the accessors may have printed a value. */
+function* otherLayouts({ baseText, value, touchedKeys }: Patched, whole: string): Generator<string> {
+  yield `${asJavaScript(whole)}\n`;
+  if (!isObject(value) || touchedKeys.has(undefined) || !baseText.trimStart().startsWith("{")) return;
+
+  // In a shared file the text of other keys is carried over. A commit that changed no value may have printed any one anew.
+  const [printed, carried] = [splitMembers(whole), splitMembers(baseText)];
+  const choices = touchedKeys.size > 0 ? [touchedKeys] : [...printed.keys(), undefined].map((key) => new Set([key]));
+  for (const keys of choices) {
+    for (const print of [(text: string) => text, (text: string) => asJavaScript(text).replaceAll("\n", "\n  ")]) {
+      const members = [...printed].map(([key, text]) => [key, keys.has(key) ? print(text) : carried.get(key)!] as const);
+      yield unmarkSpelling(joinMembers(new Map(members)));
+    }
   }
-  yield unmarkNumbers(joinMembers(members));
-  yield unmarkNumbers(joinMembers(members), asJavaScript);
+}
+
+/** Another program may log patches and lay its files out in any way. */
+function isPrintedByAccessors(base: string, marked: string): boolean {
+  const printed = base.startsWith("{") ? joinMembers(splitMembers(marked)) : `${jsonText(JSON.parse(marked), 2)}\n`;
+  return unmarkSpelling(printed) === base;
 }

@@ -7,6 +7,7 @@ import { sameJson } from "../../runtime/typescript/json-value.js";
 import { countOf } from "../../base/quantities.js";
 import { FileHistory } from "./file-history.js";
 import type { History } from "./history.js";
+import type { Revision } from "./logged-event.js";
 import { damageText, replay, type Replayed } from "./rebuild.js";
 import { lostRecordText, RecordHistory } from "./record-history.js";
 import type { Content } from "./replayer.js";
@@ -24,14 +25,14 @@ export interface Verdict {
   revisions: number;
   /** The first that is still logged. */
   from: number;
-  /** How many of them were rebuilt with a hash other than the logged one, as when keys changed their order. */
+  /** How many of them were rebuilt with a hash other than the logged one, which the file's layout may explain. */
   unconfirmed: number;
   faults: Fault[];
 }
 
 /** `place` is set if the fault is in the log, and not in the file. */
 export type Fault = Pick<Finding, "severity" | "message"> & {
-  rule: "history-gap" | "history-damaged" | "state-differs" | "no-history";
+  rule: "history-gap" | "history-damaged" | "state-differs" | "history-unconfirmed" | "no-history";
   place?: number;
 };
 
@@ -56,8 +57,10 @@ function verifyRevisions(revisions: FileHistory, verdict: Verdict): void {
     if (fault) verdict.faults.push({ ...fault, severity: "error", place });
     // What is missing before a snapshot has expired, even if a paused writer has logged some of it again.
     if (step.revision.isSnapshot) verdict.faults = verdict.faults.filter(({ rule }) => rule !== "history-gap");
+    const wasExact = content?.isExact ?? true;
     content = step.replayer?.content();
-    if (content && !content.isExact) verdict.unconfirmed++;
+    if (content && !content.isExact && wasExact) verdict.faults.push({ ...doubtAbout(step.revision, content), place });
+    if (content && !content.isExact && !content.isWrong) verdict.unconfirmed++;
     verdict.revisions++;
     verdict.from ||= step.revision.rev;
     last = step;
@@ -82,6 +85,16 @@ function verifyRevisions(revisions: FileHistory, verdict: Verdict): void {
     const message = `The patches up to revision ${rev} give another value than ${file} holds. The log has been edited.`;
     conclude(verdict, "differs", "state-differs", message);
   }
+}
+
+function doubtAbout(revision: Revision, { isWrong }: Content): Fault {
+  const { file, rev } = revision;
+  if (isWrong) {
+    const message = `${file} is unknown from revision ${rev} on: ${damageText("patch-altered", revision)}.`;
+    return { rule: "history-damaged", severity: "error", message };
+  }
+  const message = `The hash of revision ${rev} of ${file} cannot confirm its patch: the file was laid out in a way that the accessors do not use, or the log was edited.`;
+  return { rule: "history-unconfirmed", severity: "warning", message };
 }
 
 function faultOf(

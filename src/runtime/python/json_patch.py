@@ -1,7 +1,6 @@
 """The operations of RFC 6902 that history uses: `add`, `remove` and `replace`."""
 
 import marshal
-import math
 import re
 from typing import Any, TypeAlias
 
@@ -19,7 +18,11 @@ def pointer_to(parent: str, key: str) -> str:
 
 
 def make_patch(before: object, after: object, pointer: str = "") -> Patch:
-    """The operations that turn one value into another, at `pointer`. Either may be `ABSENT`."""
+    """The operations that turn one value into another, at `pointer`. Either may be `ABSENT`.
+
+    An object whose keys change their order is replaced whole, and 1 differs from 1.0, so that a replay gives the very
+    bytes and a hash can confirm it.
+    """
     patch: Patch = []
     _diff(before, after, pointer, patch)
     return patch
@@ -28,7 +31,7 @@ def make_patch(before: object, after: object, pointer: str = "") -> Patch:
 def _diff(before: Any, after: Any, path: str, patch: Patch) -> None:
     if type(before) is list and type(after) is list:
         _diff_arrays(before, after, path, patch)
-    elif type(before) is dict and type(after) is dict:
+    elif type(before) is dict and type(after) is dict and not _is_reordered(before, after):
         _diff_objects(before, after, path, patch)
     elif _identical(before, after):
         return
@@ -62,17 +65,19 @@ def _diff_arrays(before: list[Any], after: list[Any], path: str, patch: Patch) -
     patch.extend({"op": "add", "path": f"{path}/{index}", "value": after[index]} for index in range(shared, after_end))
 
 
+def _is_reordered(before: dict[str, Any], after: dict[str, Any]) -> bool:
+    """Whether removing keys, and adding others at the end, would not give the order that `after` has."""
+    kept = [key for key in before if key in after]
+    return kept != list(after)[: len(kept)]
+
+
 def _identical(one: Any, other: Any) -> bool:
-    """Equality as history needs it: 1 is 1.0, but to `==` it is also True, and 0 is -0.0."""
+    """Whether they print alike. To `==`, 1 is also 1.0 and True, 0.0 is -0.0, and keys have no order."""
     if one != other:
         return False
-    if type(one) is not list and type(one) is not dict:
-        same_kind = (type(one) is bool) == (type(other) is bool)
-        return same_kind and (one != 0 or math.copysign(1, one) == math.copysign(1, other))
-    # Comparing their bytes settles the usual case without a walk in Python.
-    if marshal.dumps(one, _MARSHAL_VERSION) == marshal.dumps(other, _MARSHAL_VERSION):
+    if type(one) is str or one is other:
         return True
-    return all(map(_identical, one, other)) if type(one) is list else all(_identical(one[k], other[k]) for k in one)
+    return marshal.dumps(one, _MARSHAL_VERSION) == marshal.dumps(other, _MARSHAL_VERSION)
 
 
 def apply_patch(document: Any, patch: Patch) -> Any:

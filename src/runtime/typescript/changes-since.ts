@@ -2,17 +2,12 @@ import type { RollbackTarget } from "./api.js";
 import { HistoryUnavailableError, OwnershipError, UsageError } from "./errors.js";
 import type { LoggedEvent } from "./journal.js";
 import { matchTemplate } from "./path-template.js";
+import type { LaterChange } from "./rollback-rule.js";
 import type { PieceFile, RunView } from "./run-view.js";
 
-/** A commit or an append, as the log tells of it. An append has revision 0. */
-export interface LoggedChange {
-  piece: unknown;
-  op: unknown;
-  rev: number;
+export interface LoggedChange extends LaterChange {
   /** Made before the start, though a successor logged it afterwards. */
   isEarlier: boolean;
-  /** It records a file that was there all along, or stands in for a lost head. */
-  isAdoption: boolean;
 }
 
 export interface ChangesSince {
@@ -58,7 +53,7 @@ function byFile(events: readonly LoggedEvent[], start: LoggedEvent): Map<string,
     if (typeof file !== "string" || typeof rev !== "number") continue;
     const isEarlier = timestamp < start.timestamp && invocation !== start.invocation_id;
     const changes = files.get(file) ?? [];
-    changes.push({ piece, op, rev, isEarlier, isAdoption: op === "external" && (rev === 1 || before === after) });
+    changes.push({ piece, op, rev, before, after, isEarlier });
     files.set(file, changes);
   }
   return files;

@@ -5,6 +5,7 @@ import { EXTERNAL_AGENT, type Status } from "./event.js";
 import { revisionAt } from "./history.js";
 import { getOwn, sameJson } from "./json-value.js";
 import { encodeValue, openSlot } from "./piece-format.js";
+import { verdictOn } from "./rollback-rule.js";
 import { type PieceFile, piecesIn, type RunView } from "./run-view.js";
 
 /** What rolling back to before an invocation would do. */
@@ -35,19 +36,9 @@ export async function planRollback(view: RunView, target: RollbackTarget): Promi
   for (const { changes, ...piece } of pieces) {
     const { name, concurrency } = piece.type.spec;
     const place = { piece: name, name: piece.name ?? null, file: piece.file.path };
-    const since = changes.filter(({ isEarlier, isAdoption }) => !isEarlier && !isAdoption);
-    const own = since.filter((change) => change.op === "external" || (change.piece === name && change.op !== "reset"));
-    if (own.length === 0) continue;
-    if (concurrency === "append-only" || concurrency === "read-only") {
-      plan.notRestored.push({ ...place, reason: concurrency });
-      continue;
-    }
-
-    // An outside edit is logged when it is noticed, so it is known to be later only if a later commit precedes it.
-    const firstCommit = lowestRevision(since.filter(({ op }) => op !== "external"));
-    const first = lowestRevision(own.filter(({ rev }) => rev >= firstCommit));
-    if (lowestRevision(own) < first) plan.notRestored.push({ ...place, reason: "outside-edit" });
-    const step = first === Infinity ? undefined : await stepTo(view, piece, first - 1, changes);
+    const { rev, kept } = verdictOn(name, concurrency, changes.filter(({ isEarlier }) => !isEarlier));
+    if (kept) plan.notRestored.push({ ...place, reason: kept });
+    const step = rev === undefined ? undefined : await stepTo(view, piece, rev, changes);
     if (step) plan.steps.push({ ...place, ...step });
   }
   return plan;
@@ -63,10 +54,6 @@ async function settleAll(view: RunView): Promise<void> {
 }
 
 function noChange(): undefined {}
-
-function lowestRevision(changes: readonly LoggedChange[]): number {
-  return changes.reduce((lowest, { rev }) => Math.min(lowest, rev), Infinity);
-}
 
 /** Undefined if the piece is as it was then. */
 async function stepTo(
