@@ -5,6 +5,7 @@ import type { Fleet } from "../../fleet/fleet.js";
 import type { Row } from "../../fleet/rows/row.js";
 import { pathInRoot } from "../../fleet/state/outline.js";
 import type { Question } from "../../history/why/why-graph.js";
+import { piecesOf } from "../../spec/pieces.js";
 import { findingsOf } from "../checks/live-findings.js";
 import { askChoice, askText } from "../ask.js";
 import type { Host } from "../feature.js";
@@ -65,7 +66,7 @@ function writtenIn(host: Host, { id }: Fleet): string[] {
 }
 
 async function pickTarget(host: Host, fleet: Fleet): Promise<string | undefined> {
-  const pieces = Object.entries(fleet.loaded?.spec.state ?? {});
+  const pieces = Object.entries(fleet.loaded ? piecesOf(fleet.loaded.spec) : {});
   const items = [
     ...pieces.map(([name, { file }]) => ({ label: inertText(name), description: inertText(file), target: name })),
     ...writtenIn(host, fleet)

@@ -14,6 +14,7 @@ import { Scope } from "../state/scope.js";
 import { RecordFaults } from "./record-faults.js";
 import { staleLocks } from "./stale-locks.js";
 import type { Subject } from "./subject.js";
+import { unloggedRecords } from "./unlogged-records.js";
 import { type CheckedPiece, differsFromHead, misfitsIn } from "./value-faults.js";
 
 /** Of the files that the log named last, so many are looked for outside the usual folders. */
@@ -68,6 +69,11 @@ export class DiskInspector {
       this.inspected.set(file.path, await this.inspectFile(file, pieces, before.get(file.path)));
     }
     const fileFaults = [...this.inspected.values()].flatMap(({ faults }) => faults);
+    for (const { path, appends, declared } of logged) {
+      const place = { path: join(outline.root, path), file: path, piece: declared[0]?.name };
+      if (!appends || !listed.has(path) || !isReallyInside(outline.root, place.path)) continue;
+      fileFaults.push(...(orNothing(() => unloggedRecords(place, appends)) ?? []));
+    }
     return { staleLocks: staleLocks(outline, listing.locks), fileFaults };
   }
 

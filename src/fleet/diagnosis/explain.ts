@@ -5,10 +5,12 @@ import { buildGraph } from "../../history/why/build-graph.js";
 import { Lineage } from "../../history/why/lineage.js";
 import type { Question, WhyGraph } from "../../history/why/why-graph.js";
 import { FollowedLedger } from "./followed-ledger.js";
+import { memberName } from "./implied-pieces.js";
 import type { Subject } from "./subject.js";
 
 /** The chain of reads and writes behind a value. Throws `Refusal` if the log shows no write of it. */
-export async function explain(subject: Subject, question: Question): Promise<WhyGraph> {
+export async function explain(subject: Subject, asked: Question): Promise<WhyGraph> {
+  const question = { ...asked, name: asked.name && memberName(asked.target, asked.name) };
   let log = await trace(subject, question);
   const { answer, lostAnswer } = log.attached;
   // So much came after the write that what led to it was let go. Now that it is known, recording can stop there.

@@ -5,6 +5,7 @@ import type { Spec } from "../../spec/definition.js";
 import type { LoadedSpec } from "../../spec/spec-file.js";
 import { type Fleet, fleetOfFolder } from "../fleet.js";
 import { type FleetOutline, outlineOf } from "../state/outline.js";
+import { withImpliedPieces } from "./implied-pieces.js";
 
 /** What is diagnosed, as plain data that can be sent to a worker. */
 export interface Subject {
@@ -25,7 +26,8 @@ const STILL_MEANINGFUL = new Set(["multi-writer-unlocked", "initial-invalid", "u
 
 export function subjectOfFleet(fleet: Fleet, logs: string[] = [fleet.logFile]): Subject {
   const { loaded } = fleet;
-  return { outline: outlineOf(fleet), logs, mapping: loaded?.spec.events.map, ...soundPart(loaded) };
+  const { spec, notes } = soundPart(loaded);
+  return { outline: withImpliedPieces(outlineOf(fleet), spec), logs, mapping: loaded?.spec.events.map, spec, notes };
 }
 
 /** Logs in one folder tell of the same files, as with a log for each agent. Those in others have files of their own. */
@@ -51,11 +53,12 @@ function soundPart(loaded: LoadedSpec | undefined): Pick<Subject, "spec" | "note
         ([name]) => !errors.some(({ path }) => [...parent, name].every((step, index) => path[index] === step)),
       ),
     );
-  const { state, events } = loaded.spec;
+  const { state, events, memory } = loaded.spec;
+  const { tasks, knowledge, phases, handoffs } = sound<unknown>(loaded.spec) as Partial<Spec>;
   const types = sound(events.types, "events", "types");
   const fields = sound(events.fields, "events", "fields");
   return {
-    spec: { ...loaded.spec, state: sound(state, "state"), events: { ...events, types, fields } },
+    spec: { ...loaded.spec, tasks, knowledge, phases, handoffs, memory: sound(memory, "memory"), state: sound(state, "state"), events: { ...events, types, fields } },
     notes: [`${loaded.file} has errors, and nothing is checked against the parts that have them. ${advice}`],
   };
 }

@@ -1,16 +1,19 @@
 import { messageOf, Refusal } from "../../base/refusal.js";
 import { buildManifest } from "../../codegen/manifest.js";
-import { CorruptStateError, VersionConflictError } from "../../runtime/typescript/errors.js";
+import { VersionConflictError } from "../../runtime/typescript/errors.js";
+import { OPERATOR_AGENT } from "../../runtime/typescript/event.js";
+import { FileStore } from "../../runtime/typescript/file-store.js";
 import { openManifest, type UntypedPiece } from "../../runtime/typescript/fleet.js";
 import type { Collection } from "../../runtime/typescript/api.js";
 import { getOwn } from "../../runtime/typescript/json-value.js";
-import type { Manifest } from "../../runtime/typescript/manifest.js";
+import { isImplied, type Manifest } from "../../runtime/typescript/manifest.js";
 import { problemText } from "../../runtime/typescript/problem.js";
 import { PieceType } from "../../runtime/typescript/piece-type.js";
 import { StoredFiles } from "../../history/replay/stored-files.js";
 import type { Subject } from "../diagnosis/subject.js";
 import { withPast } from "./open-past.js";
 import { planRollback, type RollbackPlan, type RollbackStep } from "./rollback-plan.js";
+import { commitSectionStep } from "./section-rollback.js";
 
 export interface Restored extends Pick<RollbackStep, "piece" | "name" | "file" | "label"> {
   restored: number;
@@ -32,11 +35,12 @@ export async function commitRollback(subject: Subject, plan: RollbackPlan): Prom
   const { root } = subject.outline;
   return openManifest(manifest, { root, runId: first.run })
     .operator()
-    .run(async ({ state }) => {
+    .run(async ({ state, invocationId }) => {
       const pieceOf = ({ piece, name }: RollbackStep): UntypedPiece =>
         name === undefined ? (state[piece] as UntypedPiece) : (state[piece] as Collection<UntypedPiece>).at(name);
       // Looking records an outside edit, which would otherwise change the version in the commit itself.
-      for (const step of plan.steps) await pieceOf(step).exists().catch(unlessCorrupt);
+      const store = new FileStore(root, manifest.events.file, manifest.locks);
+      for (const { piece, name, run } of plan.steps) await store.read(typeOf(manifest, piece).fileOf(run, name), run);
       const stored = new StoredFiles(root);
       const versions = plan.steps.map(
         ({ file, piece }) => getOwn(stored.head(file)?.pieces ?? {}, piece)?.version ?? 0,
@@ -47,9 +51,12 @@ export async function commitRollback(subject: Subject, plan: RollbackPlan): Prom
       const done: Restored[] = [];
       for (const [index, step] of plan.steps.entries()) {
         const { piece, name, file, label, rev: restored } = step;
-        const { version } = await pieceOf(step)
-          .rollback(restored, { ifVersion: versions[index] })
-          .catch((error: unknown) => Promise.reject(stopped(error, step, done)));
+        const ifVersion = versions[index]!;
+        const author = { agent: OPERATOR_AGENT, run: step.run, invocation: invocationId };
+        const committed = isImplied(piece)
+          ? commitSectionStep(store, typeOf(manifest, piece), author, step, ifVersion)
+          : pieceOf(step).rollback(restored, { ifVersion });
+        const { version } = await committed.catch((error: unknown) => Promise.reject(stopped(error, step, done)));
         done.push({ piece, name, file, label, restored, rev: version });
       }
       return done;
@@ -63,12 +70,13 @@ export function manifestOf({ spec, notes, outline }: Subject): Manifest {
   );
 }
 
+export function typeOf(manifest: Manifest, piece: string): PieceType {
+  return new PieceType(manifest.pieces.find(({ name }) => name === piece)!, manifest);
+}
+
 /** A schema may have changed since. Finding that out halfway would leave some pieces rolled back. */
 function requireFit(manifest: Manifest, { piece, after, label, rev }: RollbackStep): void {
-  const type = new PieceType(
-    manifest.pieces.find(({ name }) => name === piece)!,
-    manifest,
-  );
+  const type = typeOf(manifest, piece);
   if (type.spec.format !== "json" || after === "") return;
   const refusal = (why: string): Refusal => new Refusal(`Revision ${rev} of ${label} ${why}. Nothing was changed.`);
   let value: unknown;
@@ -98,8 +106,4 @@ function stopped(error: unknown, { label }: RollbackStep, done: Restored[]): Ref
   const cause = error instanceof VersionConflictError ? `${label} changed after the diff was made.` : messageOf(error);
   const outcome = done.length === 0 ? "Nothing was" : `Only ${done.map((each) => each.label).join(", ")} had been`;
   return new Refusal(`${cause} ${outcome} rolled back.`);
-}
-
-function unlessCorrupt(error: unknown): void {
-  if (!(error instanceof CorruptStateError)) throw error;
 }

@@ -21,10 +21,9 @@ import { contentHash } from "../../runtime/typescript/content-hash.js";
 import { type Author, eventLine, OPERATOR_AGENT } from "../../runtime/typescript/event.js";
 import { FileStore } from "../../runtime/typescript/file-store.js";
 import type { Manifest } from "../../runtime/typescript/manifest.js";
-import { PieceType } from "../../runtime/typescript/piece-type.js";
 import { editedText } from "../../spec/edits/spec-edit.js";
 import { SPEC_FILE_NAME } from "../../spec/spec-file.js";
-import { manifestOf } from "./commit-rollback.js";
+import { manifestOf, typeOf } from "./commit-rollback.js";
 import { momentOf, type Point, type RunMoment } from "./point.js";
 import { allFiles, type Past, runOf, type Target, targetsIn } from "./target.js";
 
@@ -155,10 +154,7 @@ async function fill(root: string, manifest: Manifest, run: string, copies: Copy[
         }
         continue;
       }
-      const type = new PieceType(
-        manifest.pieces.find((each) => each.name === piece)!,
-        manifest,
-      );
+      const type = typeOf(manifest, piece);
       const stateFile = type.fileOf(run, name);
       const { status = null, note, run: writtenIn = run, op } = writes[index] ?? {};
       if (index > 0 && !stateFile.piecesIn(bytes).includes(piece)) continue;

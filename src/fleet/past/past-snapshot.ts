@@ -5,6 +5,7 @@ import { FileHistory, UNWRITTEN } from "../../history/replay/file-history.js";
 import type { Revision } from "../../history/replay/logged-event.js";
 import { orNothing } from "../../log/cache-entries.js";
 import { valueAt as fieldOf } from "../../log/records/parse-json.js";
+import { isImplied } from "../../runtime/typescript/manifest.js";
 import { changesBetween } from "../state/json-changes.js";
 import { jsonContentOf } from "../state/json-content.js";
 import { promisedPieces } from "../state/promised.js";
@@ -41,7 +42,7 @@ export function snapshotAt(past: Past, moment: RunMoment, now: number): PastSnap
         if ((target.run ?? run) === run) unknownPieces.add(target.piece?.name);
     }
   }
-  const known = past.outline.pieces.filter(({ name }) => !unknownPieces.has(name));
+  const known = past.outline.pieces.filter(({ name }) => !unknownPieces.has(name) && !isImplied(name));
   return { snapshot: { ...snapshot, promised: promisedPieces(known, snapshot.files, run) }, caveats };
 }
 

@@ -1,4 +1,5 @@
 import { Refusal } from "../../base/refusal.js";
+import { buildManifest } from "../../codegen/manifest.js";
 import { FileHistory } from "../../history/replay/file-history.js";
 import type { Moment } from "../../history/replay/index/track.js";
 import { instantText, orUnknown, UnknownHistory } from "../../history/replay/unknown-history.js";
@@ -6,10 +7,20 @@ import { contentHash } from "../../runtime/typescript/content-hash.js";
 import { CorruptStateError } from "../../runtime/typescript/errors.js";
 import { getOwn } from "../../runtime/typescript/json-value.js";
 import { RUN_FILE } from "../../runtime/typescript/layout.js";
+import { isImplied } from "../../runtime/typescript/manifest.js";
+import { type LaterChange, verdictOn } from "../../runtime/typescript/rollback-rule.js";
+import { TASKS_PIECE } from "../../runtime/typescript/tasks-settings.js";
 import { differs } from "./compare.js";
 import { momentOf, NOW, type Point, pointText } from "./point.js";
+import { boardObstacle, restoredContent } from "./section-rollback.js";
 import { loggedFiles, type Past, runOf, type Selector, type Target, targetOf, targetsIn } from "./target.js";
-import { displayText, type PastValue, valueAt, valueAtMoment } from "./value-at.js";
+import { displayText, type PastValue, valueAt } from "./value-at.js";
+
+const REASONS = {
+  "append-only": "It is append-only, so its records stay.",
+  "read-only": "It is read-only, so it is not the fleet's to change.",
+  "outside-edit": "It was edited outside the accessors, perhaps before that point, so that edit is kept.",
+};
 
 /** One piece, or without a selector every piece. */
 export interface RollbackRequest {
@@ -48,8 +59,7 @@ export interface RollbackPlan {
 
 export function planRollback(past: Past, request: RollbackRequest): RollbackPlan {
   const { selector, to, run } = request;
-  if (!past.outline.spec)
-    throw new Refusal("A rollback needs the fleet's spec, by which it validates what it commits.");
+  if (!past.spec) throw new Refusal("A rollback needs the fleet's spec, with no errors, to validate what it commits.");
   if (!selector) return planAll(past, request);
 
   const target = targetOf(past, selector);
@@ -58,7 +68,9 @@ export function planRollback(past: Past, request: RollbackRequest): RollbackPlan
   if (to.kind === "run" && target.run !== undefined) {
     throw new Refusal(`Each run has its own file of ${target.label}. Roll it back to one of that file's revisions.`);
   }
-  const step = stepTo(past, target, valueAt(past, target, to, run), runOf(past, target.run ?? run));
+  const step = stepTo(past, target, restorable(past, target, valueAt(past, target, to, run)), runOf(past, target.run ?? run));
+  const disorder = boardObstacle(buildManifest(past.spec!), past.outline.root, [step]);
+  if (disorder) throw new Refusal(`${target.label} cannot be rolled back alone. ${disorder} Roll all state back instead.`);
   return { request, destination: `revision ${step.rev}`, steps: [step], left: [] };
 }
 
@@ -72,42 +84,59 @@ function planAll(past: Past, request: RollbackRequest): RollbackPlan {
       : pointText(to);
   const plan: RollbackPlan = { request, destination, steps: [], left: [] };
 
+  let boardFault: string | undefined;
   for (const target of loggedFiles(past).flatMap((file) => targetsIn(past, file, run))) {
-    const isOfAnotherRun = target.run !== undefined && target.run !== run;
-    if (isOfAnotherRun || target.piece!.concurrency === "read-only" || !isWrittenSince(past, target, moment)) continue;
-    const old = obstacleTo(past, target, run) ?? orUnknown(() => valueInRun(past, target, moment, run));
-    if (typeof old === "string" || old instanceof UnknownHistory) {
-      plan.left.push({ label: target.label, reason: typeof old === "string" ? old : old.message });
-    } else if (differs({ target, from: currentValue(past, target), to: old })) {
-      plan.steps.push(stepTo(past, target, old, run));
-    }
+    if (target.run !== undefined && target.run !== run) continue;
+    const outcome = orUnknown(() => planPiece(past, target, moment, run));
+    const { step, reason } = outcome instanceof UnknownHistory ? { step: undefined, reason: outcome.message } : outcome;
+    if (step) plan.steps.push(step);
+    if (reason === undefined) continue;
+    plan.left.push({ label: target.label, reason });
+    if (target.piece!.name === TASKS_PIECE) boardFault ??= `${target.label} cannot go back with the others.`;
   }
-  return plan;
+  boardFault ??= boardObstacle(buildManifest(past.spec!), past.outline.root, plan.steps);
+  if (boardFault === undefined) return plan;
+  const steps = plan.steps.filter(({ piece }) => piece !== TASKS_PIECE);
+  return { ...plan, steps, left: [...plan.left, { label: "The task board", reason: boardFault }] };
 }
 
-/** What an earlier run left in a piece that each run resets was never this run's value. */
-function valueInRun(past: Past, target: Target, moment: Moment, run: string): PastValue {
-  const value = valueAtMoment(past, target, moment);
-  const { write } = value;
-  const isLeftOver = write && write.op !== "external" && write.run !== run && isResetEachRun(past, target);
-  return isLeftOver ? { bytes: null, rev: 0, caveats: [] } : value;
+/** The runtime's rule decides, as it does for `rollbackBefore`. */
+function planPiece(past: Past, target: Target, moment: Moment, run: string): { step?: RollbackStep; reason?: string } {
+  const { name, concurrency } = target.piece!;
+  const { rev, kept } = verdictOn(name, concurrency, laterChanges(past, target, moment));
+  const reason = kept && REASONS[kept];
+  if (rev === undefined) return { reason };
+  const obstacle = obstacleTo(past, target, run);
+  if (obstacle) return { reason: obstacle };
+  const old = restorable(past, target, valueAt(past, target, { kind: "revision", rev }));
+  return { reason, step: differs({ target, from: currentValue(past, target), to: old }) ? stepTo(past, target, old, run) : undefined };
+}
+
+/** Up to the first that is the piece's own, after which none can change the verdict. */
+function laterChanges({ history }: Past, { file, piece, format }: Target, moment: Moment): LaterChange[] {
+  if (format === "records") {
+    const appends = history.index.track("append", file);
+    return appends.positionAt(moment) < appends.length - 1 ? [{ piece: piece!.name, op: "append", rev: 0 }] : [];
+  }
+  const revisions = new FileHistory(history, file);
+  const changes: LaterChange[] = [];
+  for (let position = revisions.positionAt(moment); ; position++) {
+    revisions.requireNoneLostAfter(position, { time: Infinity });
+    if (position === revisions.last) return changes;
+    const { piece: written, op, rev, before, after } = revisions.revision(position + 1);
+    changes.push({ piece: written, op, rev, before, after });
+    if (written === piece!.name && op !== "external" && op !== "reset") return changes;
+  }
+}
+
+function restorable(past: Past, target: Target, old: PastValue): PastValue {
+  const bytes = restoredContent(past, target, old.bytes, currentValue(past, target).bytes);
+  return bytes ? { ...old, bytes } : old;
 }
 
 function startedAgent({ history }: Past, { place }: Moment): string {
   const starts = history.index.track("lifecycle");
   return history.eventOf(starts.at(starts.positionAt({ place: place! + 1, time: undefined }))!).agent;
-}
-
-function isWrittenSince({ history }: Past, { file, piece, format }: Target, moment: Moment): boolean {
-  if (format === "records") {
-    const appends = history.index.track("append", file);
-    return appends.positionAt(moment) < appends.length - 1;
-  }
-  const revisions = new FileHistory(history, file);
-  const position = revisions.track.positionAt(moment);
-  const isAheadOfLog = (history.stored.head(file)?.rev ?? 0) > revisions.revAt(revisions.last);
-  const hasLostRevisions = revisions.revAt(revisions.last) - revisions.revAt(position) > revisions.last - position;
-  return isAheadOfLog || hasLostRevisions || revisions.lastWriteOf(piece!.name, revisions.last) > position;
 }
 
 function obstacleTo(past: Past, target: Target, run: string): string | undefined {
@@ -116,7 +145,7 @@ function obstacleTo(past: Past, target: Target, run: string): string | undefined
     const pieces = targetsIn(past, file).map(({ label }) => label);
     return pieces.length > 0 ? `Name one of its pieces: ${pieces.join(", ")}.` : "It is no piece of the spec.";
   }
-  if (piece.concurrency === "append-only") return "It is append-only, so its records stay.";
+  if (piece.concurrency === "append-only") return REASONS["append-only"];
   const sharers = targetsIn(past, file).map((each) => past.spec && getOwn(past.spec.state, each.piece!.name));
   if (sharers.some((each) => each?.history === "hashes")) return "Its history keeps only hashes.";
   const current = runOf(past);
@@ -131,7 +160,7 @@ function isResetEachRun({ spec, history }: Past, { piece, run }: Target): boolea
 
 function stepTo(past: Past, target: Target, old: PastValue, run: string): RollbackStep {
   const { piece, name, file, label } = target;
-  if (old.rev === undefined || (old.rev === 0 && old.bytes))
+  if (old.rev === undefined || (old.rev === 0 && old.bytes && !isImplied(piece!.name)))
     throw new Refusal(`That is no logged revision of ${label}.`);
   const now = currentValue(past, target);
   const [wasPartial, isPartial] = [old.write?.status === "partial", now.write?.status === "partial"];

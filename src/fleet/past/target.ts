@@ -4,6 +4,7 @@ import type { History } from "../../history/replay/history.js";
 import { expandTemplate, matchTemplate } from "../../runtime/typescript/path-template.js";
 import { requireSegment } from "../../runtime/typescript/piece-type.js";
 import { DEFAULT_RUN } from "../../runtime/typescript/run-file.js";
+import { memberName } from "../diagnosis/implied-pieces.js";
 import type { Subject } from "../diagnosis/subject.js";
 import { listFleet } from "../state/listing.js";
 import { currentRun } from "../state/live-invocations.js";
@@ -100,7 +101,7 @@ function memberOf(past: Past, piece: PieceOutline, chosenRun: string | undefined
   const isCollection = piece.template.includes("{name}");
   if (name !== undefined && !isCollection) throw new Refusal(`${piece.name} is not a collection. Leave out --name.`);
   if (!isCollection) return pieceTarget(piece, run, undefined);
-  if (name !== undefined) return pieceTarget(piece, run, requireSegment("A member's name", name));
+  if (name !== undefined) return pieceTarget(piece, run, requireSegment("A member's name", memberName(piece.name, name)));
 
   const members = allFiles(past).flatMap((file) => matchTemplate(piece.template, file, { run })?.name ?? []);
   const listed = members.slice(0, 20).join(", ") + (members.length > 20 ? ", …" : "");

@@ -30,8 +30,11 @@ export interface StaleLock {
 }
 
 export interface FileFault {
-  /** `edited`, `deleted`: it is not what its last commit left. `torn`: a line of records is not JSON. */
-  kind: "edited" | "deleted" | "misfit" | "torn";
+  /**
+   * `edited`, `deleted`: it is not what its last commit left. `torn`: a line of records is not JSON. `appended`: the log
+   * has no append of a record.
+   */
+  kind: "edited" | "deleted" | "misfit" | "torn" | "appended";
   /** Absolute, and relative to the root. */
   path: string;
   file: string;
@@ -41,4 +44,7 @@ export interface FileFault {
   reason?: string;
   /** How many of the file's lines have this fault. */
   count?: number;
+  /** Of a record that was appended: its place, and the file's modification time. */
+  offset?: number;
+  modified?: number;
 }

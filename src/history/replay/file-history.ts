@@ -97,7 +97,7 @@ export class FileHistory {
     return `${lacking} ${lacking.startsWith("revisions") ? "have" : "has"} expired`;
   }
 
-  private requireNoneLostAfter(position: number, moment: Moment): void {
+  requireNoneLostAfter(position: number, moment: Moment): void {
     const [entry, next] = [this.track.at(position), this.track.at(position + 1)];
     if (entry && entry.place === moment.place) return;
     const lastLost = next ? next.rank - 1 : this.lastUnlogged(moment);

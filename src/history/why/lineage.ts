@@ -1,4 +1,6 @@
 import { posix } from "node:path";
+import { KNOWLEDGE_PIECE } from "../../runtime/typescript/knowledge-settings.js";
+import { isImplied } from "../../runtime/typescript/manifest.js";
 import { matchTemplate } from "../../runtime/typescript/path-template.js";
 import type { Ledger } from "../checks/ledger/ledger.js";
 import { RecentMap } from "../checks/ledger/recent-map.js";
@@ -7,6 +9,7 @@ import type { Present } from "../checks/present.js";
 import type { Occurrence, Report, Watcher } from "../checks/rule.js";
 import { RULES } from "../checks/rules/rules.js";
 import type { Step } from "../checks/step.js";
+import { Deliveries } from "./deliveries.js";
 import type { Question } from "./why-graph.js";
 
 const REMEMBERED_WRITES = 25_000;
@@ -29,6 +32,7 @@ export class Lineage {
   lostAnswer = false;
   readonly origins = new RecentMap<Write, Origin>(REMEMBERED_WRITES, () => (this.lostAnswer = true));
   readonly faults = new WeakMap<object, { rule: string; occurrence: Occurrence }[]>();
+  private readonly deliveries = new Deliveries();
   private readonly watchers: { watcher: Watcher; report: Report }[];
 
   /** Nothing is noted of the writes after the step whose order is `until`. */
@@ -42,7 +46,9 @@ export class Lineage {
     });
     for (const { watcher } of this.watchers) ledger.observe(watcher);
     ledger.observe({
+      step: (step) => this.deliveries.step(step),
       write: (write, revision, previous) => {
+        this.deliveries.write(write, revision);
         if (write.step.order <= until) this.origins.set(write, this.originOf(write, previous));
         if (answers(write, question)) this.consider(write, revision, question);
       },
@@ -61,11 +67,14 @@ export class Lineage {
     [this.answer, this.resetBy, this.lostAnswer] = [revision, undefined, false];
   }
 
-  private originOf({ use, by }: Write, previous: Revision): Origin {
+  private originOf(write: Write, previous: Revision): Origin {
+    const { use, by } = write;
     // What an invocation wrote itself was made from its earlier reads, which are here already.
-    const reads = (by?.reads?.values() ?? []).filter(({ revision }) => revision.write?.by !== by);
+    const reads = [...(by?.reads?.values() ?? []), ...this.deliveries.before(write)].filter(({ revision }) => revision.write?.by !== by);
     const earlier = previous.write;
-    const buildsOn = use.kind !== "write" || (use.exact && use.op === "update");
+    // A task, a handoff or a memory owes nothing to the one before it in its file.
+    const standsAlone = use.kind === "append" && isImplied(use.piece ?? "") && use.piece !== KNOWLEDGE_PIECE;
+    const buildsOn = (use.kind !== "write" && !standsAlone) || (use.exact && use.op === "update");
     const isOwn = by !== undefined && earlier?.by === by;
     const base =
       !earlier || earlier.use.op === "reset" ? undefined : isOwn ? this.origins.get(earlier)?.base : previous;

@@ -11,6 +11,7 @@ import {
   type Revision,
   type Write,
 } from "./records.js";
+import { LoggedAppends } from "./logged-appends.js";
 import { PieceMap } from "./piece-map.js";
 import { revisionRead, revisionWritten } from "./revisions.js";
 import { StateFiles } from "./state-files.js";
@@ -86,6 +87,7 @@ export class Ledger {
   private write(step: Step, use: Use, by: Invocation | undefined): void {
     const piece = this.files.pieceOf(step, use);
     if (use.inferred && !isNews(use, piece.recent.at(-1)!.write, by)) return;
+    if (use.offset !== undefined) (piece.file.appends ??= new LoggedAppends()).add(use.offset, use.bytes!, step);
     const write: Write = { step, use, piece, by, informed: false };
     const placed = revisionWritten(piece, write);
     if (!placed) return;

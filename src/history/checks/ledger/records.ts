@@ -2,6 +2,7 @@
 // invocation to what it read: a finding keeps its evidence alive, and would then keep the whole history.
 import type { Step, Use } from "../step.js";
 import type { DeclaredPiece } from "./declarations.js";
+import type { LoggedAppends } from "./logged-appends.js";
 import type { PieceMap } from "./piece-map.js";
 
 /** One execution of an agent. Where a log does not tell them apart, all that a role does at once in a run. */
@@ -33,6 +34,8 @@ export interface StateFile {
   last: Write | undefined;
   /** The run that last read it. */
   readIn: string | undefined;
+  /** Set once the accessors have appended to it. */
+  appends: LoggedAppends | undefined;
 }
 
 export interface Piece {

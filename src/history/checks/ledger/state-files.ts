@@ -1,5 +1,6 @@
 import { isAbsolute, relative, sep } from "node:path";
 import { isInside } from "../../../base/real-path.js";
+import { isImplied } from "../../../runtime/typescript/manifest.js";
 import { expandTemplate } from "../../../runtime/typescript/path-template.js";
 import type { Step, Use } from "../step.js";
 import type { Declarations } from "./declarations.js";
@@ -40,7 +41,7 @@ export class StateFiles {
 
   private addFile(path: string, use: Use): StateFile {
     const declared = this.declarations.inFile(path, use.exact ? use.piece : undefined);
-    return this.files.add(path, { path, declared, pieces: [], last: undefined, readIn: undefined });
+    return this.files.add(path, { path, declared, pieces: [], last: undefined, readIn: undefined, appends: undefined });
   }
 }
 
@@ -61,7 +62,7 @@ function addPiece(file: StateFile, name: string | undefined): Piece {
     declared: file.declared.find((declared) => declared.name === name),
     recent: [newRevision(inherited?.rev, inherited?.write)],
     firstWriter: whole?.firstWriter,
-    shared: name === undefined && file.declared.length > 0,
+    shared: name === undefined ? file.declared.length > 0 : isImplied(name),
   };
   file.pieces = file.pieces.length === 0 ? [piece] : [...file.pieces.slice(-MAX_PIECES_IN_FILE), piece];
   return piece;

@@ -1,3 +1,5 @@
+import { HANDOFFS_PIECE } from "../../../runtime/typescript/handoffs-settings.js";
+import { isObject } from "../../../runtime/typescript/json-value.js";
 import { RecentMap } from "../ledger/recent-map.js";
 import { changesValue } from "../ledger/records.js";
 import { when } from "../phrases.js";
@@ -21,7 +23,12 @@ interface Chain {
 export const handoffCycle: Rule = {
   name: "handoff-cycle",
   severity: "warning",
-  watch(report) {
+  watch(report, { declarations: { spec } }) {
+    // The spec may allow more rounds, and the accessors refuse the one after those.
+    const allowed = spec?.handoffs?.maxRounds ?? 0;
+    const [idleRounds, busyRounds] = [Math.max(IDLE_ROUNDS, allowed), Math.max(BUSY_ROUNDS, allowed + 1)];
+    /** As each of the accessors' handoffs left it, since the next names the one that it follows. */
+    const chainsAfter = new RecentMap<unknown, Chain>(REMEMBERED_CHAINS);
     const chains = new RecentMap<string, Chain>(REMEMBERED_CHAINS);
     /** How often the state has changed, in the runs that have handoffs. */
     const runs = new RecentMap<string | undefined, { changes: number }>(REMEMBERED_CHAINS);
@@ -31,10 +38,15 @@ export const handoffCycle: Rule = {
       hasHandoffs = true;
       const { changes } = runs.get(step.run) ?? runs.set(step.run, { changes: 0 });
       const key = `${step.run}\n${step.task}`;
-      const chain = chains.get(key) ?? chains.set(key, { path: [], circles: new Map() });
+      const payload = step.source?.isOwn ? step.source.payload() : undefined;
+      const { id, follows } = isObject(payload) ? payload : {};
+      const chain = follows === undefined ? (chains.get(key) ?? chains.set(key, copyOf())) : copyOf(chainsAfter.get(follows));
       const circle = extend(chain.path, step);
-      if (!circle) return;
+      if (circle) countRound(chain, circle, step, changes);
+      if (id !== undefined) chainsAfter.set(id, copyOf(chain));
+    }
 
+    function countRound(chain: Chain, circle: Step[], step: Step, changes: number): void {
       const agents = circle.map(({ agent }) => agent);
       const group = agents.toSorted().join("\n");
       if (chain.circles.size > MAX_CHAIN_LENGTH) chain.circles.clear();
@@ -43,14 +55,14 @@ export const handoffCycle: Rule = {
       tally.rounds++;
       tally.idleRounds = tally.changes === changes ? tally.idleRounds + 1 : 1;
       tally.changes = changes;
-      const isIdle = tally.idleRounds >= IDLE_ROUNDS;
-      if (tally.isReported || !(isIdle || (step.task !== undefined && tally.rounds >= BUSY_ROUNDS))) return;
+      const isIdle = tally.idleRounds >= idleRounds;
+      if (tally.isReported || !(isIdle || (step.task !== undefined && tally.rounds >= busyRounds))) return;
 
       tally.isReported = true;
       const work = step.task === undefined ? "Work" : `Task ${step.task}`;
       const route = [...agents, agents[0]].join(" → ");
       const describe = () => ({
-        sentence: `${work} went round ${route} ${tally.rounds} times${isIdle ? `, and ${when(step)} the state had not changed for ${IDLE_ROUNDS} rounds` : ""}`,
+        sentence: `${work} went round ${route} ${tally.rounds} times${isIdle ? `, and ${when(step)} the state had not changed for ${idleRounds} rounds` : ""}`,
         evidence: circle,
       });
       report({ group, at: step, describe });
@@ -61,12 +73,16 @@ export const handoffCycle: Rule = {
         if (step.action === "handoff" && step.agent !== undefined) handoff(step);
       },
       write({ step, use }, _revision, previous) {
-        const run = hasHandoffs ? runs.get(step.run) : undefined;
+        const run = hasHandoffs && use.piece !== HANDOFFS_PIECE ? runs.get(step.run) : undefined;
         if (run && changesValue(use, previous.write?.use)) run.changes++;
       },
     };
   },
 };
+
+function copyOf({ path, circles }: Chain = { path: [], circles: new Map() }): Chain {
+  return { path: [...path], circles: new Map([...circles].map(([group, tally]) => [group, { ...tally }])) };
+}
 
 /** Adds a handoff to a path. If it returns to an agent on the path, gives that circle and takes it out. */
 function extend(path: Step[], step: Step): Step[] | undefined {

@@ -3,12 +3,14 @@ import type { Write } from "../ledger/records.js";
 import { kindOf, when, who } from "../phrases.js";
 import type { Description, Rule } from "../rule.js";
 import type { Step } from "../step.js";
+import { reportOutsideAppends } from "./outside-appends.js";
 
 /** A file changed, and no logged write accounts for it. */
 export const outsideWrite: Rule = {
   name: "outside-write",
   severity: "warning",
-  watch(report, { declarations, files }) {
+  watch(report, ledger) {
+    const { declarations, files } = ledger;
     const isExpected = (pieces: readonly DeclaredPiece[]): boolean => pieces.some((piece) => piece.hasExternalWriter);
 
     return {
@@ -17,8 +19,9 @@ export const outsideWrite: Rule = {
         const describe = use.op === "external" ? recordedEdit(write) : brokenChain(write);
         if (describe && !isExpected(piece.file.declared)) report({ group: kindOf(piece), at: step, piece, describe });
       },
-      present({ fileFaults }, reportNow) {
-        const edits = fileFaults.filter(({ kind }) => kind === "edited" || kind === "deleted");
+      present(present, reportNow) {
+        reportOutsideAppends(ledger, present, reportNow);
+        const edits = present.fileFaults.filter(({ kind }) => kind === "edited" || kind === "deleted");
         const lastWrites = new Map(edits.length > 0 ? files.all().map(({ path, last }) => [path, last]) : []);
         for (const fault of edits) {
           const pieces = declarations.inFile(fault.file);

@@ -1,3 +1,4 @@
+import { isImplied } from "../../../runtime/typescript/manifest.js";
 import { hashText } from "../hash-text.js";
 import { isAgent } from "../ledger/invocations.js";
 import type { Piece, Write } from "../ledger/records.js";
@@ -41,7 +42,8 @@ export const stateLoop: Rule = {
     return {
       write(write, _revision, { write: earlier }) {
         const { step, use, piece } = write;
-        const value = earlier && valueOf(write);
+        // A task that returns to the board, or a second round of phases, makes a move that the spec allows.
+        const value = earlier && !isImplied(piece.name ?? "") && valueOf(write);
         if (!value) return;
         const trail = trailOf(write, earlier);
         const { values, returns } = trail;
