@@ -189,3 +189,53 @@ test("the accessors' events mean the same when their keys come in another order"
   writeFileSync(path("events.jsonl"), `${reversed.join("\n")}\n`);
   expect(await said()).toEqual(asWritten);
 });
+
+test("a record that was appended by hand is found, and one whose writer was cut short before logging it is not", async () => {
+  const { start, open, root, path, text } = fleetWith(
+    { notes: shared("notes.jsonl", { concurrency: "append-only" }) },
+    { "notes.jsonl": "0" },
+  );
+  const note = (value: number) =>
+    open()
+      .agent("a")
+      .run((me: any) => me.state.notes.append(value));
+  const outside = async () => (await findingsIn(root)).filter(({ rule }) => rule === "outside-write");
+  await note(1);
+  appendFileSync(path("notes.jsonl"), '\n{"torn');
+  await note(2);
+  const cutShort = await start("b");
+  appendFileSync(path("notes.jsonl"), "3\n");
+  await note(4);
+  expect(await outside()).toEqual([]);
+
+  await cutShort.state.notes.append(5);
+  expect(await outside()).toMatchObject([
+    { line: 6, count: 1, message: expect.stringContaining("Line 6 of notes.jsonl was appended") },
+  ]);
+  await cutShort.complete();
+  appendFileSync(path("notes.jsonl"), "6");
+  expect(await outside()).toMatchObject([{ count: 2, repeats: [{ line: 9 }] }]);
+  writeFileSync(path("notes.jsonl"), text("notes.jsonl").slice(0, 4));
+  expect(await outside()).toMatchObject([{ message: expect.stringContaining("notes.jsonl was edited") }]);
+});
+
+test("every event of a declared type is held to its schema, however like the last it looks", async () => {
+  const schema = {
+    type: "object",
+    required: ["tool"],
+    properties: { tool: { type: "string" }, ms: { type: "integer" }, mode: { enum: ["x"] } },
+  };
+  const { root, path } = fleetWith({}, {}, { events: { types: { called: { schema } } } });
+  const fitting = { tool: "t", ms: -1, mode: "x", more: "y" };
+  const payloads = [
+    fitting,
+    fitting,
+    { ...fitting, ms: 1.5 },
+    { ...fitting, mode: "y" },
+    { ...fitting, tool: 1 },
+    { ms: 1 },
+    fitting,
+  ];
+  writeFileSync(path("events.jsonl"), handWritten(payloads.map((payload) => ["a called", payload])));
+  expect(await findingsIn(root)).toMatchObject([{ rule: "schema", line: 3, count: 4 }]);
+});

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test, vi } from "vitest";
 import { Diagnosis } from "../../src/fleet/diagnosis/diagnosis.js";
+import { FleetDiagnosis } from "../../src/fleet/diagnosis/fleet-logs.js";
 import { subjectOfFleet } from "../../src/fleet/diagnosis/subject.js";
 import { fleetOfFolder } from "../../src/fleet/fleet.js";
 import { Ledger } from "../../src/history/checks/ledger/ledger.js";
@@ -98,4 +99,23 @@ test("a scan can be cancelled", async () => {
   const report = follow(folderWith(Array(10_000).fill(READ)), stop.signal).report();
   stop.abort();
   await expect(report).rejects.toThrow(/abort/i);
+});
+
+test("a fleet with no spec is checked in the logs of all its agents and runs", async () => {
+  const [written, read] = handWritten([
+    ["a writes", { file: "f", status: "partial" }],
+    ["b reads", "f"],
+  ]).split(/(?<=\n)/);
+  const root = workspace(
+    Object.fromEntries(
+      [1, 2].flatMap((run) => [
+        [`runs/${run}/a.jsonl`, written],
+        [`runs/${run}/b.jsonl`, read],
+      ]),
+    ),
+  );
+  const diagnosis = new FleetDiagnosis(subjectOfFleet(fleetOfFolder(root, join(root, "runs/2/b.jsonl"))));
+  await diagnosis.catchUp();
+  const files = (await diagnosis.report()).findings.map(({ file }) => file);
+  expect(files).toEqual([join(root, "runs/2/b.jsonl"), join(root, "runs/1/b.jsonl")]);
 });

@@ -1,64 +1,20 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { cpSync, existsSync, utimesSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { buildSync } from "esbuild";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { ensurePython } from "../../scripts/python.js";
 import { generateAccessors } from "../../src/codegen/generate.js";
-import { compact } from "../../src/history/compact/compactor.js";
 import { openManifest } from "../../src/runtime/typescript/fleet.js";
 import { loadSpec } from "../../src/spec/spec-file.js";
 import { CLI } from "../support/cli.js";
 import { workspace } from "../support/workspace.js";
 import { allEvents, blobsIn, blobTexts, json, lostBlobs, namesIn, retainedFleet } from "./aged-fleet.js";
+import { ageLock, agentScript, compactIn, launch, node, pausedAt } from "./interrupting.js";
 
-const INTERRUPT = join(import.meta.dirname, "interrupt.cjs");
-const compactIn = (root: string) => compact(loadSpec(join(root, "state-spec.json")));
-
-function launch(root: string, [program, ...args]: string[], env = {}) {
-  const cache = workspace();
-  const child = spawn(program!, args, {
-    cwd: root,
-    env: { ...process.env, FLEETSTATE_CACHE_DIR: cache, ROOT: root, ...env },
-  });
-  onTestFinished(() => void child.kill("SIGKILL"));
-  const output = { stdout: "", stderr: "" };
-  child.stdout.on("data", (data) => (output.stdout += data));
-  child.stderr.on("data", (data) => (output.stderr += data));
-  const ended = once(child, "close").then(([status]) => ({ status, ...output }));
-  const resume = () => (child.stdin.end("\n"), ended);
-  return { child, output, ended, resume };
-}
-
-const node = (...args: string[]) => [process.execPath, "--require", INTERRUPT, ...args];
-
-async function pausedAt(step: string, root: string, ...args: string[]) {
-  const paused = launch(root, node(...args), { AT: step, ACT: "pause" });
-  await expect.poll(() => paused.output.stderr).toContain("struck");
-  return paused;
-}
-
-/** Spares the wait for a dead or paused compaction's lock to go stale. */
-function ageLock(root: string): void {
-  const lock = join(root, ".fleet/compact.lock");
-  if (existsSync(lock)) utimesSync(lock, 0, 0);
-}
-
-/** A script in which `me` is the agent `a`. */
-function agentScript(fleet: { manifest: object }, body: string): string {
-  const outfile = join(workspace(), "agent.mjs");
-  const contents = `import { openManifest } from "../../src/runtime/typescript/fleet.js";
-    await openManifest(${JSON.stringify(fleet.manifest)}, { root: "." }).agent("a").run(async (me) => { ${body} });`;
-  buildSync({
-    stdin: { contents, resolveDir: import.meta.dirname },
-    bundle: true,
-    platform: "node",
-    format: "esm",
-    outfile,
-  });
-  return outfile;
-}
+/** The first step of each kind. `npm run soak` strikes before every call. */
+const isSampled = (step: string, index: number, steps: string[]) =>
+  process.env.FLEETSTATE_SOAK !== undefined || steps.findIndex((other) => kindOf(other) === kindOf(step)) === index;
+const kindOf = (step: string) =>
+  step.replace(/[\da-f-]{32,}|\d{8}T\d+/g, "").replace(/^(open|write\w*|fchmod) .*/, "write");
 
 test("killed before each call that changes a file, it loses nothing, and the next one finishes", async () => {
   const fleet = retainedFleet({ keepDays: 35 });
@@ -77,13 +33,15 @@ test("killed before each call that changes a file, it loses nothing, and the nex
   const outcome = (root: string) => ({ events: allEvents(root), blobs: blobsIn(root), own: namesIn(root, ".fleet") });
   const kept = allEvents(fleet.root).filter(({ run_id }) => run_id === "day-1");
   const reference = copy();
-  await compactIn(reference);
+  const trace = join(workspace(), "trace");
+  await launch(reference, node(CLI, "compact"), { TRACE: trace }).ended;
+  const steps = readFileSync(trace, "utf8").trimEnd().split("\n");
 
   const struck: string[] = [];
-  for (let at = 0; ; at++) {
+  for (const [at, step] of steps.entries()) {
+    if (!isSampled(step, at, steps)) continue;
     const root = copy();
-    const { status, stderr } = await launch(root, node(CLI, "compact"), { AT: `${at}` }).ended;
-    if (status === 0) break;
+    const { stderr } = await launch(root, node(CLI, "compact"), { AT: `${at}` }).ended;
     expect(stderr).toMatch(/^struck/);
     struck.push(stderr);
     expect(allEvents(root).slice(-kept.length), stderr).toEqual(kept);
@@ -123,7 +81,7 @@ test("a second compaction waits for the first, and fences one that is held up fo
   const lock = join(root, ".fleet/compact.lock");
   const first = await pausedAt("rename events.jsonl", root, CLI, "compact");
   utimesSync(lock, new Date(2100, 0), new Date(2100, 0));
-  const refused = await launch(root, node(CLI, "compact")).ended;
+  const refused = await launch(root, node(CLI, "compact"), { HASTE: "50" }).ended;
   expect(refused).toMatchObject({ status: 1, stderr: expect.stringContaining("Another compaction holds") });
   expect(namesIn(root, ".fleet/archive")).toEqual([]);
 
@@ -212,7 +170,7 @@ test.each([
     launch(root, [process.execPath, agentScript(fleet, TYPESCRIPT_WRITER)]),
   ];
   await expect.poll(() => fleet.events("started").length).toBe(2);
-  for (let rotations = 0; rotations < 12;) {
+  for (let rotations = 0; rotations < (process.env.FLEETSTATE_SOAK ? 48 : 6);) {
     const compactions = await Promise.all([compactIn(root), compactIn(root)]);
     rotations += compactions.filter(({ rotated }) => rotated).length;
     expect(writers.map(({ child }) => child.exitCode)).toEqual([null, null]);

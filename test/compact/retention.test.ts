@@ -1,4 +1,4 @@
-import { appendFileSync, chmodSync, closeSync, openSync, rmSync, statSync, writeSync } from "node:fs";
+import { appendFileSync, chmodSync, closeSync, openSync, rmSync, statSync, writeFileSync, writeSync } from "node:fs";
 import { expect, test } from "vitest";
 import { failure } from "../runtime/open-fleet.js";
 import { fleetstate } from "../support/cli.js";
@@ -113,11 +113,14 @@ test("rollbackBefore finds a start in a compressed segment, and restores from th
 });
 
 test("a revision whose bytes the patches cannot give keeps its patches", async () => {
-  const { daysAgo, cli, start, root } = retainedFleet();
+  const { daysAgo, cli, start, root, path, text } = retainedFleet();
   await daysAgo(30, async (me) => {
     await me.state.plan.write({ a: 1, b: 1 });
     await me.state.plan.write({ b: 2, a: 1 });
   });
+  // As a program would log it whose patches leave out the order of keys.
+  const patch = '"patch":[{"op":"replace","path":"/plan/b","value":2}]';
+  writeFileSync(path("events.jsonl"), text("events.jsonl").replace(/"patch":\[.*?\]/, patch));
   await daysAgo(1, (me) => me.state.plan.write({ b: 3, a: 1 }));
   cli("compact");
   expect(allEvents(root).filter(({ payload }) => payload.snapshot)).toHaveLength(2);

@@ -1,9 +1,10 @@
-import { appendFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { LogPanel } from "../../scripts/vscode/log-panel.js";
 import { StateTree } from "../../scripts/vscode/state-tree.js";
-import { handWritten, type Line } from "../checks/logs.js";
+import { handWritten, type Line, specWith } from "../checks/logs.js";
+import { writeFiles } from "../support/workspace.js";
 import { useVsCode } from "./support/vscode.js";
 
 const PATIENCE = { timeout: 60_000 };
@@ -71,4 +72,25 @@ test("the checks can be stopped and started, and a finding goes when its cause d
   await expect.poll(problems, PATIENCE).toContain(SENTENCE);
   writeFileSync(join(folder, "events.jsonl"), BEFORE);
   await workbench.page.getByText("No problems have been detected").waitFor();
+});
+
+test("a fleet with a log for each agent is checked across them", async () => {
+  const { folder } = vscode;
+  rmSync(join(folder, "events.jsonl"));
+  writeFiles(folder, { "state.json": {}, "logs/researcher.jsonl": BEFORE, "logs/writer.jsonl": AFTER });
+  await expect.poll(problems, PATIENCE).toContain(SENTENCE);
+  expect(await problems()).toMatch(/writer.jsonl.*researcher.jsonl/s);
+});
+
+test("a file that does not parse is one problem", async () => {
+  const { workbench, folder } = vscode;
+  const tree = new StateTree(workbench);
+  const piece = { file: "results/research.json", writers: ["a"], concurrency: "single-writer" };
+  writeFiles(folder, { ...specWith({ research: piece }), "results/research.json": '{"findings": [' });
+  await expect.poll(() => tree.text(), PATIENCE).toMatch(/schema, results\/research.json cannot be read/);
+  const count = workbench.page
+    .locator(".markers-panel .monaco-list-row", { hasText: /^research.json/ })
+    .locator(".monaco-count-badge");
+  await expect.poll(() => count.innerText(), PATIENCE).toBe("1");
+  await vscode.screenshot("checks-corrupt");
 });

@@ -1,12 +1,14 @@
-import { existsSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Locator } from "playwright-core";
 import { expect, test } from "vitest";
 import { LogPanel } from "../../scripts/vscode/log-panel.js";
 import { StateTree } from "../../scripts/vscode/state-tree.js";
 import { TimeTravel } from "../../scripts/vscode/time-travel.js";
+import { WhyView } from "../../scripts/vscode/why.js";
 import { buildManifest } from "../../src/codegen/manifest.js";
 import { openManifest } from "../../src/runtime/typescript/fleet.js";
+import { editedText } from "../../src/spec/edits/spec-edit.js";
 import { loadSpec } from "../../src/spec/spec-file.js";
 import { workspace } from "../support/workspace.js";
 import { finishedDemo } from "./support/finished-demo.js";
@@ -14,7 +16,23 @@ import { useVsCode } from "./support/vscode.js";
 
 const PATIENCE = { timeout: 60_000 };
 
-const vscode = useVsCode({}, { prepare: finishedDemo });
+function event(daysAgo: number, type: string): string {
+  const timestamp = new Date(Date.now() - daysAgo * 86_400_000).toISOString();
+  return `${JSON.stringify({ timestamp, agent_id: "writer", run_id: "r", event_type: type, payload: {} })}\n`;
+}
+
+/** The example after its two nights, with a retention and two events that are past it. */
+async function prepare(folder: string) {
+  await finishedDemo(folder);
+  const { file, text, root } = loadSpec(join(folder, "state-spec.json"));
+  writeFileSync(file, editedText(text, [{ op: "set", path: ["events", "retention"], value: { keepDays: 7 } }]));
+  const log = join(root, "events.jsonl");
+  writeFileSync(log, event(30, "ancient") + event(20, "old") + event(1, "recent") + readFileSync(log, "utf8"));
+}
+
+// The window is untrusted until the test of that, so all before it also show that looking needs no trust.
+const settings = { "security.workspace.trust.startupPrompt": "never", "window.dialogStyle": "custom" };
+const vscode = useVsCode({}, { prepare, askForTrust: true, settings });
 const tree = () => new StateTree(vscode.workbench);
 const spec = () => loadSpec(join(vscode.folder, "state-spec.json"));
 const text = (file: string) => readFileSync(join(spec().root, file), "utf8");
@@ -36,7 +54,77 @@ async function hoverOver(target: Locator) {
   return locate(".monaco-hover:visible", /changed/).innerText({ timeout: 8000 });
 }
 
+test("the blank article leads to the rate limit in at most three clicks", async () => {
+  const { workbench } = vscode;
+  const { page } = workbench;
+  const tree = new StateTree(workbench);
+  await tree.show();
+  await page.evaluate(`addEventListener("click", () => (window.clicks = (window.clicks ?? 0) + 1), true)`);
+  await tree.expand("results");
+  await tree.act("Why This Value?", "results", "article.md");
+
+  const why = await WhyView.of(workbench, "results/article.md");
+  expect(await why.verdict.innerText()).toMatch(
+    /researcher wrote results\/research.json as partial .*\(rate limited\)/,
+  );
+  expect(await why.suspect.innerText()).toMatch(/research.json.*researcher wrote it.*partial: rate limited/s);
+  expect(await why.titles()).toEqual(["results/article.md", "brief.json", "results/research.json"]);
+  expect(await why.step("article.md").innerText()).toContain("empty");
+  expect([1, 2, 3]).toContain(await page.evaluate("window.clicks"));
+  await vscode.screenshot("why-article");
+});
+
+test("a step links to its event in the log", async () => {
+  const why = await WhyView.of(vscode.workbench, "results/article.md");
+  await why.button("Show the event").click();
+  const log = await LogPanel.inPanel(vscode.workbench);
+  await expect.poll(() => log.detail.innerText(), PATIENCE).toMatch(/researcher · state_written.*rate limited/s);
+  await vscode.screenshot("why-with-log");
+});
+
+test("the graph is walked by keyboard, and any step can be asked about in turn", async () => {
+  const { workbench } = vscode;
+  let why = await WhyView.of(workbench, "results/article.md");
+  await why.selected.press("ArrowUp");
+  await expect.poll(() => why.detail.innerText(), PATIENCE).toContain("writer read results/research.json");
+
+  await why.suspect.click();
+  await why.button("Ask Why of This").click();
+  why = await WhyView.of(workbench, "results/research.json");
+  expect(await why.titles()).toEqual(["results/research.json", "brief.json"]);
+  await why.button("Back").click();
+  await WhyView.of(workbench, "results/article.md");
+});
+
+test("it is offered in an editor and in the explorer, on files that agents wrote", async () => {
+  const { workbench } = vscode;
+  const { page } = workbench;
+  await workbench.run("View: Toggle Panel Visibility");
+  await workbench.open("results/reviews.jsonl");
+  await page.locator(".editor-actions").getByRole("button", { name: "Why This Value?" }).click();
+  const why = await WhyView.of(workbench, "results/reviews.jsonl");
+  expect(await why.verdict.first().innerText()).toContain("rate limited");
+  await vscode.screenshot("why-reviews");
+
+  await workbench.run("View: Show Explorer");
+  await page.locator(".explorer-folders-view").getByText("state.json", { exact: true }).click({ button: "right" });
+  await page.getByRole("menuitem", { name: "Why This Value?" }).hover();
+  await page.keyboard.press("Enter");
+  await WhyView.of(workbench, "progress in state.json");
+  await workbench.run("Preferences: Toggle between Light/Dark Themes");
+  await workbench.webview("body.vscode-light .why .card");
+  await vscode.screenshot("why-light");
+});
+
+test("a piece that nobody wrote says so", async () => {
+  const { workbench } = vscode;
+  await workbench.run("Fleet State: Why This Value?");
+  await workbench.pick("brief");
+  await workbench.webview('.why :text("The log shows no write of brief")');
+});
+
 test("the tree's tooltips and the editor's hover say who last changed a field", async () => {
+  await vscode.workbench.run("View: Close All Editors");
   await tree().show();
   await tree().expand("progress", "errors");
   const row = (await tree().row("errors", "0")).locator(".label-name");
@@ -49,6 +137,41 @@ test("the tree's tooltips and the editor's hover say who last changed a field", 
   const field = locate(".view-line span span", '"review"').first();
   await expect.poll(() => hoverOver(field), PATIENCE).toMatch(/Last\schanged\sby\seditor\s\(run\snight-2/);
   await vscode.screenshot("history-hover");
+});
+
+test("the hover's links lead to the revisions and to the past, where an untrusted workspace offers no rollback", async () => {
+  const { workbench } = vscode;
+  const field = locate(".view-line span span", '"review"').first();
+  const follow = async (link: string) => {
+    await expect.poll(() => hoverOver(field), PATIENCE).toContain(link);
+    await locate(".monaco-hover:visible a", link).click();
+  };
+  const offered = () => locate(".quick-input-list .label-name").allInnerTexts();
+  await follow("Revisions");
+  await locate(".quick-input-title", "Revisions of progress").waitFor();
+  await workbench.pick("Revision");
+  await expect.poll(offered).toContainEqual(expect.stringContaining("Show All State as of Then"));
+  expect((await offered()).join()).not.toContain("Roll Back");
+  await workbench.page.keyboard.press("Escape");
+
+  await follow("State as of then");
+  const travel = await TimeTravel.of(workbench);
+  expect(await travel.status()).toMatch(/editor wrote progress.* · night-2/s);
+  expect(await travel.frame.getByRole("button", { name: /Roll Back|Fork/, disabled: false }).count()).toBe(0);
+  await travel.button("Back to Now").click();
+  await presentShows();
+
+  await workbench.page.keyboard.press("F1");
+  await locate(".quick-input-box input").fill(">Fleet State: R");
+  await expect.poll(offered).toContainEqual(expect.stringContaining("Show Revisions"));
+  expect((await offered()).join()).not.toMatch(/Roll Back|Fork a Run/);
+  await workbench.run("Workspaces: Manage Workspace Trust");
+  await locate(".workspace-trust-editor .monaco-button", /^Trust/)
+    .first()
+    .click();
+  await locate(".statusbar-item", "Restricted Mode").waitFor({ state: "hidden" });
+  await workbench.page.keyboard.press("Escape");
+  await workbench.run("View: Close All Editors");
 });
 
 test("the slider moves the tree through the past, and a click opens a file as it was", async () => {
@@ -144,7 +267,6 @@ test("a rollback shows its diff and asks, refuses if the piece moved meanwhile, 
 
 test("everything rolls back to before an agent started, and history still rebuilds the files", async () => {
   const { workbench } = vscode;
-  await workbench.run("Preferences: Toggle between Light/Dark Themes");
   await workbench.run("Fleet State: Roll Back All State");
   await workbench.pick("Before researcher started");
   await locate(".monaco-dialog-box", /back to just before researcher started.*reviews stays as it is/s).waitFor();
@@ -162,4 +284,30 @@ test("everything rolls back to before an agent started, and history still rebuil
   await expect.poll(() => tree().text(), PATIENCE).toMatch(/^Past: .*run night-1/);
   expect(await travel.frame.evaluate("document.querySelector('main').offsetHeight <= innerHeight")).toBe(true);
   await vscode.screenshot("history-light");
+});
+
+test("Compact Log shows the dry run and asks, and an open panel follows the log through it", async () => {
+  const { workbench } = vscode;
+  const { root: folder } = spec();
+  await workbench.run("Fleet State: Back to Now");
+  await workbench.run("Fleet State: Show Events");
+  const log = await LogPanel.inPanel(workbench);
+  await log.search("type:ancient,old,recent,afterwards");
+  const types = async () => (await log.grid.innerText()).match(/ancient|old|recent|afterwards/g);
+  await expect.poll(types).toEqual(["ancient", "old", "recent"]);
+
+  const dialog = workbench.page.getByRole("dialog").filter({ hasText: "Compact the log of blog-autopilot?" });
+  await workbench.run("Fleet State: Compact Log");
+  await expect.poll(() => dialog.innerText()).toMatch(/Would rotate.*Would delete 2 events.*cannot be brought back/s);
+  await vscode.screenshot("compact-question");
+  await dialog.getByRole("button", { name: "Cancel" }).click();
+  expect(existsSync(join(folder, ".fleet/archive"))).toBe(false);
+
+  await workbench.run("Fleet State: Compact Log");
+  await dialog.getByRole("button", { name: "Compact" }).click();
+  await workbench.notification("Deleted 2 events").waitFor();
+  await expect.poll(types).toEqual(["recent"]);
+  appendFileSync(join(folder, "events.jsonl"), event(0, "afterwards"));
+  await expect.poll(types).toEqual(["recent", "afterwards"]);
+  await vscode.screenshot("compact-done");
 });

@@ -14,15 +14,16 @@ test("after a compaction, history is whole from its snapshot on, and says that t
     6,
     [30, 20],
   ]);
-  expect(cli("blame", "plan", "--at", daysAgo(3)).fields[1]).toMatchObject({
-    agent: null,
-    unknown: expect.any(String),
-  });
+  expect(cli("blame", "plan", "--at", daysAgo(3)).fields).toMatchObject([
+    { path: "", agent: "a", run: "day-20" },
+    { path: "/day", agent: null, unknown: expect.stringContaining("has expired") },
+  ]);
+  expect(cli("blame", "result", "--run", "day-30").fields).toMatchObject([{ agent: "a", run: "day-30" }]);
   for (const piece of ["count", "lines"]) {
     expect(fleetstate(root, ["state", piece, "--at", daysAgo(25)])).toMatchObject({
       status: 1,
       stdout: "",
-      stderr: expect.stringContaining("unknown"),
+      stderr: expect.stringMatching(/unknown.* expired/),
     });
   }
   cli("rollback", "--before", "a", "--yes");

@@ -5,8 +5,8 @@ import { fleetstate } from "../support/cli.js";
 import type { Files } from "../support/workspace.js";
 
 /** A fleet on real files, with the command line run in its folder. */
-export function pastFleet(state: object, files: Files = {}) {
-  const fleet = fleetWith(state, files);
+export function pastFleet(state: object, files: Files = {}, rest: object = {}) {
+  const fleet = fleetWith(state, files, rest);
   const cli = (...args: string[]) => fleetstate(fleet.root, args);
 
   function json(...args: string[]) {

@@ -143,6 +143,14 @@ describe("damaged history", () => {
     });
   });
 
+  test("a patch that was edited is found and never shown, though later ones cover it up", async () => {
+    const fleet = await counted(4);
+    fleet.editLog((lines) => lines.map((line) => line.replace('"value":2', '"value":7')));
+    expect(await fleet.seek(1, 2, 3)).toEqual([1, expect.stringContaining("log has been edited"), 3]);
+    const { ok, findings } = await verifyFleet(subjectOfFleet(fleetOfSpec(loadSpec(fleet.path("state-spec.json")))));
+    expect({ ok, findings }).toMatchObject({ ok: false, findings: [{ rule: "history-damaged", line: 3 }] });
+  });
+
   test("history that begins at a snapshot is whole from there, and unknown before", async () => {
     const fleet = await counted(66);
     fleet.editLog((lines) => lines.slice(lines.findIndex(isRevision(64))));

@@ -1,3 +1,4 @@
+import { sep } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import { isInside } from "../../base/real-path.js";
@@ -58,10 +59,14 @@ export class LiveFindings implements vscode.Disposable {
 
   /** The findings that rest on events of these logs, or of logs in these folders. */
   inLogs(paths: readonly string[]): CheckFinding[] {
-    return [...this.byFleet.values()]
-      .filter(({ subject }) => subject.logs.some((log) => paths.some((path) => isInside(path, log))))
-      .flatMap(({ report }) => report?.findings ?? [])
-      .filter(({ evidence }) => evidence.length > 0);
+    return [...this.byFleet.values()].flatMap(({ subject, report }) => {
+      const isShown = (log: string): boolean => paths.some((path) => isInside(path, log));
+      // The events of a fleet's own log may lie in its archive.
+      const isArchived = (file: string): boolean => subject.logs.some(isShown) && file.includes(`${sep}.fleet${sep}`);
+      return (report?.findings ?? []).filter(({ evidence }) =>
+        evidence.some(({ file }) => isShown(file) || isArchived(file)),
+      );
+    });
   }
 
   /** Cancels any scan, and withdraws all findings. */

@@ -38,9 +38,10 @@ export class Diagnosis {
     return this.log.catchUp();
   }
 
-  async report(): Promise<CheckReport> {
+  /** Without `files`, the state files and locks are not looked at. */
+  async report({ files = true } = {}): Promise<CheckReport> {
     await this.log.catchUp();
-    const onDisk = await this.disk.inspect(this.log.ledger);
+    const onDisk = files ? await this.disk.inspect(this.log.ledger) : { staleLocks: [], fileFaults: [] };
     const present = await this.log.present();
     this.settledAt = present.settledAt;
     const { ledger, attached: checker } = this.log;

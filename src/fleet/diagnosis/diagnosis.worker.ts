@@ -3,9 +3,9 @@ import { isDeepStrictEqual } from "node:util";
 import { parentPort } from "node:worker_threads";
 import { createBirpc } from "birpc";
 import { messageOf } from "../../base/refusal.js";
-import { Diagnosis } from "./diagnosis.js";
 import type { DiagnosisApi, DiagnosisEvents } from "./diagnosis-protocol.js";
 import { explain } from "./explain.js";
+import { FleetDiagnosis, withAllLogs } from "./fleet-logs.js";
 import type { Subject } from "./subject.js";
 
 /** Agents die and leases run out with no change on disk, so this polls. However large the fleet, that takes a twentieth of a core. */
@@ -26,7 +26,7 @@ const api: DiagnosisApi = {
     followed.get(fleetId)?.abort();
     followed.delete(fleetId);
   },
-  explain,
+  explain: (subject, question) => explain(withAllLogs(subject)[0]!, question),
 };
 
 const host = createBirpc<DiagnosisEvents, DiagnosisApi>(api, {
@@ -36,12 +36,12 @@ const host = createBirpc<DiagnosisEvents, DiagnosisApi>(api, {
 });
 
 async function keepChecking(subject: Subject, signal: AbortSignal): Promise<void> {
-  let diagnosis: Diagnosis | undefined;
+  let diagnosis: FleetDiagnosis | undefined;
   let told: unknown;
   while (!signal.aborted) {
     let rest = SHORTEST_REST_MS;
     try {
-      diagnosis ??= new Diagnosis(subject, { signal });
+      diagnosis ??= new FleetDiagnosis(subject, { signal });
       await diagnosis.catchUp();
       const began = performance.now();
       const report = await diagnosis.report();

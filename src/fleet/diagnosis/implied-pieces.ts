@@ -9,19 +9,23 @@ import type { FleetOutline, PieceOutline } from "../state/outline.js";
 
 /** Adds the pieces that the spec's sections imply. `spec` holds only sections that have no errors. */
 export function withImpliedPieces(outline: FleetOutline, spec: Spec | undefined): FleetOutline {
-  const missing = (spec ? impliedPieces(spec) : []).filter(({ name }) => !outline.pieces.some((each) => each.name === name));
-  const pieces = missing.map(({ name, piece: { description, file, format, concurrency, writers, initial } }): PieceOutline => ({
-    name,
-    description,
-    format,
-    concurrency,
-    writers,
-    template: normalizeTemplate(file),
-    initial: initial === undefined ? undefined : JSON.stringify(initial),
-    line: 1,
-    column: 1,
-    escapes: false,
-  }));
+  const missing = (spec ? impliedPieces(spec) : []).filter(
+    ({ name }) => !outline.pieces.some((each) => each.name === name),
+  );
+  const pieces = missing.map(
+    ({ name, piece: { description, file, format, concurrency, writers, initial } }): PieceOutline => ({
+      name,
+      description,
+      format,
+      concurrency,
+      writers,
+      template: normalizeTemplate(file),
+      initial: initial === undefined ? undefined : JSON.stringify(initial),
+      line: 1,
+      column: 1,
+      escapes: false,
+    }),
+  );
   return { ...outline, pieces: [...outline.pieces, ...pieces] };
 }
 

@@ -58,7 +58,16 @@ function soundPart(loaded: LoadedSpec | undefined): Pick<Subject, "spec" | "note
   const types = sound(events.types, "events", "types");
   const fields = sound(events.fields, "events", "fields");
   return {
-    spec: { ...loaded.spec, tasks, knowledge, phases, handoffs, memory: sound(memory, "memory"), state: sound(state, "state"), events: { ...events, types, fields } },
+    spec: {
+      ...loaded.spec,
+      tasks,
+      knowledge,
+      phases,
+      handoffs,
+      memory: sound(memory, "memory"),
+      state: sound(state, "state"),
+      events: { ...events, types, fields },
+    },
     notes: [`${loaded.file} has errors, and nothing is checked against the parts that have them. ${advice}`],
   };
 }

@@ -37,7 +37,13 @@ export function blameOf(past: Past, asked: Target, point: Point, run?: string, r
   const isOnDisk = point.kind === "now" || position === undefined || position === UNWRITTEN;
   const tree = isOnDisk ? blame.ofStored(revisions, found.bytes) : blame.readTo(revisions, position);
   if (!tree) return whole(`The fields of ${target.file} cannot be read or rebuilt, so only its last write is known.`);
-  return { bytes, tree: nodeAt(withSnapshot(tree, past, revisions, position ?? revisions.last), target.piece?.key === undefined ? [] : [target.piece.key]) };
+  return {
+    bytes,
+    tree: nodeAt(
+      withSnapshot(tree, past, revisions, position ?? revisions.last),
+      target.piece?.key === undefined ? [] : [target.piece.key],
+    ),
+  };
 }
 
 /** A compaction keeps each piece's last write. That tells of the piece as a whole, though not of its fields. */

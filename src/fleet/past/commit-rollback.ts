@@ -71,7 +71,10 @@ export function manifestOf({ spec, notes, outline }: Subject): Manifest {
 }
 
 export function typeOf(manifest: Manifest, piece: string): PieceType {
-  return new PieceType(manifest.pieces.find(({ name }) => name === piece)!, manifest);
+  return new PieceType(
+    manifest.pieces.find(({ name }) => name === piece)!,
+    manifest,
+  );
 }
 
 /** A schema may have changed since. Finding that out halfway would leave some pieces rolled back. */

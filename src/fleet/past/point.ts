@@ -71,7 +71,8 @@ export function momentOf(past: Past, point: Point, scope: Pick<Selector, "run" |
     case "run": {
       const number = index.numberOf(point.run);
       const last = steps.at(steps.findBack(({ run }) => run === number));
-      if (!last) throw new UnknownHistory(`The log has no run ${point.run}.${past.history.expiryHint()} ${runsHint(past)}`);
+      if (!last)
+        throw new UnknownHistory(`The log has no run ${point.run}.${past.history.expiryHint()} ${runsHint(past)}`);
       return momentAt(past, last);
     }
     case "before": {
@@ -121,7 +122,9 @@ export function startOf(past: Past, who: string, run: string | undefined): Entry
     agents.add(event.agent);
   }
   const others = agents.size > 0 ? ` These started: ${[...agents].sort().join(", ")}.` : "";
-  throw new UnknownHistory(`The log shows no start of ${who}${run === undefined ? "" : ` in run ${run}`}.${past.history.expiryHint()}${others}`);
+  throw new UnknownHistory(
+    `The log shows no start of ${who}${run === undefined ? "" : ` in run ${run}`}.${past.history.expiryHint()}${others}`,
+  );
 }
 
 function revisionMoment(past: Past, rev: number, of: string | undefined, scope: Partial<Selector>): RunMoment {

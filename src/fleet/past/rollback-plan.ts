@@ -68,9 +68,15 @@ export function planRollback(past: Past, request: RollbackRequest): RollbackPlan
   if (to.kind === "run" && target.run !== undefined) {
     throw new Refusal(`Each run has its own file of ${target.label}. Roll it back to one of that file's revisions.`);
   }
-  const step = stepTo(past, target, restorable(past, target, valueAt(past, target, to, run)), runOf(past, target.run ?? run));
+  const step = stepTo(
+    past,
+    target,
+    restorable(past, target, valueAt(past, target, to, run)),
+    runOf(past, target.run ?? run),
+  );
   const disorder = boardObstacle(buildManifest(past.spec!), past.outline.root, [step]);
-  if (disorder) throw new Refusal(`${target.label} cannot be rolled back alone. ${disorder} Roll all state back instead.`);
+  if (disorder)
+    throw new Refusal(`${target.label} cannot be rolled back alone. ${disorder} Roll all state back instead.`);
   return { request, destination: `revision ${step.rev}`, steps: [step], left: [] };
 }
 
@@ -109,7 +115,10 @@ function planPiece(past: Past, target: Target, moment: Moment, run: string): { s
   const obstacle = obstacleTo(past, target, run);
   if (obstacle) return { reason: obstacle };
   const old = restorable(past, target, valueAt(past, target, { kind: "revision", rev }));
-  return { reason, step: differs({ target, from: currentValue(past, target), to: old }) ? stepTo(past, target, old, run) : undefined };
+  return {
+    reason,
+    step: differs({ target, from: currentValue(past, target), to: old }) ? stepTo(past, target, old, run) : undefined,
+  };
 }
 
 /** Up to the first that is the piece's own, after which none can change the verdict. */

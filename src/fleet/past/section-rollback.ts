@@ -23,10 +23,17 @@ import type { Past, Target } from "./target.js";
 const NOTE = "Rolled back.";
 
 /** What a section's file becomes in place of its old content. Undefined for a piece that the spec declares. */
-export function restoredContent(past: Past, { piece }: Target, old: Buffer | null, now: Buffer | null): Buffer | undefined {
+export function restoredContent(
+  past: Past,
+  { piece }: Target,
+  old: Buffer | null,
+  now: Buffer | null,
+): Buffer | undefined {
   if (piece?.name === PHASE_PIECE) return old ?? printed(JSON.parse(piece.initial!));
   if (piece?.name !== TASKS_PIECE) return undefined;
-  const [then, current] = [old, now].map((bytes) => (bytes ? parsed<Partial<TaskRecord>>(decodeText(bytes)) : undefined));
+  const [then, current] = [old, now].map((bytes) =>
+    bytes ? parsed<Partial<TaskRecord>>(decodeText(bytes)) : undefined,
+  );
   const rules = new TaskRules(tasksSettings(past.spec!)!);
   const record = rules.recordOf(then?.id ?? current?.id ?? "", then);
   if (holderOf(record) === null) return printed(record);
@@ -50,13 +57,20 @@ export function boardObstacle(manifest: Manifest, root: string, steps: readonly 
     if (["ready", "failed"].includes(rules.kindOf(statusOf(id)) ?? "")) continue;
     const isTouched = (other: string): boolean => restored.has(taskKey(id)) || restored.has(taskKey(other));
     const undone = dependsOn.find((other) => isTouched(other) && rules.kindOf(statusOf(other)) !== "done");
-    if (undone !== undefined) return `Task ${id} would be ${statusOf(id)} while ${undone}, which it depends on, is not done.`;
+    if (undone !== undefined)
+      return `Task ${id} would be ${statusOf(id)} while ${undone}, which it depends on, is not done.`;
   }
   return undefined;
 }
 
 /** Commits a step on a task or the phase, with the event that a move has. */
-export async function commitSectionStep(store: Store, type: PieceType, author: Author, step: RollbackStep, ifVersion: number): Promise<Written> {
+export async function commitSectionStep(
+  store: Store,
+  type: PieceType,
+  author: Author,
+  step: RollbackStep,
+  ifVersion: number,
+): Promise<Written> {
   const { piece, name, run, rev: restored } = step;
   const file = type.fileOf(run, name);
   const value: unknown = JSON.parse(step.after);

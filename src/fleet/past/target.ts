@@ -101,7 +101,8 @@ function memberOf(past: Past, piece: PieceOutline, chosenRun: string | undefined
   const isCollection = piece.template.includes("{name}");
   if (name !== undefined && !isCollection) throw new Refusal(`${piece.name} is not a collection. Leave out --name.`);
   if (!isCollection) return pieceTarget(piece, run, undefined);
-  if (name !== undefined) return pieceTarget(piece, run, requireSegment("A member's name", memberName(piece.name, name)));
+  if (name !== undefined)
+    return pieceTarget(piece, run, requireSegment("A member's name", memberName(piece.name, name)));
 
   const members = allFiles(past).flatMap((file) => matchTemplate(piece.template, file, { run })?.name ?? []);
   const listed = members.slice(0, 20).join(", ") + (members.length > 20 ? ", …" : "");

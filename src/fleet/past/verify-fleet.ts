@@ -89,8 +89,7 @@ export function verificationText({ files }: Verification): string[] {
     withResult("hashes") > 0 && `It keeps only hashes of ${countOf(withResult("hashes"), "file")}, and they match.`,
     late[0] &&
       `It begins after the first revision of ${countOf(late.length, "file")}, such as ${late[0].file} at ${late[0].from}.`,
-    total("unconfirmed") > 0 &&
-      `The hashes of ${countOf(total("unconfirmed"), "revision")} cannot confirm them.`,
+    total("unconfirmed") > 0 && `The hashes of ${countOf(total("unconfirmed"), "revision")} cannot confirm them.`,
   ];
   return lines.filter((line) => typeof line === "string");
 }

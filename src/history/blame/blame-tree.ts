@@ -36,7 +36,8 @@ export function blamePatch(root: BlameNode, patch: readonly PatchOperation[], la
   for (const operation of patch) {
     // A patch replaces a whole object to reorder its keys, and a number to respell it.
     const old = operation.op === "replace" ? nodeAt(tree, pointerSteps(operation.path)) : undefined;
-    const changes = old && "value" in operation ? valuePatch(valueOf(old), operation.value, operation.path) : [operation];
+    const changes =
+      old && "value" in operation ? valuePatch(valueOf(old), operation.value, operation.path) : [operation];
     for (const change of changes) tree = blameOperation(tree, change, last);
   }
   return tree;

@@ -48,7 +48,9 @@ export class Replayer {
     try {
       const patched = (this.patched ??= patchedFrom(markSpelling(soundJson(this.base, file, MAX_DEPTH + 1))));
       const marked = markSpelling(text);
-      for (const operation of marked === text ? patch : (JSON.parse(marked) as FleetEvent<StateWritten>).payload.patch!) {
+      for (const operation of marked === text
+        ? patch
+        : (JSON.parse(marked) as FleetEvent<StateWritten>).payload.patch!) {
         const path = markPointer(patched.value, operation.path);
         patched.value = applyPatch(patched.value, [{ ...operation, path }]);
         patched.touchedKeys.add(pointerSteps(path)[0]);
@@ -68,7 +70,8 @@ export class Replayer {
     this.unseen = 0;
     const whole = `${jsonText(patched.value, 2)}\n`;
     const printed = unmarkSpelling(whole);
-    if (contentHash(printed) === this.hash) return this.settle(printed, { ...patched, baseText: whole, touchedKeys: new Set() });
+    if (contentHash(printed) === this.hash)
+      return this.settle(printed, { ...patched, baseText: whole, touchedKeys: new Set() });
     for (const text of otherLayouts(patched, whole)) if (contentHash(text) === this.hash) return this.settle(text);
     if (unseen > 1) return this.retrace();
 
@@ -108,7 +111,9 @@ function* otherLayouts({ baseText, value, touchedKeys }: Patched, whole: string)
   const choices = touchedKeys.size > 0 ? [touchedKeys] : [...printed.keys(), undefined].map((key) => new Set([key]));
   for (const keys of choices) {
     for (const print of [(text: string) => text, (text: string) => asJavaScript(text).replaceAll("\n", "\n  ")]) {
-      const members = [...printed].map(([key, text]) => [key, keys.has(key) ? print(text) : carried.get(key)!] as const);
+      const members = [...printed].map(
+        ([key, text]) => [key, keys.has(key) ? print(text) : carried.get(key)!] as const,
+      );
       yield unmarkSpelling(joinMembers(new Map(members)));
     }
   }

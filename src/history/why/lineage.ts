@@ -70,7 +70,9 @@ export class Lineage {
   private originOf(write: Write, previous: Revision): Origin {
     const { use, by } = write;
     // What an invocation wrote itself was made from its earlier reads, which are here already.
-    const reads = [...(by?.reads?.values() ?? []), ...this.deliveries.before(write)].filter(({ revision }) => revision.write?.by !== by);
+    const reads = [...(by?.reads?.values() ?? []), ...this.deliveries.before(write)].filter(
+      ({ revision }) => revision.write?.by !== by,
+    );
     const earlier = previous.write;
     // A task, a handoff or a memory owes nothing to the one before it in its file.
     const standsAlone = use.kind === "append" && isImplied(use.piece ?? "") && use.piece !== KNOWLEDGE_PIECE;

@@ -92,7 +92,8 @@ function isReordered(before: Record<string, unknown>, after: Record<string, unkn
 
 function identical(a: unknown, b: unknown): boolean {
   if (typeof a !== "object" || a === null) return Object.is(a, b);
-  if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, at) => identical(item, b[at]));
+  if (Array.isArray(a))
+    return Array.isArray(b) && a.length === b.length && a.every((item, at) => identical(item, b[at]));
   if (!isObject(a) || !isObject(b)) return false;
   const [keys, others] = [Object.keys(a), keysOf(b)];
   return keys.length === others.length && keys.every((key, at) => key === others[at] && identical(a[key], b[key]));

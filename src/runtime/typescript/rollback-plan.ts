@@ -36,7 +36,11 @@ export async function planRollback(view: RunView, target: RollbackTarget): Promi
   for (const { changes, ...piece } of pieces) {
     const { name, concurrency } = piece.type.spec;
     const place = { piece: name, name: piece.name ?? null, file: piece.file.path };
-    const { rev, kept } = verdictOn(name, concurrency, changes.filter(({ isEarlier }) => !isEarlier));
+    const { rev, kept } = verdictOn(
+      name,
+      concurrency,
+      changes.filter(({ isEarlier }) => !isEarlier),
+    );
     if (kept) plan.notRestored.push({ ...place, reason: kept });
     const step = rev === undefined ? undefined : await stepTo(view, piece, rev, changes);
     if (step) plan.steps.push({ ...place, ...step });

@@ -22,7 +22,10 @@ const readType = memoized((type) => {
   const isLock = / (lock|locked|unlock|unlocked|mutex) /.test(words);
   const isAftermath = / (received?|accept|accepted|ack|reject|rejected|failed|completed?|done) /.test(words);
   return {
-    isHandoff: / (hand(ed)? ?(off|over)|delegat(e|ed|ion)|transfer(red)?) /.test(words) && !isAftermath && !/ (released?|abandon(ed)?|refused?) /.test(words),
+    isHandoff:
+      / (hand(ed)? ?(off|over)|delegat(e|ed|ion)|transfer(red)?) /.test(words) &&
+      !isAftermath &&
+      !/ (released?|abandon(ed)?|refused?) /.test(words),
     isLock,
     takesLock: isLock && / (acquired?|taken|obtained|granted|locked) |^ lock $/.test(words) && !isAftermath,
     freesLock: isLock && / (released?|unlock|unlocked|freed) /.test(words),

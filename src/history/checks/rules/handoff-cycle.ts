@@ -40,7 +40,8 @@ export const handoffCycle: Rule = {
       const key = `${step.run}\n${step.task}`;
       const payload = step.source?.isOwn ? step.source.payload() : undefined;
       const { id, follows } = isObject(payload) ? payload : {};
-      const chain = follows === undefined ? (chains.get(key) ?? chains.set(key, copyOf())) : copyOf(chainsAfter.get(follows));
+      const chain =
+        follows === undefined ? (chains.get(key) ?? chains.set(key, copyOf())) : copyOf(chainsAfter.get(follows));
       const circle = extend(chain.path, step);
       if (circle) countRound(chain, circle, step, changes);
       if (id !== undefined) chainsAfter.set(id, copyOf(chain));
