@@ -4,8 +4,7 @@ from typing import Any
 
 from .errors import CorruptStateError, HistoryUnavailableError, UsageError, VersionConflictError, unrecorded
 from .event import Operation, Status
-from .json_patch import make_patch
-from .json_value import ABSENT
+from .json_value import ABSENT, canonical
 from .limits import MAX_NOTE_LENGTH, MAX_SAFE_INTEGER
 from .manifest import Concurrency
 from .piece_format import Encoded, Slot, encode_value
@@ -192,7 +191,7 @@ class ValueWriter(ValueReader):
             return
         # None is also what a function gives that forgot to return, and a schema that allows null would let it pass.
         original = slot.value() if slot.is_present else self.piece.spec["initial"]
-        if make_patch(original, plain_copy(self.piece.name, before)):
+        if canonical(original) != canonical(plain_copy(self.piece.name, before)):
             raise UsageError("The function given to update() changed its argument but returned None. Return the value.")
 
     def _require_version(self, current: Snapshot, expected: int) -> None:
