@@ -75,7 +75,22 @@ export function definitionAt(path: JsonPath): z.core.$ZodType | undefined {
   return definition;
 }
 
-function unwrapped(definition: z.core.$ZodType): z.core.$ZodType {
+/** Where the names are declared that the value at `path` is one of, if it is such a name. */
+export function ownerOfNamesAt(path: JsonPath): JsonPath | undefined {
+  const definition = definitionAt(path);
+  const { role, owner } = (definition && roles.get(definition)) ?? {};
+  return role === "agent" || role === "agent-or-all" ? ["agents"] : owner;
+}
+
+/** Whether the object that has the field at `path` is invalid without it. */
+export function isRequired(path: JsonPath): boolean {
+  const owner = definitionAt(path.slice(0, -1));
+  const field = owner instanceof z.ZodObject ? getOwn(owner.shape as z.core.$ZodShape, String(path.at(-1))) : undefined;
+  return field !== undefined && field._zod.optin !== "optional";
+}
+
+/** A definition less what makes it optional. */
+export function unwrapped(definition: z.core.$ZodType): z.core.$ZodType {
   const wraps =
     definition instanceof z.ZodOptional ||
     definition instanceof z.ZodDefault ||

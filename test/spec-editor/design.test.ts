@@ -130,3 +130,26 @@ test("markup in a user's text stays text, in the page and in its diagram", () =>
   piece0_0 -.-> agent1`);
   expect(designPage(spec)).toContain('### "\\]) \\<b\\>\\|\\`\\[x\\](y)%%{a}\n\n\\- x \\`\\`\\` \\# y\n');
 });
+
+test("the diagram and the design page have the sections", () => {
+  const spec = specOf({
+    agents: { a: {}, b: {} },
+    tasks: { writers: ["a"], result: { type: "string" } },
+    knowledge: { settle: "arbiter", arbiter: "b", predicates: { "a|b": { values: "one", required: true } } },
+    phases: { states: { 'x"]': { next: { done: ["b"], gone: ["*"] } }, done: {} } },
+    handoffs: { routes: [{ from: ["a"], to: ["b"] }] },
+  });
+  expect(filesOf(spec)[0]!.holders.map(({ name, writers, readers }) => `${writers} > ${name} > ${readers}`)).toEqual([
+    "a > task board > *",
+    "* > knowledge graph > *",
+    "* > phase > *",
+    "a > handoffs > b",
+  ]);
+  const page = designPage(spec);
+  expect(page).toContain("| in_review | review |  | completed, failed, in_progress, pending |");
+  expect(page).toContain("| a\\|b |  | one | Anything | b | every subject |");
+  expect(page).toContain(
+    'node0["x#34;#93;"]\n  node1(["done"])\n  style node0 stroke-width:3px\n  node0 -->|"b"| node1\n```',
+  );
+  expect(page).toContain("| 4,000 tokens | 3 | 3 | run | none |");
+});

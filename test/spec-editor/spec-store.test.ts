@@ -1,5 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { editedText } from "../../src/spec/edits/spec-edit.js";
+import { parseSpec } from "../../src/spec/parse.js";
+import { DEFAULT_STATUSES } from "../../src/spec/sections/tasks.js";
 import { SpecStore } from "../../src/webview/spec-editor/spec-store.js";
 
 const SPEC = `{
@@ -78,4 +80,16 @@ test("a spec of a newer version takes no edits", () => {
   store.set(["name"], "forms");
   expect([store.current.written.name, store.settled]).toEqual(["demo", true]);
   expect(store.refusal).toMatch(/Upgrade/);
+});
+
+test("an edit inside a section's default writes the rest of that default, and no other", async () => {
+  const { store, document, deliver } = withSlowDocument(SPEC.replace('"demo"', '"demo", "tasks": {}, "phases": {}'));
+  store.type(["tasks", "statuses", "failed", "description"], "G");
+  store.type(["tasks", "statuses", "failed", "description"], "Given up");
+  void store.flush();
+  await deliver();
+  const { tasks, phases } = parseSpec(document.text, "").written;
+  const failed = { ...DEFAULT_STATUSES.failed, description: "Given up" };
+  expect([tasks, phases]).toEqual([{ statuses: { ...DEFAULT_STATUSES, failed } }, {}]);
+  expect(document.changes).toBe(1);
 });

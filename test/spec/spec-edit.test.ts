@@ -161,3 +161,10 @@ describe("for any layout and any edits", () => {
     fc.assert(property, { numRuns: 2000 });
   });
 });
+
+test("a moved property takes the comments inside it along, and the others stay", () => {
+  const lines = ['  "a": { /* first */ "x": 1 }', '  "b": [\n    2 // second\n  ]', '  "c": 3'];
+  const text = (...order: number[]) => `{\n${order.map((index) => lines[index]).join(",\n")}\n}`;
+  const moved = (key: string, to: number) => editedText(text(0, 1, 2), [{ op: "move", path: [key], to }]);
+  expect([moved("a", 2), moved("b", 0), moved("c", 3)]).toEqual([text(1, 2, 0), text(1, 0, 2), text(0, 1, 2)]);
+});

@@ -1,12 +1,11 @@
-import { visibleText } from "../../base/visible-text.js";
 import { mayRead, mayWrite } from "../access.js";
 import type { Piece, Spec } from "../definition.js";
-import { agentLabel, filesOf, type Holder, SHARING } from "./diagram.js";
+import { memoryFile } from "../sections/memory.js";
+import { coordinationBlocks } from "./coordination-page.js";
+import { filesOf, type Holder, SHARING } from "./diagram.js";
+import { type Block, mermaidBlock, names, plain, section, table } from "./markdown.js";
 import { mermaidOf } from "./mermaid.js";
-import { fieldsOf, requiredOf } from "./schema-changes.js";
-import { isNullable, keywordsOf, kindOf, KINDS, sharedName } from "./schema-kind.js";
-
-type Block = string | undefined;
+import { SCHEMA_HEADER, schemaRows, schemaTable } from "./schema-table.js";
 
 /** The spec as a Markdown page for a design review. The same spec gives the same bytes. */
 export function designPage(spec: Spec): string {
@@ -17,7 +16,7 @@ export function designPage(spec: Spec): string {
   const blocks: Block[] = [
     `# ${plain(spec.name)}: state design`,
     plain(spec.description),
-    `\`\`\`mermaid\n${mermaidOf(spec)}\n\`\`\``,
+    mermaidBlock(mermaidOf(spec)),
     "A solid arrow is a write, and a dotted one a read. A writer can always read. Several agents write a contended file.",
     ...section("Agents", [agentsTable(spec, holders)]),
     ...section(
@@ -32,14 +31,8 @@ export function designPage(spec: Spec): string {
       `A writer waits ${backoffMs.initial} to ${backoffMs.max} ms between tries for a lock, and gives up after ${deadlineMs} ms. A lock is taken over after ${leaseMs} ms.`,
     ]),
     ...section("Events", eventBlocks(spec)),
-    ...section("Memory", [
-      table(
-        ["Collection", "Remembers", "Writers", "Readers", "Half-life in days"],
-        Object.entries(spec.memory).map(([name, { description, writers, readers, halfLifeDays }]) => {
-          return [name, description, names(writers), names(readers), halfLifeDays?.toString()];
-        }),
-      ),
-    ]),
+    ...section("Memory", [memoryTable(spec)]),
+    ...coordinationBlocks(spec),
     ...section(
       "Shared schemas",
       Object.entries(spec.$defs).flatMap(([name, schema]) => [`### ${plain(name)}`, schemaTable(schema)]),
@@ -74,6 +67,28 @@ function pieceBlocks({ name, sharing, writers, readers }: Holder, piece: Piece):
   ];
 }
 
+function memoryTable({ memory }: Spec): Block {
+  const rows = Object.entries(memory).map(([name, collection]) => {
+    const { description, writers, readers, halfLifeDays, pieces, model, endpoint } = collection;
+    const embedder = endpoint ? `${model} at ${endpoint.url}` : model;
+    const place = memoryFile(name, collection);
+    return [
+      name,
+      description,
+      names(writers),
+      names(readers),
+      halfLifeDays?.toString(),
+      place,
+      pieces.join(", "),
+      embedder,
+    ];
+  });
+  return table(
+    ["Collection", "Remembers", "Writers", "Readers", "Half-life in days", "File", "Indexes", "Model"],
+    rows,
+  );
+}
+
 function eventBlocks({ events }: Spec): Block[] {
   const extras = Object.entries(events.fields).flatMap(([name, schema]) => schemaRows(schema, name, false));
   return [
@@ -85,62 +100,4 @@ function eventBlocks({ events }: Spec): Block[] {
       schemaTable(schema),
     ]),
   ];
-}
-
-const SCHEMA_HEADER = ["Field", "Type", "Required", "Meaning"];
-
-function schemaTable(schema: unknown): Block {
-  if (schema === undefined) return undefined;
-  const rows = schemaRows(schema, "", true);
-  return table(SCHEMA_HEADER, kindOf(schema) === "group" && rows.length > 1 ? rows.slice(1) : rows);
-}
-
-function schemaRows(schema: unknown, name: string, required: boolean): Block[][] {
-  const { description, items, additionalProperties } = keywordsOf(schema);
-  const kind = kindOf(schema);
-  const child = (field: string): string => (name ? `${name}.${field}` : field);
-  return [
-    [
-      name || "(the value)",
-      typeText(schema),
-      required ? "yes" : "no",
-      typeof description === "string" ? description : "",
-    ],
-    ...Object.entries(fieldsOf(schema)).flatMap(([field, inner]) =>
-      schemaRows(inner, child(field), requiredOf(schema).includes(field)),
-    ),
-    ...(kind === "list" && items !== undefined ? schemaRows(items, `${name}[]`, true) : []),
-    ...(kind === "map" ? schemaRows(additionalProperties, child("*"), true) : []),
-  ];
-}
-
-function typeText(schema: unknown): string {
-  const kind = kindOf(schema);
-  const keywords = keywordsOf(schema);
-  if (kind === "custom") return JSON.stringify(schema);
-  if (kind === "choice") return `One of ${(keywords.enum as string[]).join(", ")}`;
-  const limits = KINDS[kind].limits.filter((limit) => limit in keywords);
-  const notes = limits.map((limit) => `${limit} ${JSON.stringify(keywords[limit])}`);
-  return [sharedName(schema) ?? KINDS[kind].label, ...(isNullable(schema) ? ["or null"] : []), ...notes].join(", ");
-}
-
-function section(title: string, blocks: Block[]): Block[] {
-  return blocks.some(Boolean) ? [`## ${title}`, ...blocks] : [];
-}
-
-function table(header: string[], rows: Block[][]): Block {
-  if (rows.length === 0) return undefined;
-  const lines = [header, header.map(() => "---"), ...rows.map((row) => row.map(plain))];
-  return lines.map((cells) => `| ${cells.join(" | ")} |`).join("\n");
-}
-
-function names(list: string[]): string {
-  return list.map(agentLabel).join(", ") || "none";
-}
-
-/** A user's text on one line, with nothing in it that Markdown would read as markup. */
-function plain(text = ""): string {
-  return visibleText(text.replace(/\s+/g, " ").trim())
-    .replace(/[\\`*[\]<>|~#&$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|:(?=\/\/)/gu, "\\$&")
-    .replace(/^(\d*)([-+=]|(?<=\d)[.)](?= |$))/, "$1\\$2");
 }

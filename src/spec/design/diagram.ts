@@ -2,17 +2,19 @@ import type { JsonPath } from "../../base/json-tree.js";
 import { normalizeTemplate } from "../../runtime/typescript/path-template.js";
 import type { Guarded } from "../access.js";
 import { EVERY_AGENT, type Piece, type Spec } from "../definition.js";
+import { coordinationOf } from "./coordination.js";
 
 export const SHARING = {
   committed: { label: "committed", meaning: "Written by some agents for others to read." },
   "read-only": { label: "shared read-only", meaning: "Given to the agents, and changed by none." },
   private: { label: "private", meaning: "One agent's own: no other may read it." },
   memory: { label: "memory", meaning: "Builds up across runs." },
+  coordination: { label: "coordination", meaning: "Kept by the accessors: tasks, knowledge, the phase or handoffs." },
 };
 
 export type Sharing = keyof typeof SHARING;
 
-/** A piece or a memory collection. Its `writers` and `readers` are the spec's agents, or `*` alone. */
+/** A piece, a memory collection or a section. Its `writers` and `readers` are the spec's agents, or `*` alone. */
 export interface Holder extends Guarded {
   name: string;
   path: JsonPath;
@@ -21,8 +23,9 @@ export interface Holder extends Guarded {
 }
 
 export interface DiagramFile {
-  /** Undefined for the box of memory collections. */
+  /** Undefined for the box of memory collections, and for that of the sections. */
   file?: string;
+  title: string;
   holders: Holder[];
   /** The agents that write any of its pieces, with `*` spelt out. */
   writers: string[];
@@ -30,30 +33,41 @@ export interface DiagramFile {
   contended: boolean;
 }
 
-/** The spec's files in the order written, each with its pieces and who writes and reads them; then its memory. */
+/** The spec's files in the order written, each with its pieces and who writes and reads them; then its memory and sections. */
 export function filesOf(spec: Spec): DiagramFile[] {
   const known = (names: string[]): string[] =>
     names.includes(EVERY_AGENT)
       ? [EVERY_AGENT]
       : [...new Set(names)].filter((name) => Object.hasOwn(spec.agents, name));
-  const groups = new Map<string | undefined, Holder[]>();
-  const add = (file: string | undefined, { writers, readers }: Guarded, rest: Omit<Holder, keyof Guarded>): void => {
-    const holders = groups.get(file) ?? [];
-    groups.set(file, holders);
-    holders.push({ ...rest, writers: known(writers), readers: known(readers) });
-  };
-
-  for (const [name, piece] of Object.entries(spec.state)) {
-    add(normalizeTemplate(piece.file), piece, { name, path: ["state", name], sharing: sharingOf(piece), piece });
-  }
-  for (const [name, collection] of Object.entries(spec.memory)) {
-    add(undefined, collection, { name, path: ["memory", name], sharing: "memory" });
-  }
-  return [...groups].map(([file, holders]) => {
+  const holderOf = ({ writers, readers }: Guarded, rest: Omit<Holder, keyof Guarded>): Holder => ({
+    ...rest,
+    writers: known(writers),
+    readers: known(readers),
+  });
+  const box = (title: string, holders: Holder[], file?: string): DiagramFile => {
     const named = new Set(holders.flatMap((holder) => holder.writers));
     const writers = named.has(EVERY_AGENT) ? Object.keys(spec.agents) : [...named];
-    return { file, holders, writers, contended: file !== undefined && writers.length > 1 };
-  });
+    return { file, title, holders, writers, contended: file !== undefined && writers.length > 1 };
+  };
+
+  const files = new Map<string, Holder[]>();
+  for (const [name, piece] of Object.entries(spec.state)) {
+    const file = normalizeTemplate(piece.file);
+    const holders = files.get(file) ?? [];
+    files.set(file, holders);
+    holders.push(holderOf(piece, { name, path: ["state", name], sharing: sharingOf(piece), piece }));
+  }
+  const memory = Object.entries(spec.memory).map(([name, collection]) =>
+    holderOf(collection, { name, path: ["memory", name], sharing: "memory" }),
+  );
+  const sections = coordinationOf(spec).map((row) =>
+    holderOf(row, { name: row.name, path: [row.section], sharing: "coordination" }),
+  );
+  return [
+    ...Array.from(files, ([file, holders]) => box(file, holders, file)),
+    box("memory", memory),
+    box("coordination", sections),
+  ].filter(({ holders }) => holders.length > 0);
 }
 
 function sharingOf({ concurrency, writers, readers }: Piece): Sharing {

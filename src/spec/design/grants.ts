@@ -1,21 +1,20 @@
 import type { JsonPath } from "../../base/json-tree.js";
-import type { Guarded } from "../access.js";
 import { EVERY_AGENT, type Spec } from "../definition.js";
 import type { SpecEdit } from "../edits/spec-edit.js";
 import { valueAt } from "../problem.js";
 import { editsToSet } from "./value-edits.js";
 
 export interface Grant {
-  /** The piece or the memory collection. */
+  /** What has the list: a piece, a collection, a section, a route or a move. */
   path: JsonPath;
-  list: keyof Guarded;
+  list: string;
   /** An agent, or `*`. */
   agent: string;
   granted: boolean;
 }
 
 /** The names in a list as it is written, so that a piece with a mistake elsewhere can still be edited. */
-export function namesIn(written: unknown, path: JsonPath, list: keyof Guarded): string[] {
+export function namesIn(written: unknown, path: JsonPath, list: string): string[] {
   const names = valueAt(written, [...path, list]) ?? (list === "readers" ? [EVERY_AGENT] : []);
   return Array.isArray(names) ? names.filter((name) => typeof name === "string") : [];
 }

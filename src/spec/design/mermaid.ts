@@ -1,12 +1,14 @@
 import { visibleText } from "../../base/visible-text.js";
 import { EVERY_AGENT, type Spec } from "../definition.js";
 import { agentLabel, filesOf, SHARING, type Sharing } from "./diagram.js";
+import type { Flow } from "./flows.js";
 
 const BRACKETS: Record<Sharing, [open: string, close: string]> = {
   committed: ["[", "]"],
   "read-only": ["[/", "/]"],
   private: ["{{", "}}"],
   memory: ["[(", ")]"],
+  coordination: ["[[", "]]"],
 };
 
 /** The spec as a Mermaid flowchart. Nodes have numbered ids, so a user's name is never more than a label. */
@@ -19,8 +21,8 @@ export function mermaidOf(spec: Spec): string {
 
   const nodes = agents.map((agent) => `${agentIds.get(agent)}([${label(agentLabel(agent))}])`);
   const arrows: string[] = [];
-  for (const [fileIndex, { file = "memory", holders, contended }] of files.entries()) {
-    nodes.push(`subgraph file${fileIndex}[${label(contended ? `${file} (contended)` : file)}]`);
+  for (const [fileIndex, { title, holders, contended }] of files.entries()) {
+    nodes.push(`subgraph file${fileIndex}[${label(contended ? `${title} (contended)` : title)}]`);
     for (const [index, { name, sharing, writers, readers }] of holders.entries()) {
       const id = `piece${fileIndex}_${index}`;
       const [open, close] = BRACKETS[sharing];
@@ -30,7 +32,21 @@ export function mermaidOf(spec: Spec): string {
     }
     nodes.push("end", ...(contended ? [`style file${fileIndex} stroke:#d18616,stroke-width:3px`] : []));
   }
-  return ["flowchart LR", ...[...nodes, ...arrows].map((line) => `  ${line}`)].join("\n");
+  return flowchart([...nodes, ...arrows]);
+}
+
+/** The first state has a thick border, and one from which no move leads is round. */
+export function mermaidOfFlow({ nodes, edges }: Flow): string {
+  const ids = new Map(nodes.map(({ name }, index) => [name, `node${index}`]));
+  return flowchart([
+    ...nodes.map(({ name, isFinal }) => `${ids.get(name)}${isFinal ? `([${label(name)}])` : `[${label(name)}]`}`),
+    ...nodes.filter(({ isInitial }) => isInitial).map(({ name }) => `style ${ids.get(name)} stroke-width:3px`),
+    ...edges.map(({ from, to, label: by }) => `${ids.get(from)} -->${by ? `|${label(by)}|` : ""} ${ids.get(to)}`),
+  ]);
+}
+
+function flowchart(lines: string[]): string {
+  return ["flowchart LR", ...lines.map((line) => `  ${line}`)].join("\n");
 }
 
 /** Mermaid reads HTML, Markdown and its own directives inside a label, so all but plain characters become entities. */

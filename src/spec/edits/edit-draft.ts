@@ -7,6 +7,7 @@ import {
   containerOf,
   type Draft,
   draftOf,
+  endOf,
   type Member,
   newContainer,
   newItem,
@@ -28,6 +29,7 @@ export function editDraft(root: Slot, edit: SpecEdit, source: Source): void {
   const owner = containerAt(root, edit.path.slice(0, -1), source);
   const step = edit.path.at(-1);
   if (!owner || step === undefined) return;
+  if (edit.op === "move") return move(owner, step, edit.to, source);
   if (edit.op !== "rename") return remove(owner, step);
 
   const key = owner.members[indexOf(owner, step)]?.key;
@@ -83,6 +85,19 @@ function remove(owner: Container, step: Step): void {
   for (let index = indexOf(owner, step); index >= 0; index = owner.kind === "array" ? -1 : indexOf(owner, step)) {
     removeMember(owner, index);
   }
+}
+
+/** Kept text is printed in the order in which it stood, so what moves is written anew. */
+function move(owner: Container, step: Step, to: number, source: Source): void {
+  const index = indexOf(owner, step);
+  const { key, value: draft } = owner.members[index] ?? {};
+  if (!key || !draft || to === index || !owner.members[to]) return;
+  const value = valueOfDraft(draft);
+  const member = newProperty(key.name, value);
+  if (draft.kind === "kept")
+    member.value = { kind: "scalar", value, text: source.text.slice(draft.node.offset, endOf(draft.node)) };
+  removeMember(owner, index);
+  insertMember(owner, to, member, source);
 }
 
 /** Changes only what differs, so that the comments and layout inside the old value stay. */

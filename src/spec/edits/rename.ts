@@ -1,7 +1,7 @@
 import type { JsonPath } from "../../base/json-tree.js";
 import { Refusal } from "../../base/refusal.js";
 import { definitionName } from "../../runtime/typescript/json-schema.js";
-import { mentionsIn } from "../places.js";
+import { isRequired, mentionsIn } from "../places.js";
 import { quote, valueAt } from "../problem.js";
 import { nameFault } from "../rules/names.js";
 import { referenceTo, schemasIn, subschemas } from "../schemas-in.js";
@@ -38,7 +38,7 @@ export function renameEdits(written: unknown, path: JsonPath, name: string): Spe
   ];
 }
 
-/** Removes what is at `path`. An agent or a piece leaves every place that names it; a definition in use is refused. */
+/** Removes what is at `path`. What names it is removed too, unless that is a required field; a definition in use is refused. */
 export function removeEdits(written: unknown, path: JsonPath): SpecEdit[] {
   const mentions = mentionsOf(written, path)
     .map((mention) => mention.path)
@@ -49,7 +49,10 @@ export function removeEdits(written: unknown, path: JsonPath): SpecEdit[] {
     throw new Refusal(`${quote(path[1])} is used by ${quote(user)}. Change that schema first.`);
   }
   // Backwards, so that no removal moves an item that is yet to be removed.
-  return [...mentions.reverse(), path].map((each) => ({ op: "remove", path: each }));
+  return [...mentions.filter((mention) => !isRequired(mention)).reverse(), path].map((each) => ({
+    op: "remove",
+    path: each,
+  }));
 }
 
 /** Where the spec mentions by name what is at `path`. */

@@ -7,13 +7,14 @@ import { printDraft } from "./print-draft.js";
 import { sourceOf } from "./source.js";
 
 /**
- * One change to a spec. `set` creates missing parents, and at a list's length it appends. `remove` and `rename` do
- * nothing where nothing is. In a list of edits, each path is read after the edits before it are made.
+ * One change to a spec. `set` creates missing parents, and at a list's length it appends. `move` gives a property
+ * another position in its object. The others do nothing where nothing is. In a list of edits, each path is read after the edits before it are made.
  */
 export type SpecEdit =
   | { op: "set"; path: JsonPath; value: unknown }
   | { op: "remove"; path: JsonPath }
-  | { op: "rename"; path: JsonPath; name: string };
+  | { op: "rename"; path: JsonPath; name: string }
+  | { op: "move"; path: JsonPath; to: number };
 
 export interface TextEdit {
   offset: number;

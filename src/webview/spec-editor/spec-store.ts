@@ -1,6 +1,7 @@
 import type { JsonPath } from "../../base/json-tree.js";
 import { messageOf } from "../../base/refusal.js";
 import { blockerOf } from "../../spec/design/blocker.js";
+import { afterSpellingOut, type LeftOut, withSectionDefaults } from "../../spec/design/section-defaults.js";
 import { editsToSet } from "../../spec/design/value-edits.js";
 import { editedText, type SpecEdit } from "../../spec/edits/spec-edit.js";
 import { type ParsedSpec, parseSpec } from "../../spec/parse.js";
@@ -9,8 +10,10 @@ import type { EditorHost } from "./protocol.js";
 /** Keystrokes in one field that are no further apart than this are one edit, and so one step of undo. */
 const TYPING_PAUSE_MS = 300;
 
+/** Its `written` also has the lists and tables that a section leaves to their defaults. */
 export interface Version extends ParsedSpec {
   text: string;
+  leftOut: LeftOut[];
 }
 
 interface Typing {
@@ -54,8 +57,9 @@ export class SpecStore {
     this.onChange();
   }
 
-  apply(edits: SpecEdit[]): void {
+  apply(wanted: SpecEdit[]): void {
     this.endTyping();
+    const edits = afterSpellingOut(this.current.leftOut, wanted);
     if (this.show(this.current, edits)) this.post(edits);
     this.onChange();
   }
@@ -75,7 +79,7 @@ export class SpecStore {
     const field = JSON.stringify(path);
     if (this.typing?.field !== field) this.endTyping();
     const base = this.typing?.base ?? this.current;
-    const edits = editsToSet(base.written, path, value);
+    const edits = afterSpellingOut(base.leftOut, editsToSet(base.written, path, value));
     if (this.show(base, edits)) {
       clearTimeout(this.typing?.timer);
       this.typing = { field, base, edits, timer: setTimeout(() => this.endTyping(), TYPING_PAUSE_MS) };
@@ -117,5 +121,7 @@ export class SpecStore {
 }
 
 function versionOf(text: string): Version {
-  return { ...parseSpec(text, ""), text };
+  const parsed = parseSpec(text, "");
+  const { filled, leftOut } = withSectionDefaults(parsed.written);
+  return { ...parsed, written: filled, text, leftOut };
 }

@@ -1,14 +1,14 @@
 import type { JSX } from "preact";
 import { useId } from "preact/hooks";
 import type { JsonPath } from "../../../base/json-tree.js";
-import type { Guarded } from "../../../spec/access.js";
 import { EVERY_AGENT } from "../../../spec/definition.js";
 import { grantEdits, namesIn } from "../../../spec/design/grants.js";
 import { keywordsOf } from "../../../spec/design/schema-kind.js";
+import { isRequired } from "../../../spec/places.js";
 import { quote, valueAt } from "../../../spec/problem.js";
 import { useEditor } from "../editor.js";
 import { AgentDot, Editable, Prose } from "./parts.js";
-import { isRequired, type Shape } from "./shape.js";
+import type { Shape } from "./shape.js";
 
 export interface ControlProps {
   path: JsonPath;
@@ -18,35 +18,44 @@ export interface ControlProps {
 }
 
 /** A choice, with what the chosen value means. */
-export function Choice({ path, shape, id, describedBy }: ControlProps): JSX.Element {
-  const { written, store, blocked } = useEditor();
-  const choices: unknown[] = shape.enum ?? [];
-  const value = valueAt(written, path) ?? shape.default;
-  const index = choices.indexOf(value);
-  const mayBeUnset = shape.default === undefined && !isRequired(path);
+export function Choice(props: ControlProps): JSX.Element {
+  const { path, shape } = props;
+  const value = valueAt(useEditor().written, path) ?? shape.default;
   return (
     <>
-      <select
-        id={id}
-        aria-describedby={describedBy}
-        disabled={blocked}
-        value={index >= 0 ? String(value) : value === undefined ? "" : "?"}
-        onChange={({ currentTarget }) => store.set(path, currentTarget.value || undefined)}
-      >
-        {(mayBeUnset || value === undefined) && <option value="">not set</option>}
-        {index < 0 && value !== undefined && (
-          <option value="?" disabled>
-            {quote(value)}
-          </option>
-        )}
-        {shape.enum?.map((choice) => (
-          <option value={choice}>{choice}</option>
-        ))}
-      </select>
+      <ChoiceBox {...props} />
       <div class="meaning">
-        <Prose text={shape.enumDescriptions?.[index]} />
+        <Prose text={shape.enumDescriptions?.[shape.enum?.findIndex((choice) => choice === value) ?? -1]} />
       </div>
     </>
+  );
+}
+
+export function ChoiceBox({ path, shape, id, describedBy, label }: ControlProps & { label?: string }): JSX.Element {
+  const { written, store, blocked } = useEditor();
+  const choices = shape.enum ?? [];
+  const value = valueAt(written, path) ?? shape.default;
+  const chosen = choices.find((choice) => choice === value);
+  const mayBeUnset = shape.default === undefined && !isRequired(path);
+  return (
+    <select
+      id={id}
+      aria-label={label}
+      aria-describedby={describedBy}
+      disabled={blocked}
+      value={chosen ?? (value === undefined ? "" : "?")}
+      onChange={({ currentTarget }) => store.set(path, currentTarget.value || undefined)}
+    >
+      {(mayBeUnset || value === undefined) && <option value="">not set</option>}
+      {chosen === undefined && value !== undefined && (
+        <option value="?" disabled>
+          {quote(value)}
+        </option>
+      )}
+      {choices.map((choice) => (
+        <option value={choice}>{choice}</option>
+      ))}
+    </select>
   );
 }
 
@@ -65,15 +74,15 @@ export function Switch({ path, shape, id, describedBy }: ControlProps): JSX.Elem
   );
 }
 
-/** A list of writers or of readers. A name that is no agent's is shown too, so that it can be taken out. */
-export function AgentPicker({ path }: ControlProps): JSX.Element {
+/** A list of agents. A name that is no agent's is shown too, so that it can be taken out. */
+export function AgentPicker({ path, everyone = "All agents" }: { path: JsonPath; everyone?: string }): JSX.Element {
   const { spec, written, store } = useEditor();
   const owner = path.slice(0, -1);
-  const list = path.at(-1) as keyof Guarded;
+  const list = String(path.at(-1));
   const names = namesIn(written, owner, list);
   const agents = new Set([EVERY_AGENT, ...Object.keys(keywordsOf(written.agents)), ...names]);
   return (
-    <Editable class="agent-picker">
+    <Editable class="check-list">
       {[...agents].map((agent) => (
         <label key={agent}>
           <input
@@ -84,7 +93,7 @@ export function AgentPicker({ path }: ControlProps): JSX.Element {
             }
           />
           {agent !== EVERY_AGENT && <AgentDot agent={agent} />}
-          {agent === EVERY_AGENT ? "All agents" : agent}
+          {agent === EVERY_AGENT ? everyone : agent}
         </label>
       ))}
     </Editable>

@@ -21,6 +21,10 @@ interface EntryProps {
   noun: string;
 }
 
+export interface RowProps extends EntryProps {
+  startsOpen: boolean;
+}
+
 interface AddProps extends EntryProps {
   example?: string;
   starter?: (name: string) => unknown;
@@ -30,7 +34,7 @@ interface AddProps extends EntryProps {
 interface EntriesProps extends AddProps {
   /** Whether a new entry opens, for those that are of no use until more is said. */
   opensNew?: boolean;
-  Row?: (props: EntryProps & { startsOpen: boolean }) => JSX.Element;
+  Row?: (props: RowProps) => JSX.Element;
 }
 
 /** A part of the spec whose keys are the user's names. Rows are known by position, so a renamed one keeps the focus. */
@@ -107,8 +111,17 @@ export function EntryHead(props: EntryProps & { before?: ComponentChildren; afte
   );
 }
 
-function Entry({ path, noun, startsOpen }: EntryProps & { startsOpen: boolean }): JSX.Element {
-  const findings = useEditor().findingsUnder(path);
+interface EntryOptions {
+  /** Fields that have no effect as things stand. They are shown only if they are written. */
+  senseless?: readonly string[];
+  /** What to say of it while it is folded. */
+  gist?: string;
+}
+
+export function Entry({ path, noun, startsOpen, senseless = [], gist }: RowProps & EntryOptions): JSX.Element {
+  const { written, findingsUnder } = useEditor();
+  const findings = findingsUnder(path);
+  const hidden = senseless.filter((field) => valueAt(written, [...path, field]) === undefined);
   const [open, setOpen] = useFold((place) => isWithin(place, path), startsOpen);
   const name = String(path.at(-1));
   const shape = shapeAt(path);
@@ -121,9 +134,10 @@ function Entry({ path, noun, startsOpen }: EntryProps & { startsOpen: boolean })
         after={open && <FindingsMark findings={findings} />}
       />
       <div class="entry-body">
+        {!open && gist && <div class="muted">{gist}</div>}
         {(!open || holdsSchema(shape)) && <Findings findings={findings} />}
         {open && holdsSchema(shape) && <SchemaEditor path={path} />}
-        {open && shape.properties && <Fields path={path} except={["description"]} />}
+        {open && shape.properties && <Fields path={path} except={["description", ...hidden]} />}
         {open && !shape.properties && !holdsSchema(shape) && <Field path={path} label="Value" />}
       </div>
     </div>

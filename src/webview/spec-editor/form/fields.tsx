@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useId } from "preact/hooks";
 import type { JsonPath } from "../../../base/json-tree.js";
+import { isRequired, ownerOfNamesAt } from "../../../spec/places.js";
 import { valueAt } from "../../../spec/problem.js";
 import { isWithin, useEditor, useFold } from "../editor.js";
 import { SchemaEditor } from "../schema/schema-editor.js";
@@ -9,12 +10,13 @@ import { Entries } from "./entries.js";
 import { Findings } from "./findings.js";
 import { InitialValue } from "./initial-value.js";
 import { Items } from "./items.js";
+import { NameChoice, NamePicker } from "./name-pickers.js";
 import { FoldButton, marked, Prose } from "./parts.js";
-import { holdsSchema, isRequired, labelOf, type Shape, shapeAt } from "./shape.js";
+import { holdsSchema, labelOf, type Shape, shapeAt } from "./shape.js";
 import { JSON_VALUE, NUMBER, TEXT, ValueInput } from "./value-input.js";
 
 interface Control {
-  fits: (shape: Shape, name: unknown) => boolean;
+  fits: (shape: Shape, path: JsonPath) => boolean;
   Input: (props: ControlProps) => JSX.Element;
   /** `short` and `long` are one labelled element, of which short ones share a row. A `section` shows its own findings. */
   size: "short" | "long" | "group" | "section";
@@ -41,9 +43,12 @@ const ANY_VALUE: Control = {
 /** The first that fits a field's shape edits it. */
 const CONTROLS: readonly Control[] = [
   { fits: holdsSchema, Input: (props) => <SchemaEditor {...props} />, size: "group" },
-  { fits: (_, name) => name === "writers" || name === "readers", Input: AgentPicker, size: "group" },
-  { fits: (shape, name) => name === "initial" && !shape.type, Input: InitialValue, size: "long" },
-  { fits: (_, name) => name === "description", Input: Box, size: "long" },
+  { fits: (_, path) => ownerOfNamesAt([...path, 0])?.[0] === "agents", Input: AgentPicker, size: "group" },
+  { fits: (_, path) => ownerOfNamesAt([...path, 0]) !== undefined, Input: NamePicker, size: "group" },
+  // A required name, such as that of the predicate that marks a subject, need not be declared.
+  { fits: (_, path) => ownerOfNamesAt(path) !== undefined && !isRequired(path), Input: NameChoice, size: "short" },
+  { fits: (shape, path) => path.at(-1) === "initial" && !shape.type, Input: InitialValue, size: "long" },
+  { fits: (_, path) => path.at(-1) === "description" || path.at(-1) === "model", Input: Box, size: "long" },
   { fits: (shape) => shape.const !== undefined, Input: Constant, size: "short" },
   { fits: (shape) => shape.enum !== undefined, Input: Choice, size: "short" },
   { fits: ({ type }) => type === "boolean", Input: Switch, size: "short" },
@@ -68,7 +73,7 @@ export function Field({ path, label = labelOf(path.at(-1)), explanation }: Field
   const { findingsUnder } = useEditor();
   const id = useId();
   const shape = shapeAt(path);
-  const { Input, size } = CONTROLS.find(({ fits }) => fits(shape, path.at(-1))) ?? ANY_VALUE;
+  const { Input, size } = CONTROLS.find(({ fits }) => fits(shape, path)) ?? ANY_VALUE;
   const isGroup = size === "group" || size === "section";
   return (
     <div
@@ -83,9 +88,27 @@ export function Field({ path, label = labelOf(path.at(-1)), explanation }: Field
       </div>
       <div class="control">
         <Input path={path} shape={shape} id={id} describedBy={`${id}-help`} />
+        <LeaveOut path={path} label={label} />
         {size !== "section" && <Findings findings={findingsUnder(path)} />}
       </div>
     </div>
+  );
+}
+
+/** For an optional part that emptying its boxes would not remove: a group with a required field, or a section's schema. */
+function LeaveOut({ path, label }: { path: JsonPath; label: string }): JSX.Element | null {
+  const { written, store, blocked } = useEditor();
+  const shape = shapeAt(path);
+  const lingers = shape.required?.length || (holdsSchema(shape) && path.at(-1) !== "schema");
+  if (!lingers || isRequired(path) || valueAt(written, path) === undefined) return null;
+  const remove = ({ currentTarget }: MouseEvent): void => {
+    (currentTarget as Element).parentElement?.querySelector<HTMLElement>("input, select")?.focus();
+    store.set(path, undefined);
+  };
+  return (
+    <button type="button" class="link leave-out" disabled={blocked} onClick={remove}>
+      Remove “{label}”
+    </button>
   );
 }
 
@@ -97,14 +120,18 @@ export function Fields({ path, except = [] }: { path: JsonPath; except?: readonl
   return (
     <>
       <Findings findings={strays} />
-      <div class="fields">
-        {names
-          .filter((name) => !except.includes(name))
-          .map((name) => (
-            <Field key={name} path={[...path, name]} />
-          ))}
-      </div>
+      <SomeFields path={path} names={names.filter((name) => !except.includes(name))} />
     </>
+  );
+}
+
+export function SomeFields({ path, names }: { path: JsonPath; names: readonly string[] }): JSX.Element {
+  return (
+    <div class="fields">
+      {names.map((name) => (
+        <Field key={name} path={[...path, name]} />
+      ))}
+    </div>
   );
 }
 

@@ -28,10 +28,6 @@ export function shapeAt(path: JsonPath): Shape {
   }, SPEC_SHAPE);
 }
 
-export function isRequired(path: JsonPath): boolean {
-  return shapeAt(path.slice(0, -1)).required?.includes(String(path.at(-1))) ?? false;
-}
-
 /** Whether the field holds a JSON Schema of the user's. */
 export function holdsSchema(shape: Shape): boolean {
   return shape.allOf?.some(({ $ref }) => $ref === "#/definitions/schema") ?? false;
@@ -49,7 +45,9 @@ export function labelOf(field: string | number | undefined): string {
   const words = String(field)
     .replace(/(?<=[a-z])(?=[A-Z])/g, " ")
     .toLowerCase()
-    .replace(/ (ms|days|megabytes)$/, " ($1)");
+    .replace(/ (ms|days|megabytes)$/, " ($1)")
+    .replace(/^url$/, "URL")
+    .replace(/ env$/, " variable");
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { JsonPath } from "../../../base/json-tree.js";
+import { isNamed } from "../../../spec/rules/names.js";
 import { useEditor } from "../editor.js";
 import { Tabs } from "../form/parts.js";
 import { JSON_VALUE, type Notation, ValueInput } from "../form/value-input.js";
@@ -20,7 +21,7 @@ export function SchemaEditor({ path }: { path: JsonPath }): JSX.Element {
   const { store } = useEditor();
   const [mode, setMode] = useState<(typeof MODES)[number]["value"]>("fields");
   // Leaving out a schema that has a name would remove the name too.
-  const whenEmpty = path.at(-1) === "schema" ? undefined : {};
+  const whenEmpty = isNamed(path) ? {} : undefined;
   return (
     <div class="schema-editor">
       <Tabs label="How to edit the schema" options={MODES} value={mode} onChange={setMode} />

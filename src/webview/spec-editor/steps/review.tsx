@@ -2,11 +2,13 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { hasErrors } from "../../../base/finding.js";
 import type { Target } from "../../../spec/definition.js";
+import { piecesOf } from "../../../spec/pieces.js";
 import { Icon } from "../../kit/icon.js";
 import { useEditor } from "../editor.js";
 import { Findings, summaryOf } from "../form/findings.js";
 import { Items } from "../form/items.js";
 import type { Page } from "../page.js";
+import { SECTION_STEPS } from "../pages.js";
 import { OnDisk } from "./on-disk.js";
 
 const TARGETS: { label: string; value: Target }[] = [
@@ -23,7 +25,7 @@ export const reviewStep: Page = {
   Body: Review,
   shows: (path) => path[0] === "generate",
   progress: ({ spec }) => {
-    if (Object.keys(spec.state).length === 0) return { state: "open", summary: "no pieces yet" };
+    if (Object.keys(piecesOf(spec)).length === 0) return { state: "open", summary: "no pieces yet" };
     if (spec.generate.length === 0) return { state: "open", summary: "no language chosen" };
     return { state: "answered", summary: "ready to generate" };
   },
@@ -54,6 +56,9 @@ function Review(): JSX.Element {
       )}
       <Findings findings={findings} linked />
 
+      <h2>Coordination</h2>
+      <Sections />
+
       <h2>Accessors</h2>
       <p class="muted">Typed code through which agents read and write this state. Add each language that they use.</p>
       <Items
@@ -73,6 +78,22 @@ function Review(): JSX.Element {
       </div>
       <OnDisk round={generations} />
     </>
+  );
+}
+
+function Sections(): JSX.Element {
+  const editor = useEditor();
+  return (
+    <ul class="buttons section-list">
+      {SECTION_STEPS.map(({ id, label, icon = "", progress }) => (
+        <li>
+          <button type="button" class="link" onClick={() => editor.navigator.reveal([id])}>
+            <Icon name={icon} /> {label}
+          </button>
+          : {progress?.(editor).summary}
+        </li>
+      ))}
+    </ul>
   );
 }
 

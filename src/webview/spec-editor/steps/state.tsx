@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import type { JsonPath } from "../../../base/json-tree.js";
 import { countOf } from "../../../base/quantities.js";
 import { defaultsOf, newPiece } from "../../../spec/design/defaults.js";
+import { piecesOf } from "../../../spec/pieces.js";
 import { IconButton } from "../../kit/icon.js";
 import { useEditor } from "../editor.js";
 import { Entries, EntryHead } from "../form/entries.js";
@@ -23,7 +24,7 @@ export const stateStep: Page = {
     const summary = `${countOf(agents, "agent")}, ${countOf(pieces.length, "piece")}`;
     const owned = pieces.every(({ writers, concurrency }) => writers.length > 0 || concurrency === "read-only");
     if (!owned) return { state: "open", summary: "a piece has no writer" };
-    return { state: agents > 0 && pieces.length > 0 ? "answered" : "open", summary };
+    return { state: agents > 0 && Object.keys(piecesOf(spec)).length > 0 ? "answered" : "open", summary };
   },
 };
 

@@ -15,6 +15,7 @@ export const ICONS: Record<Sharing, string> = {
   "read-only": "book",
   private: "eye-closed",
   memory: "database",
+  coordination: "organization",
 };
 
 /** The agent or the piece under the pointer or the focus. Its arrows stand out. */
@@ -72,10 +73,10 @@ function Files({ band, tracing }: { band: Band; tracing: Tracing }): JSX.Element
   const names = (agents: string[]): string => agents.map(agentLabel).join(", ") || "no agent";
   return (
     <div class="column">
-      {band.files.map(({ file = "memory", holders, writers, contended, top }) => (
-        <div class={`file-node ${contended ? "contended" : ""}`} role="group" aria-label={file} style={{ top }}>
-          <div class="file-name" title={file} style={{ height: FILE_HEADER }}>
-            <span class="clipped mono">{file}</span>
+      {band.files.map(({ title, holders, writers, contended, top }) => (
+        <div class={`file-node ${contended ? "contended" : ""}`} role="group" aria-label={title} style={{ top }}>
+          <div class="file-name" title={title} style={{ height: FILE_HEADER }}>
+            <span class="clipped mono">{title}</span>
             {contended && (
               <span class="contention">
                 <Icon name="lock" class="warning" /> {writers.length}

@@ -10,8 +10,8 @@ import { FindingsMark } from "../form/findings.js";
 
 export const ROW_HEIGHT = 28;
 export const RIGHTS = [
-  { list: "readers", letter: "R", verb: "reads", holds: mayRead },
-  { list: "writers", letter: "W", verb: "writes", holds: mayWrite },
+  { list: "readers", letter: "R", verb: "reads", inRoutes: "receives", holds: mayRead },
+  { list: "writers", letter: "W", verb: "writes", inRoutes: "sends", holds: mayWrite },
 ] as const;
 
 interface GridRowProps {
@@ -28,6 +28,8 @@ interface GridRowProps {
 /** One piece's name, and two buttons for each agent. */
 export function GridRow({ row, name, path, guarded, agents, stop, onPoint }: GridRowProps): JSX.Element {
   const { store, navigator, blocked, findingsUnder } = useEditor();
+  // A right to hand off has two ends, so one cell cannot give it.
+  const isRouted = path[0] === "handoffs";
   const at = (column: number): JSX.HTMLAttributes<HTMLButtonElement> => ({
     tabIndex: column === stop ? 0 : -1,
     onPointerDown: () => onPoint({ row, column }),
@@ -35,10 +37,12 @@ export function GridRow({ row, name, path, guarded, agents, stop, onPoint }: Gri
 
   const cell = (agent: string, place: number): JSX.Element => (
     <td>
-      {RIGHTS.map(({ list, letter, verb, holds }, offset) => {
-        const granted = holds(guarded, agent);
-        const fixed = blocked || (list === "readers" && mayWrite(guarded, agent));
-        const label = `${agent === EVERY_AGENT ? "every agent" : agent} ${verb} ${name}`;
+      {RIGHTS.map(({ list, letter, verb, inRoutes, holds }, offset) => {
+        const granted = isRouted
+          ? guarded[list].includes(agent) || guarded[list].includes(EVERY_AGENT)
+          : holds(guarded, agent);
+        const fixed = blocked || isRouted || (list === "readers" && mayWrite(guarded, agent));
+        const label = `${agent === EVERY_AGENT ? "every agent" : agent} ${isRouted ? inRoutes : verb} ${name}`;
         const toggle = (): void => {
           const { spec, written } = store.current;
           if (!fixed) store.apply(grantEdits(spec, written, { path, list, agent, granted: !granted }));
@@ -68,7 +72,8 @@ export function GridRow({ row, name, path, guarded, agents, stop, onPoint }: Gri
     <tr aria-rowindex={row + 2} style={{ height: ROW_HEIGHT }}>
       <th scope="row">
         <button type="button" class="link" title={name} {...at(0)} onClick={() => navigator.reveal(path)}>
-          {path[0] === "memory" && <Icon name="database" label="memory" />} {name}
+          {path[0] === "memory" && <Icon name="database" label="memory" />}
+          {path.length === 1 && <Icon name="organization" label="coordination" />} {name}
         </button>{" "}
         <FindingsMark findings={findingsUnder(path)} />
       </th>

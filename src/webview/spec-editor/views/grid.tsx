@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Guarded } from "../../../spec/access.js";
 import { EVERY_AGENT } from "../../../spec/definition.js";
+import { coordinationOf } from "../../../spec/design/coordination.js";
 import { agentLabel } from "../../../spec/design/diagram.js";
 import { useEditor } from "../editor.js";
 import { AgentDot } from "../form/parts.js";
@@ -30,11 +31,11 @@ export const gridView: Page = {
 export function AccessGrid(): JSX.Element {
   const { spec, navigator } = useEditor();
   const agents = [EVERY_AGENT, ...Object.keys(spec.agents)];
-  const rows = (["state", "memory"] as const)
-    .flatMap((section) =>
-      Object.entries<Guarded>(spec[section]).map(([name, guarded]) => ({ name, guarded, path: [section, name] })),
-    )
-    .map((piece, row) => ({ ...piece, row }));
+  const declared = (["state", "memory"] as const).flatMap((section) =>
+    Object.entries<Guarded>(spec[section]).map(([name, guarded]) => ({ name, guarded, path: [section, name] })),
+  );
+  const sections = coordinationOf(spec).map((row) => ({ name: row.name, guarded: row, path: [row.section] }));
+  const rows = [...declared, ...sections].map((piece, row) => ({ ...piece, row }));
   const [topRow, setTopRow] = useState(0);
   const [cursor, setCursor] = useState({ row: 0, column: 0 });
   const table = useRef<HTMLTableElement>(null);
@@ -67,7 +68,10 @@ export function AccessGrid(): JSX.Element {
 
   return (
     <>
-      <p class="muted">Click R to let an agent read, and W to let it write. A writer can always read.</p>
+      <p class="muted">
+        Click R to let an agent read, and W to let it write. A writer can always read.
+        {spec.handoffs && " For handoffs, W sends and R receives, as their routes say."}
+      </p>
       <div
         class="grid-scroller"
         onScroll={({ currentTarget }) => setTopRow(Math.floor(currentTarget.scrollTop / ROW_HEIGHT))}
