@@ -1,11 +1,13 @@
 import { hasErrors } from "../../base/finding.js";
+import { buildManifest } from "../../codegen/manifest.js";
 import { memoized } from "../../log/dialect/words.js";
 import { segmentsOf } from "../../log/find-logs.js";
-import type { PieceManifest } from "../../runtime/typescript/manifest.js";
+import { isImplied, type PieceManifest } from "../../runtime/typescript/manifest.js";
 import type { LoadedSpec } from "../../spec/spec-file.js";
 import { fleetOfSpec } from "../fleet.js";
 import { groupedBy } from "../infer/file-groups.js";
 import { Sampler } from "../infer/sampler.js";
+import { sectionTraces } from "../infer/section-traces.js";
 import { storedFiles } from "../infer/stored-files.js";
 import { surveyLog } from "../infer/survey-log.js";
 import { outlineOf, type PieceOutline } from "../state/outline.js";
@@ -16,6 +18,7 @@ import { EventVersions } from "./event-versions.js";
 import { type Commits, historyMisfits, noteCommit } from "./history-misfits.js";
 import type { Scan } from "./scan.js";
 import { schemaChecker } from "./schema-checker.js";
+import { sectionDrift } from "./section-drift.js";
 import { specChanges } from "./spec-changes.js";
 import { storedMisfits } from "./stored-misfits.js";
 import { undeclaredAccess, undeclaredAgents, undeclaredEvents } from "./undeclared-access.js";
@@ -45,9 +48,14 @@ export async function scanDrift(loaded: LoadedSpec): Promise<DriftReport> {
       if (before) noteCommit(commits, event);
     },
   });
+  const declared = outlineOf(fleet);
+  const implied = buildManifest(spec).pieces.filter(({ name }) => isImplied(name));
+  const outline = {
+    ...declared,
+    pieces: [...declared.pieces.filter(({ name }) => !isImplied(name)), ...implied.map(outlineOfManifest)],
+  };
   // A piece that has moved is looked for in its old place too.
-  const outline = outlineOf(fleet);
-  const pieces = [...outline.pieces, ...(before?.pieces ?? []).map(formerOutline)];
+  const pieces = [...outline.pieces, ...(before?.pieces ?? []).map(outlineOfManifest)];
   const { files, uses, notes: listing } = storedFiles({ ...outline, pieces }, [], facts);
 
   const scope = new Scope(outline);
@@ -64,6 +72,11 @@ export async function scanDrift(loaded: LoadedSpec): Promise<DriftReport> {
     files,
     piecesOf,
     filesOf: (piece) => held.get(piece)?.map(({ file }) => file) ?? [],
+    traces: sectionTraces(
+      files.filter((file) => piecesOf(file).length === 0),
+      uses,
+      before?.pieces,
+    ),
     sampler: new Sampler(root),
     check,
     checkBefore: schemaChecker(before?.$defs ?? {}),
@@ -74,6 +87,7 @@ export async function scanDrift(loaded: LoadedSpec): Promise<DriftReport> {
     ...storedMisfits(scan),
     ...historyMisfits(scan, commits),
     ...specChanges(scan, commits),
+    ...sectionDrift(scan),
     ...versions.problems(scan),
     ...[undeclaredAgents, undeclaredAccess, undeclaredState, undeclaredEvents].flatMap((find) => [...find(scan)]),
     ...(await outdatedAccessors(loaded, scan.notes)),
@@ -82,6 +96,6 @@ export async function scanDrift(loaded: LoadedSpec): Promise<DriftReport> {
   return { findings: findings.sort((a, b) => a.line - b.line), notes: [...new Set(scan.notes)] };
 }
 
-function formerOutline({ name, file, key, format, concurrency, writers }: PieceManifest): PieceOutline {
+function outlineOfManifest({ name, file, key, format, concurrency, writers }: PieceManifest): PieceOutline {
   return { name, template: file, key, format, concurrency, writers, line: 1, column: 1, escapes: false };
 }

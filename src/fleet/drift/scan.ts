@@ -4,6 +4,7 @@ import type { Piece } from "../../spec/definition.js";
 import type { LoadedSpec } from "../../spec/spec-file.js";
 import type { LogFacts, Use } from "../infer/log-facts.js";
 import type { Sampler } from "../infer/sampler.js";
+import type { SectionTrace } from "../infer/section-traces.js";
 import type { Kind } from "../infer/stored-content.js";
 import type { Checker } from "./schema-checker.js";
 
@@ -18,6 +19,8 @@ export interface Scan {
   /** The names of the pieces that a file holds. */
   piecesOf: (file: string) => string[];
   filesOf: (piece: string) => string[];
+  /** The files that a section kept, and that none of this spec's pieces has. */
+  traces: SectionTrace[];
   sampler: Sampler;
   check: Checker;
   checkBefore: Checker;

@@ -5,6 +5,7 @@ import { EVERY_AGENT, type Piece } from "../../spec/definition.js";
 import type { SpecEdit } from "../../spec/edits/spec-edit.js";
 import { quote, setFix, warning } from "../../spec/problem.js";
 import { nameFault } from "../../spec/rules/names.js";
+import { reservedEventTypes } from "../../spec/sections/sections.js";
 import { draftEventType } from "../infer/draft-events.js";
 import { groupedBy } from "../infer/file-groups.js";
 import type { Use } from "../infer/log-facts.js";
@@ -23,8 +24,10 @@ export function* undeclaredAgents(scan: Scan): Iterable<DriftProblem> {
   }
 }
 
-export function* undeclaredEvents({ facts, loaded }: Scan): Iterable<DriftProblem> {
+export function* undeclaredEvents({ facts, loaded, traces }: Scan): Iterable<DriftProblem> {
+  const ofSections = [...reservedEventTypes(loaded.spec), ...traces.flatMap(({ eventTypes }) => eventTypes)];
   for (const [type, { count, file, line }] of facts.types) {
+    if (ofSections.includes(type)) continue;
     if (Object.hasOwn(loaded.spec.events.types, type) || nameFault(["events", "types"], type)) continue;
     const message = `The log has ${countOf(count, "event")} of the type ${quote(type)}, which the spec does not declare, so accessors could not emit it.`;
     const fix = setFix(

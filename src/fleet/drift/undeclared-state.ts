@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { countOf } from "../../base/quantities.js";
 import { matchTemplate, normalizeTemplate } from "../../runtime/typescript/path-template.js";
 import type { SpecEdit } from "../../spec/edits/spec-edit.js";
+import { placedPieces } from "../../spec/pieces.js";
 import { quote, warning } from "../../spec/problem.js";
 import { claimOf } from "../../spec/rules/claims.js";
 import { nameFault } from "../../spec/rules/names.js";
@@ -24,7 +25,9 @@ export function* undeclaredState(scan: Scan): Iterable<DriftProblem> {
     runs: facts.runs,
     agents: new Set([...facts.agents.keys()].filter((agent) => !nameFault(["agents"], agent))),
     names: new Set(Object.keys(loaded.spec.state)),
-    claims: [loaded.spec.events.file, ...pieces.map(([, { file }]) => file)].flatMap((file) => claimOf("", file) ?? []),
+    claims: [loaded.spec.events.file, ...placedPieces(loaded.spec).map(({ piece }) => piece.file)].flatMap(
+      (file) => claimOf("", file) ?? [],
+    ),
     notes,
   };
   // What a moved piece left behind is reported with that piece.
@@ -33,7 +36,10 @@ export function* undeclaredState(scan: Scan): Iterable<DriftProblem> {
     file === scan.before?.events.file ||
     formers.some((former) => (key === undefined || former.key === key) && matchTemplate(former.file, file));
 
-  const unknownFiles = files.filter((file) => piecesOf(file).length === 0 && !wasDeclared(file));
+  const ofSections = new Set(scan.traces.flatMap((trace) => trace.files));
+  const unknownFiles = files.filter(
+    (file) => piecesOf(file).length === 0 && !ofSections.has(file) && !wasDeclared(file),
+  );
   const drafts = [...draftPieces(unknownFiles, clues), ...unknownKeys(scan, clues, wasDeclared)];
   for (const draft of drafts.slice(0, MAX_FINDINGS)) yield problemOf(draft, scan);
   if (drafts.length > MAX_FINDINGS)

@@ -7,10 +7,12 @@ import { type LogFacts, OWN_PATHS } from "./log-facts.js";
 
 type Events = NonNullable<WrittenSpec["events"]>;
 
-/** The spec's `events`, less the log's path. */
-export function draftEvents(facts: LogFacts, comments: Comment[]): Events {
+/** The spec's `events`, less the log's path and the types that its sections log. */
+export function draftEvents(facts: LogFacts, ofSections: readonly string[], comments: Comment[]): Events {
   const fields = [...facts.fields].filter(([name]) => !nameFault(["events", "fields"], name));
-  const types = [...facts.types].filter(([name]) => !nameFault(["events", "types"], name));
+  const types = [...facts.types].filter(
+    ([name]) => !nameFault(["events", "types"], name) && !ofSections.includes(name),
+  );
   for (const [name, { count }] of types) {
     comments.push({ path: ["events", "types", name], text: `Guess: the schema fits ${countOf(count, "event")}.` });
   }

@@ -17,9 +17,11 @@ import { isStateFile } from "../folder-names.js";
 import { outlineOf } from "../state/outline.js";
 import { draftEvents } from "./draft-events.js";
 import { draftPieces } from "./draft-pieces.js";
+import { draftSections } from "./draft-sections.js";
 import type { LogFacts, Use } from "./log-facts.js";
 import { withRun } from "./run-template.js";
 import { Sampler } from "./sampler.js";
+import { sectionTraces } from "./section-traces.js";
 import { isState, storedFiles } from "./stored-files.js";
 import { surveyLog } from "./survey-log.js";
 
@@ -62,16 +64,22 @@ export async function draftSpec(folder: string): Promise<DraftedSpec> {
   const agents = draftAgents(facts, comments, notes);
   const stored = new Set(files);
   const uses = logged.map((use) => asKeyOfState(use, stored));
-  const pieces = draftPieces([...new Set([...files, ...writtenFiles(root, uses)])], {
-    sampler: new Sampler(root),
-    stored,
-    uses,
-    runs: facts.runs,
-    agents: new Set(Object.keys(agents)),
-    names: new Set(),
-    claims: [claimOf("", logFile) ?? []].flat(),
-    notes,
-  });
+  const found = [...new Set([...files, ...writtenFiles(root, uses)])];
+  const traces = sectionTraces(found, uses);
+  const ofSections = new Set(traces.flatMap((trace) => trace.files));
+  const pieces = draftPieces(
+    found.filter((file) => !ofSections.has(file)),
+    {
+      sampler: new Sampler(root),
+      stored,
+      uses,
+      runs: facts.runs,
+      agents: new Set(Object.keys(agents)),
+      names: new Set(),
+      claims: [claimOf("", logFile) ?? []].flat(),
+      notes,
+    },
+  );
   for (const { name, guesses, notes: own } of pieces) {
     for (const text of [`Guess: ${guesses.join("; ")}.`, ...own]) comments.push({ path: ["state", name], text });
   }
@@ -82,7 +90,15 @@ export async function draftSpec(folder: string): Promise<DraftedSpec> {
     root: ".",
     agents,
     state: Object.fromEntries(pieces.map(({ name, piece }) => [name, piece])),
-    events: { file: logFile, ...draftEvents(facts, comments) },
+    events: {
+      file: logFile,
+      ...draftEvents(
+        facts,
+        traces.flatMap(({ eventTypes }) => eventTypes),
+        comments,
+      ),
+    },
+    ...draftSections(traces, comments),
     generate: [{ language: "typescript", out: "generated/fleet" }],
   };
   const heading = `Drafted from ${countOf(files.length, "file")} and ${countOf(facts.events, "event")}. Check each "Guess". No piece is reset by a new run until you set its "lifetime".`;
