@@ -1,52 +1,68 @@
 import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { packagePath } from "../../src/base/package-path.js";
 import { fleetstate } from "../support/cli.js";
-import { workspace } from "../support/workspace.js";
+import { createFolder, removeFolder, workspace } from "../support/workspace.js";
 
 const findings = (folder, command) => JSON.parse(fleetstate(folder, [command, "--json"]).stdout).findings;
 
-function start(template: string): string {
-  const parent = workspace();
-  expect(fleetstate(parent, ["init", "my-fleet", "--template", template]).status).toBe(0);
-  const folder = join(parent, "my-fleet");
+function start(parent: string, template: string, name = template): string {
+  expect(fleetstate(parent, ["init", name, "--template", template]).status).toBe(0);
+  const folder = join(parent, name);
   symlinkSync(packagePath("node_modules"), join(folder, "node_modules"), "junction");
   expect(findings(folder, "validate")).toEqual([]);
   expect(fleetstate(folder, ["generate"]).status).toBe(0);
   return folder;
 }
 
-function node(folder: string, script: string, ...args: string[]) {
-  return spawnSync(process.execPath, [packagePath("node_modules", script), ...args], { cwd: folder, encoding: "utf8" });
+function node(cwd: string, ...args: string[]) {
+  // Without the command line, the research team recalls nothing and says so.
+  const env = { ...process.env, PATH: "", FLEETSTATE_BIN: "" };
+  return spawnSync(process.execPath, args, { cwd, env, encoding: "utf8" });
 }
 
-test.each([
-  ["pipeline", /# tide pools\n\n- Open questions about tide pools \(31\)/],
-  ["supervisor", /(.*: done by worker-\d\n){5}/],
-  ["research-team", /# Why do bees swarm\?[^]*Checked against 3 findings/],
-])("%s generates, compiles and runs, and leaves nothing that its spec does not know", (template, output) => {
-  const folder = start(template);
-  const agents = readdirSync(join(folder, "agents")).map((name) => `agents/${name}`);
-  const flags = ["--noEmit", "--strict", "--skipLibCheck", "--module", "nodenext", "--types", "node"];
-  expect(node(folder, "typescript/bin/tsc", ...flags, ...agents).stdout).toBe("");
+describe("a template with agents", () => {
+  const AS_TYPESCRIPT = [packagePath("node_modules/tsx/dist/cli.mjs"), "agents/run.ts"];
+  // All share one `run.ts`, so one of them is enough to show that `npm start` works.
+  const TEMPLATES: [string, RegExp, string[]][] = [
+    ["pipeline", /# tide pools\n\n- Open questions about tide pools \(31\)/, AS_TYPESCRIPT],
+    ["supervisor", /(.*: done by worker-\d\n){5}/, ["agents/run.js"]],
+    ["research-team", /with 0 lessons[^]*# Why do bees swarm\?[^]*Checked against 3 findings/, ["agents/run.js"]],
+  ];
+  let parent: string;
 
-  const run = node(folder, "tsx/dist/cli.mjs", "agents/run.ts");
-  expect(run).toMatchObject({ status: 0, stderr: "", stdout: expect.stringMatching(output) });
-  expect(findings(folder, "drift")).toEqual([]);
+  beforeAll(() => {
+    parent = createFolder({});
+    symlinkSync(packagePath("node_modules"), join(parent, "node_modules"), "junction");
+    const agents = TEMPLATES.flatMap(([template]) => {
+      const folder = join(start(parent, template), "agents");
+      return readdirSync(folder).map((name) => join(folder, name));
+    });
+    const flags = ["--strict", "--skipLibCheck", "--module", "nodenext", "--lib", "es2022", "--types", "node"];
+    expect(node(parent, packagePath("node_modules/typescript/bin/tsc"), ...flags, ...agents).stdout).toBe("");
+  });
+  afterAll(() => removeFolder(parent));
 
-  // What the accessors logged is enough to draft the same pieces again.
-  const layout = (spec) => Object.values<any>(spec.state).map(({ file, key }) => `${file.replace("job-", "")} ${key}`);
-  const own = readFileSync(join(folder, "state-spec.json"), "utf8").replace(/^ *\/\/.*$/gm, "");
-  const drafted = JSON.parse(fleetstate(folder, ["infer", "--json"]).stdout);
-  const written = Object.entries<any>(JSON.parse(own).state).filter(([, piece]) => piece.writers);
-  expect(layout(drafted).sort()).toEqual(layout({ state: Object.fromEntries(written) }).sort());
-  expect(Object.keys(drafted.state).sort()).toEqual(written.map(([name]) => name).sort());
+  test.each(TEMPLATES)("%s compiles and runs, and leaves nothing that its spec does not know", (name, output, args) => {
+    const folder = join(parent, name);
+    expect(node(folder, ...args)).toMatchObject({ status: 0, stderr: "", stdout: expect.stringMatching(output) });
+    expect(findings(folder, "drift")).toEqual([]);
+
+    // What the accessors logged is enough to draft the same pieces and sections again.
+    const layout = (pieces) => pieces.map(([piece, { file, key }]) => `${piece} ${file} ${key}`).sort();
+    const sections = (spec) => ["tasks", "knowledge", "memory"].filter((section) => section in spec);
+    const own = JSON.parse(readFileSync(join(folder, "state-spec.json"), "utf8").replace(/^ *\/\/.*$/gm, ""));
+    const drafted = JSON.parse(fleetstate(folder, ["infer", "--json"]).stdout);
+    const written = Object.entries<any>(own.state).filter(([, piece]) => piece.writers);
+    expect(layout(Object.entries(drafted.state))).toEqual(layout(written));
+    expect(sections(drafted)).toEqual(sections(own));
+  });
 });
 
 test("the empty template is a spec alone, named after its folder", () => {
-  const folder = start("empty");
+  const folder = start(workspace(), "empty", "my-fleet");
   expect(readdirSync(folder).sort()).toEqual(["generated", "node_modules", "state-spec.json"]);
   expect(readFileSync(join(folder, "state-spec.json"), "utf8")).toContain('"name": "my-fleet"');
 });

@@ -6,7 +6,7 @@ const spec = `{
 
   "agents": {
     "lead": { "description": "Splits the question into angles." },
-    "researcher": { "description": "Looks into one angle. Several run at once." },
+    "researcher": { "description": "Claims angles and looks into them. Several run at once." },
     "writer": { "description": "Turns the findings into a draft." },
     "critic": { "description": "Revises the draft, and notes what the team should remember." }
   },
@@ -19,26 +19,6 @@ const spec = `{
       "concurrency": "read-only",
       "initial": "Why do bees swarm?"
     },
-    "angles": {
-      "description": "The sides of the question, one for each researcher.",
-      "file": "results/{run}/angles.json",
-      "writers": ["lead"],
-      "concurrency": "single-writer",
-      "schema": { "type": "array", "items": { "type": "string" }, "minItems": 1 }
-    },
-    // Researchers only add, so they never wait for each other.
-    "findings": {
-      "description": "Each claim, with where it came from.",
-      "file": "results/{run}/findings.jsonl",
-      "writers": ["researcher"],
-      "readers": ["writer", "critic"],
-      "concurrency": "append-only",
-      "schema": {
-        "type": "object",
-        "required": ["claim", "source"],
-        "properties": { "claim": { "type": "string" }, "source": { "type": "string" } }
-      }
-    },
     // A revision takes too long to hold a lock for. A write that is based on an old version is refused instead.
     "draft": {
       "description": "The answer, as Markdown.",
@@ -46,15 +26,28 @@ const spec = `{
       "format": "text",
       "writers": ["writer", "critic"],
       "concurrency": "versioned"
-    },
-    // With no {run} in its path, this builds up from run to run.
+    }
+  },
+
+  "tasks": {
+    "description": "The sides of the question. Each goes to one researcher.",
+    "writers": ["lead", "researcher"]
+  },
+
+  // Facts outlive the run. Give a predicate "values": "one", and two different answers become a conflict to settle.
+  "knowledge": {
+    "writers": ["researcher"],
+    "predicates": {
+      "finding": { "description": "A claim that bears on a question.", "schema": { "type": "string" } }
+    }
+  },
+
+  "memory": {
     "lessons": {
       "description": "What earlier runs taught the team.",
-      "file": "lessons.jsonl",
       "writers": ["critic"],
       "readers": ["lead"],
-      "concurrency": "append-only",
-      "schema": { "type": "object", "required": ["lesson"], "properties": { "lesson": { "type": "string" } } }
+      "halfLifeDays": 90
     }
   },
 
@@ -73,33 +66,45 @@ const spec = `{
 `;
 
 const lead = `
+    const question = (await me.state.question.read()).trim();
+    // Recalling takes the fleetstate command, which fetches a small model when there is first something to search.
+    const lessons = await me.memory.lessons.recall(question).then(
+      ({ results }) => results.map(({ text }) => text),
+      (error: Error) => {
+        if (error.name !== "MemoryUnavailableError") throw error;
+        console.log(error.message);
+        return [];
+      },
+    );
     // Give the question and the lessons to your model here.
-    const lessons = await me.state.lessons.read();
     console.log(\`Planning with \${lessons.length} lessons from earlier runs\`);
-    await me.state.angles.write(["causes", "timing", "prevention"]);
+    for (const id of ["causes", "timing", "prevention"]) await me.tasks.add({ id, description: \`\${question} (\${id})\` });
 `;
 
 const researcher = `
-    const angle = (await me.state.angles.read())[Number(process.argv[2] ?? 0)];
-    if (!angle) return;
-    const query = \`\${(await me.state.question.read()).trim()} (\${angle})\`;
-    // Call your search here.
-    await me.events.emit("searched", { query });
-    await me.state.findings.append({ claim: \`A finding about \${angle}\`, source: \`https://example.com/\${angle}\` });
+    const subject = (await me.state.question.read()).trim();
+    for (let angle = await me.tasks.claim(); angle; angle = await me.tasks.claim()) {
+      // Call your search here.
+      await me.events.emit("searched", { query: angle.description });
+      const source = \`https://example.com/\${angle.id}\`;
+      await me.knowledge.assert({ subject, predicate: "finding", object: \`A finding about \${angle.id}\`, source });
+      await me.tasks.complete(angle.id);
+    }
 `;
 
 const writer = `
-    const question = (await me.state.question.read()).trim();
-    const lines = (await me.state.findings.read()).map(({ claim, source }) => \`- \${claim} (\${source})\`);
-    await me.state.draft.write([\`# \${question}\`, "", ...lines, ""].join("\\n"), { ifVersion: 0 });
+    const subject = (await me.state.question.read()).trim();
+    const findings = await me.knowledge.query({ subject, predicate: "finding" });
+    const lines = new Set(findings.map(({ object, source }) => \`- \${object} (\${source})\`));
+    await me.state.draft.write([\`# \${subject}\`, "", ...lines, ""].join("\\n"), { ifVersion: 0 });
 `;
 
 const critic = `
     const { value, version } = await me.state.draft.readVersioned();
-    const findings = await me.state.findings.read();
+    const findings = await me.knowledge.query({ predicate: "finding", run: me.runId });
     const revised = \`\${value}\\nChecked against \${findings.length} findings.\\n\`;
     await me.state.draft.write(revised, { ifVersion: version });
-    await me.state.lessons.append({ lesson: "Ask for two sources for each claim." });
+    await me.memory.lessons.remember("Ask for two sources for each claim.");
     console.log(revised);
 `;
 
@@ -107,7 +112,7 @@ export const researchTeam: Template = {
   name: "research-team",
   title: "Research team",
   description:
-    "Researchers add findings side by side, a writer and a critic share a draft, and lessons outlive the run.",
+    "Researchers claim angles and assert facts, a writer and a critic share a draft, and lessons are remembered.",
   spec,
   agents: {
     "lead.ts": agentSource("lead", lead),
@@ -116,7 +121,7 @@ export const researchTeam: Template = {
     "critic.ts": agentSource("critic", critic),
     "run.ts": runSource(`
   await launch("lead");
-  await Promise.all(["0", "1", "2"].map((angle) => launch("researcher", angle)));
+  await Promise.all([launch("researcher"), launch("researcher"), launch("researcher")]);
   await launch("writer");
   await launch("critic");
 `),

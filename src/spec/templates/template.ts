@@ -22,14 +22,15 @@ void openFleet()
 /** The source of `run.ts`, which starts a run and then does `steps`. */
 export function runSource(steps: string): string {
   return `import { fork } from "node:child_process";
-import { dirname, join } from "node:path";
+import { dirname, extname, join } from "node:path";
 import { openFleet } from "../generated/fleet/index.js";
 
 const fleet = openFleet();
 
 /** Runs one agent as a process of its own, in this run. */
 function launch(agent: string, ...args: string[]): Promise<void> {
-  const script = join(dirname(process.argv[1]!), \`\${agent}.ts\`);
+  const self = process.argv[1]!;
+  const script = join(dirname(self), agent + extname(self));
   const child = fork(script, args, { env: { ...process.env, ...fleet.env } });
   return new Promise((resolve, reject) => {
     child.on("error", reject);
