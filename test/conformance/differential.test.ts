@@ -15,10 +15,10 @@ async function compareWithAjv(samples: [schema: any, values: unknown[]][]) {
   onTestFinished(runners.close);
   const root = join(runners.folder, "root");
   mkdirSync(root);
-  const ajv = new Ajv2020({ strict: false, validateSchema: false, allErrors: true });
+  const ajv = new Ajv2020({ strict: false, validateSchema: false, allErrors: true, code: { optimize: false } });
   const counts = { accepted: 0, refused: 0 };
 
-  for (const [index, [schema, values]] of samples.entries()) {
+  async function compare([schema, values]: (typeof samples)[number], index: number) {
     const fits = ajv.compile({ allOf: [schema], $defs: DEFINITIONS });
     const piece = `p${index}`;
     const call = (call: string, ...args: unknown[]) => runners.perform("python", root, { piece, call, args });
@@ -37,6 +37,8 @@ async function compareWithAjv(samples: [schema: any, values: unknown[]][]) {
       }
     }
   }
+  // With a call for each piece under way, neither process waits for the other.
+  await Promise.all(samples.map(compare));
   return counts;
 }
 

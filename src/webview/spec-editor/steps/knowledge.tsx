@@ -33,7 +33,8 @@ function Knowledge(): JSX.Element {
       <SomeFields path={["knowledge"]} names={FIRST} />
       <h2>Predicates</h2>
       <p class="muted">
-        <Prose text={shapeAt(PREDICATES).description} /> Conflicts arise only where <code>values</code> is <code>one</code>.
+        <Prose text={shapeAt(PREDICATES).description} /> Conflicts arise only where <code>values</code> is{" "}
+        <code>one</code>.
       </p>
       <Entries path={PREDICATES} noun="predicate" example="founded_in" Row={PredicateRow} opensNew />
       <FoldedFields title="The graph's file" path={["knowledge"]} except={[...FIRST, "predicates"]} />

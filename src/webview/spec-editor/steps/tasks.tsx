@@ -51,7 +51,11 @@ function Tasks(): JSX.Element {
       </dl>
       <h2>What a task carries</h2>
       <SomeFields path={["tasks"]} names={SCHEMAS} />
-      <FoldedFields title="Lifetime, first status, attempts and lease" path={["tasks"]} except={[...FIRST, ...SCHEMAS, "statuses"]} />
+      <FoldedFields
+        title="Lifetime, first status, attempts and lease"
+        path={["tasks"]}
+        except={[...FIRST, ...SCHEMAS, "statuses"]}
+      />
     </>
   );
 }
