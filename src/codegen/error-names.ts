@@ -4,9 +4,11 @@ import { sectionCodeOf } from "./sections/sections.js";
 
 /** The errors that generated code exports, by the runtime's module. Both languages give them the same names. */
 export function errorsOf(spec: Spec): { module: string; names: string[] }[] {
+  // Two sections may share an error, which a module can export only once.
+  const seen = new Set<string>();
   const ofSections = sectionCodeOf(spec).map(({ name, errors }) => ({
     module: `${name}-errors`,
-    names: errorsIn(errors),
+    names: errorsIn(errors).filter((error) => !seen.has(error) && seen.add(error)),
   }));
   return [{ module: "errors", names: errorsIn(errors) }, ...ofSections].filter(({ names }) => names.length > 0);
 }
