@@ -37,10 +37,15 @@ export function runsWith(manifest: Manifest, root: string, piece: string): strin
   return runs.filter((run) => store.sizeOf(`${folder}/${run}/${rest}`) !== undefined).sort();
 }
 
-/** Does something as a person, in an invocation of its own. */
-export function asOperator<T>(
-  { manifest, root, run }: RunPlace,
+/** Does something as a person, in an invocation of its own. A refusal is an answer, so the invocation still completes. */
+export async function asOperator<T>(
+  { manifest, root, run }: Omit<RunPlace, "run"> & { run?: string },
   act: (me: UntypedInvocation) => Promise<T>,
 ): Promise<T> {
-  return openManifest(manifest, { root, runId: run }).operator().run(act);
+  const me = await openManifest(manifest, { root, runId: run }).operator().start();
+  try {
+    return await act(me);
+  } finally {
+    await me.complete();
+  }
 }

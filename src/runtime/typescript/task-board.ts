@@ -23,6 +23,8 @@ export class TaskBoard {
   readonly rules: TaskRules;
   readonly index: TaskIndex;
   readonly cataloguePath: string;
+  /** The tasks that calls on this handle are trying for, so that others need not queue for the same. */
+  readonly sought = new Set<string>();
   private readonly items: PieceType;
   private readonly run: string;
 

@@ -91,17 +91,20 @@ export class TaskMover {
 
   /** A damaged file holds up no other task. It is reported once there is nothing else to give. */
   async claimNext(statuses: readonly string[]): Promise<Task | null> {
-    const { index } = this.board;
+    const { index, sought } = this.board;
     const damage: CorruptStateError[] = [];
     const tried = new Set<string>();
     const attempt = (key: string) => `${key} ${index.graph.entry(key)?.stamp}`;
-    const firstFree = () => index.graph.firstFree(statuses, (key) => tried.has(attempt(key)));
     // A live writer answers its own doubt in a moment, so it is waited for only when there is nothing else.
     for (const isLastResort of [false, true]) {
+      const isPassedOver = (key: string) => tried.has(attempt(key)) || (!isLastResort && sought.has(key));
+      const firstFree = () => index.graph.firstFree(statuses, isPassedOver);
       await this.tidy(isLastResort, damage);
       for (let key = firstFree(); key !== undefined; key = firstFree()) {
         tried.add(attempt(key));
-        const task = await this.despite(damage, key, (definition) => this.claim(definition, statuses));
+        sought.add(key);
+        const claiming = this.despite(damage, key, (definition) => this.claim(definition, statuses));
+        const task = await claiming.finally(() => sought.delete(key));
         if (task) return task;
         this.refresh();
       }

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { inspect } from "node:util";
 import { firstFitting } from "./changes.js";
 import { UsageError, WaitTimeoutError } from "./errors.js";
 import { OPERATOR_AGENT } from "./event.js";
@@ -140,9 +141,7 @@ export class TaskWriter extends TaskReader implements api.Tasks {
 
   async fail(id: string, cause?: unknown, { retry }: { retry?: boolean | undefined } = {}): Promise<api.Task> {
     const { rules } = this.board;
-    const error = keptNote(
-      cause instanceof Error ? cause.message : typeof cause === "string" ? cause : JSON.stringify(cause),
-    );
+    const error = keptNote(errorText(cause));
     return this.changeOwn(id, (record) => {
       if (retry && holderOf(record) !== null) return rules.givenUp(record, "failed", error);
       return { ...rules.moved(record, rules.nextOfKind(record, "failed", "fail"), "failed", record.note), error };
@@ -265,4 +264,10 @@ export class TaskWriter extends TaskReader implements api.Tasks {
     const through = index.graph.cycleThrough(taskKey(id), dependsOn.map(taskKey));
     if (through) throw new DependencyCycleError([id, ...through.map((key) => index.definition(key)?.id ?? key), id]);
   }
+}
+
+/** Anything can be thrown, and so be given as an error. */
+function errorText(cause: unknown): string | null {
+  if (cause instanceof Error) return cause.message || cause.name;
+  return typeof cause === "string" ? cause : cause === undefined || cause === null ? null : inspect(cause);
 }

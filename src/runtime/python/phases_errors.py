@@ -1,0 +1,3 @@
+from .illegal_move import IllegalMoveError
+
+__all__ = ["IllegalMoveError"]
