@@ -67,7 +67,8 @@ export function pageOf<Item extends object>(
 export function clipped<Item extends object>(item: Item, maxBytes = ITEM_BYTES): Item {
   let shown = item;
   for (let length = maxBytes / 2; bytesOf(shown) > maxBytes; length = Math.floor(length / 2)) {
-    const members = Object.entries(item).slice(0, Math.max(32, length / 16));
+    // Eight members fit at the last, even if each character of them needs an escape.
+    const members = Object.entries(item).slice(0, length === 0 ? 8 : Math.max(32, length / 16));
     const cutMembers = members.map(([key, value]) => [cutText(key, 100), cut(value, length)]);
     shown = { ...(Object.fromEntries(cutMembers) as Item), clipped: true };
   }

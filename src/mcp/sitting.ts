@@ -12,6 +12,8 @@ export class Sitting {
   private readonly handle: UntypedFleet;
   private readonly calls = new Set<Promise<unknown>>();
   private started: Promise<Started> | undefined;
+  private interruption: string | undefined;
+  private ending: Promise<void> | undefined;
 
   constructor(
     private readonly fleet: ServedFleet,
@@ -53,20 +55,28 @@ export class Sitting {
     return call.finally(() => this.calls.delete(call));
   }
 
-  /** Ends it though the client stays. A handoff that it had taken is not done, so it goes back to the inbox. */
+  /** Ends it once its calls have, though the client stays. */
   async interrupt(reason: string): Promise<void> {
+    this.interruption = reason;
     await Promise.allSettled(this.calls);
-    const me = this.fleet.agent === undefined ? undefined : await this.started;
-    try {
-      for (const { id, holder } of (await me?.handoffs?.list({ status: "taken" })) ?? []) {
-        if (holder === me?.invocationId) await me.handoffs?.release(id, { reason });
-      }
-    } finally {
-      await this.end();
-    }
+    await this.end();
   }
 
-  async end(): Promise<void> {
-    await (await this.started)?.complete();
+  end(): Promise<void> {
+    return (this.ending ??= this.finish());
+  }
+
+  /** Completing would also complete the handoffs that it took, which an interruption has left undone. */
+  private async finish(): Promise<void> {
+    const me = await this.started;
+    const reason = this.fleet.agent === undefined ? undefined : this.interruption;
+    const handoffs = reason === undefined ? undefined : me?.handoffs;
+    try {
+      for (const { id, holder } of (await handoffs?.list({ status: "taken" })) ?? []) {
+        if (holder === me?.invocationId) await handoffs?.release(id, { reason });
+      }
+    } finally {
+      await me?.complete();
+    }
   }
 }

@@ -28,6 +28,8 @@ export class LookingStore extends FileStore {
     throw new Refusal(`${path} cannot be changed without an agent.`);
   }
 
+  override putCache(): void {}
+
   override log(): void {}
 
   override announce(): Presence {

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { memoized } from "../../log/dialect/words.js";
 import type { Manifest, PieceManifest } from "../../runtime/typescript/manifest.js";
 import { matchTemplate } from "../../runtime/typescript/path-template.js";
 import { INBOXES, wordsFor } from "./section-rights.js";
@@ -49,11 +50,11 @@ export class Rights {
     return this.hidden.some(({ name }) => name === piece);
   }
 
-  exposureOf(file: string): Exposure {
+  readonly exposureOf = memoized((file): Exposure => {
     const isIn = (piece: PieceManifest): boolean => piece.file === file || !!matchTemplate(piece.file, file);
     if (!this.hidden.some(isIn)) return "open";
     return [...this.readable.values()].some((piece) => piece.key !== undefined && isIn(piece)) ? "shared" : "closed";
-  }
+  });
 
   /**
    * Whether what the accessors logged of a piece in a file may be seen. A piece that the spec no longer has is hidden,

@@ -1,7 +1,9 @@
 import * as z from "zod";
-import type { Packet } from "../../runtime/typescript/handoffs-api.js";
+import type { LeftOut, Packet } from "../../runtime/typescript/handoffs-api.js";
 import type { HandoffsSettings } from "../../runtime/typescript/handoffs-settings.js";
+import { memoryPiece } from "../../runtime/typescript/memory-record.js";
 import { clipped, nextCursor, pageInput, pageOf, pageOutput } from "../paging.js";
+import type { ServedFleet } from "../served-fleet.js";
 import { defineTool, oneOf, type Toolset } from "../tool.js";
 import { valuePage } from "../value-page.js";
 
@@ -46,7 +48,8 @@ export const handoffTools: Toolset = (fleet) => {
         },
         async run(handoff, { sitting }) {
           const { id, tokens, leftOut } = await (await sitting.me()).handoff!(handoff);
-          return clipped({ id, tokens, leftOut });
+          const isOwn = ({ kind, name }: LeftOut): boolean => kind !== "state" || !fleet.rights.isHiddenInProse(name);
+          return clipped({ id, tokens, leftOut: leftOut.filter(isOwn) });
         },
       }),
     receives &&
@@ -61,7 +64,7 @@ export const handoffTools: Toolset = (fleet) => {
         output: { handoff: packet.nullable().describe("Null if none is waiting.") },
         async run(_args, { sitting }) {
           const received = await (await sitting.me()).receiveHandoff!();
-          return { handoff: received && briefOf(received, undefined) };
+          return { handoff: received && briefOf(fleet, received, undefined) };
         },
       }),
     receives &&
@@ -94,7 +97,7 @@ export const handoffTools: Toolset = (fleet) => {
       },
       async run({ id, limit, cursor }, { sitting }) {
         const handoffs = (await sitting.me()).handoffs!;
-        if (id !== undefined) return { handoff: briefOf(await handoffs.read(id), cursor) };
+        if (id !== undefined) return { handoff: briefOf(fleet, await handoffs.read(id), cursor) };
         const { items, ...page } = pageOf(await handoffs.list(), { limit, cursor });
         return { handoffs: items, ...page };
       },
@@ -102,8 +105,13 @@ export const handoffTools: Toolset = (fleet) => {
   ];
 };
 
-/** The text says all that the packet's other fields do. */
-function briefOf({ id, from, to, task, text }: Packet, cursor: string | undefined): z.output<typeof packet> {
+/** The text says all that the packet's other fields do. It is made for the receiver, who may read more than the sender. */
+function briefOf(fleet: ServedFleet, whole: Packet, cursor: string | undefined): z.output<typeof packet> {
+  const { id, from, to, task, directive, summary, blockers, state, memories } = whole;
+  const pieces = [...state.map(({ piece }) => piece), ...memories.map(({ collection }) => memoryPiece(collection))];
+  const text = pieces.every((piece) => fleet.may("read", piece))
+    ? whole.text
+    : [directive, summary, ...blockers, "The rest is left out: it tells of state that you may not read."].filter(Boolean).join("\n\n");
   const { value, nextCursor } = valuePage(text, { cursor }, undefined);
   return { id, from, to, task, text: value as string, nextCursor };
 }

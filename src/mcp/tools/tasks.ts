@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { Refusal } from "../../base/refusal.js";
-import type { Task } from "../../runtime/typescript/tasks-api.js";
+import { BoardReader } from "../../fleet/coordination/tasks.js";
+import type { Task, TaskFilter } from "../../runtime/typescript/tasks-api.js";
 import { TASKS_PIECE, type TasksSettings } from "../../runtime/typescript/tasks-settings.js";
 import { clipped, pageInput, pageOf, pageOutput } from "../paging.js";
 import { type CallContext, defineTool, oneOf, type Toolset } from "../tool.js";
@@ -16,6 +17,14 @@ export const taskTools: Toolset = (fleet) => {
     .filter(({ next }) => next.length > 0)
     .map(({ name, next }) => `${name} → ${next.join(" | ")}`);
   const tasks = async ({ sitting }: CallContext) => (await sitting.me()).tasks!;
+
+  /** An agent's own listing also mends the board's index, which a mere reader must not. */
+  async function listed(filter: TaskFilter, context: CallContext): Promise<Task[]> {
+    if (fleet.agent !== undefined) return (await tasks(context)).list(filter);
+    const board = new BoardReader({ manifest: fleet.manifest, root: fleet.root, run: context.sitting.run });
+    board.refresh();
+    return board.tasks(filter);
+  }
 
   const list = defineTool(fleet, {
     name: "tasks_list",
@@ -33,7 +42,7 @@ export const taskTools: Toolset = (fleet) => {
     schemas: { status },
     output: { tasks: z.array(task), ...pageOutput },
     async run({ limit, cursor, ...filter }, context) {
-      const { items, ...page } = pageOf(await (await tasks(context)).list(filter), { limit, cursor });
+      const { items, ...page } = pageOf(await listed(filter, context), { limit, cursor });
       return { tasks: items.map(brief), ...page };
     },
   });
