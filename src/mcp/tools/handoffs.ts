@@ -111,7 +111,9 @@ function briefOf(fleet: ServedFleet, whole: Packet, cursor: string | undefined):
   const pieces = [...state.map(({ piece }) => piece), ...memories.map(({ collection }) => memoryPiece(collection))];
   const text = pieces.every((piece) => fleet.may("read", piece))
     ? whole.text
-    : [directive, summary, ...blockers, "The rest is left out: it tells of state that you may not read."].filter(Boolean).join("\n\n");
+    : [directive, summary, ...blockers, "The rest is left out: it tells of state that you may not read."]
+        .filter(Boolean)
+        .join("\n\n");
   const { value, nextCursor } = valuePage(text, { cursor }, undefined);
   return { id, from, to, task, text: value as string, nextCursor };
 }
