@@ -15,7 +15,7 @@ const INSTALL_MINUTES = 10;
 let prepared: Promise<string> | undefined;
 
 /**
- * The interpreter of an environment with the pinned pydantic, filelock, pytest, mypy and ruff. It is made in `.cache`
+ * The interpreter of an environment with the packages that the tests pin. It is made in `.cache`
  * on first use, from the Python that `FLEETSTATE_PYTHON` names, or else the first on PATH that is 3.10 or later.
  */
 export function ensurePython(): Promise<string> {

@@ -1,4 +1,6 @@
-// `npm run soak [-- SEED]`: every fault at every step in both languages, then faults at random, then the controls.
+// `npm run soak [-- SEED]`: every fault at every step in both languages, then faults at random, the controls,
+// and last a compaction killed at every step.
+import { succeeds } from "../../scripts/programs.js";
 import { formatDuration } from "../../src/base/quantities.js";
 import { CASTINGS, checksOf, withoutFence } from "./checks.js";
 import { Rig } from "./rig.js";
@@ -50,4 +52,6 @@ await part("Controls", async (rig) => {
   for (const casting of CASTINGS) judge(`${casting.victim} without the fence`, await withoutFence(rig, casting), true);
   judge("at random without the fence", await storm(rig, { kills: 0, pauses: 200, unfenced: true }), true);
 });
+const env = { ...process.env, FLEETSTATE_SOAK: "1" };
+if (!succeeds("vitest run --project unit test/compact/interrupted", [], { shell: true, env })) process.exitCode = 1;
 console.log(process.exitCode ? "FAILED" : "Every promise held, and every control failed.");
