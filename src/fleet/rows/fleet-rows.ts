@@ -1,9 +1,12 @@
 import { countOf, formatBytes } from "../../base/quantities.js";
 import { pathInRoot } from "../state/outline.js";
 import { activityFacts, agentsRow, invocationRows, lockRows, locksRow } from "./activity-rows.js";
+import { conflictRows, coordinationRows, withoutImpliedFiles } from "./coordination-rows.js";
 import { fileContentRows } from "./file-rows.js";
 import { folderRows } from "./folder-rows.js";
 import { fileNode } from "./folder-tree.js";
+import { handoffRows } from "./handoff-rows.js";
+import { moveRows } from "./phase-rows.js";
 import type { Address, Row, View } from "./row.js";
 import { valueRows } from "./value-rows.js";
 import { agoText } from "./wording.js";
@@ -14,12 +17,12 @@ export function rowsUnder(view: View, parent?: Address): Row[] {
     case undefined:
       return [fleetRow(view)];
     case "fleet": {
-      const files = folderRows(view, parent, "");
+      const files = folderRows(withoutImpliedFiles(view), parent, "");
       // Agents and locks come and go all the time, so they stand last, where they move nothing else.
-      return parent.page ? files : [...specRows(view), ...files, logRow(view), agentsRow(view), locksRow(view)];
+      return parent.page ? files : [...specRows(view), ...coordinationRows(view), ...files, logRow(view), agentsRow(view), locksRow(view)];
     }
     case "folder":
-      return folderRows(view, parent, parent.path);
+      return folderRows(withoutImpliedFiles(view), parent, parent.path);
     case "file":
       return fileContentRows(view, parent, parent.path);
     case "value": {
@@ -30,12 +33,19 @@ export function rowsUnder(view: View, parent?: Address): Row[] {
       return invocationRows(view, parent);
     case "locks":
       return lockRows(view, parent);
+    case "knowledge":
+      return conflictRows(view);
+    case "phase":
+      return moveRows(view, parent);
+    case "handoffs":
+      return handoffRows(view, parent);
     default:
       return [];
   }
 }
 
-function fleetRow({ outline: { name, root, spec }, snapshot: { run, invocations, locks } }: View): Row {
+function fleetRow({ outline: { name, root, spec }, snapshot: { run, invocations, locks, coordination } }: View): Row {
+  const conflicts = coordination?.knowledge?.conflicts.length ?? 0;
   const stale = locks.filter((lock) => lock.stale).length;
   return {
     address: { kind: "fleet" },
@@ -43,6 +53,7 @@ function fleetRow({ outline: { name, root, spec }, snapshot: { run, invocations,
     facts: [
       ...activityFacts(invocations),
       ...(stale > 0 ? [countOf(stale, "stale lock")] : []),
+      ...(conflicts > 0 ? [countOf(conflicts, "conflict")] : []),
       ...(run === undefined ? [] : [`run ${run}`]),
       ...(spec ? [] : ["no spec"]),
     ],

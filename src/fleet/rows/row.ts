@@ -4,10 +4,10 @@ import type { FleetSnapshot, ValuePath } from "../state/snapshot.js";
 
 /** What a row stands for. It stays the same from one snapshot to the next, and so makes the row's id. */
 export type Address = (
-  | { kind: "fleet" | "locks" | "agents" | "findings" }
-  | { kind: "folder" | "file" | "log" | "lock"; path: string }
+  | { kind: "fleet" | "locks" | "agents" | "findings" | "tasks" | "knowledge" | "phase" | "handoffs" }
+  | { kind: "folder" | "file" | "log" | "lock" | "transitions"; path: string }
   | { kind: "value"; path: string; keys: ValuePath }
-  | { kind: "invocation" | "notice" | "finding" | "evidence"; name: string }
+  | { kind: "invocation" | "notice" | "finding" | "evidence" | "conflict" | "move" | "handoff" | "memory"; name: string }
 ) & {
   /** Set on a group that holds one stretch of a long list of children. */
   page?: Page;
@@ -42,9 +42,14 @@ export interface Row {
   /** The event that a click shows in the log. */
   event?: Place;
   lock?: Lock;
+  /** What the command that opens its view is told, besides the fleet. */
+  request?: Record<string, string>;
   /** It shows what was, so what is known of the present does not apply to it. */
   isPast?: boolean;
 }
+
+/** What a row says of a section of the spec. */
+export type Summary = Pick<Row, "facts" | "details"> & Partial<Row>;
 
 /** An absolute path. Lines and columns count from 1. */
 export interface Place {

@@ -4,6 +4,7 @@ import { LogDigest } from "./log-digest.js";
 import type { FleetOutline } from "./outline.js";
 import type { FleetSnapshot } from "./snapshot.js";
 import { SnapshotReader } from "./snapshot-reader.js";
+import { TransitionLogs } from "./transition-logs.js";
 
 /** Long enough to gather the steps of one commit. */
 const GATHER_MS = 15;
@@ -23,6 +24,7 @@ export class LiveState {
   readonly ready: Promise<void>;
   private readonly log: LogDigest;
   private readonly reader: SnapshotReader;
+  private readonly transitionLogs: TransitionLogs;
   private readonly watcher: FolderWatcher;
   /** Undefined when anything may have changed. */
   private touched: Set<string> | undefined = new Set();
@@ -38,6 +40,7 @@ export class LiveState {
   ) {
     this.log = new LogDigest(outline, () => this.touch(NO_FILE));
     this.reader = new SnapshotReader(outline, this.log);
+    this.transitionLogs = new TransitionLogs(outline, () => this.touch(NO_FILE));
     this.watcher = new FolderWatcher(outline.root, (path) => this.touch(path));
     this.snapshot = this.read(undefined);
     this.ready = this.log.ready.then(() => this.update());
@@ -97,6 +100,6 @@ export class LiveState {
     if (hasFault || snapshot.locks.length + snapshot.invocations.length > 0) {
       this.recheck = setTimeout(() => this.touch(NO_FILE), Math.max(SHORTEST_POLL_MS, cost * RECHECK_FACTOR));
     }
-    return snapshot;
+    return { ...snapshot, transitionLogs: this.transitionLogs.among(snapshot.files) };
   }
 }

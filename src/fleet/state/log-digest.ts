@@ -5,6 +5,7 @@ import { LogFollower } from "../../log/log-follower.js";
 import type { LogEntry } from "../../log/read-events.js";
 import { LIVE_FOLDER } from "../../runtime/typescript/layout.js";
 import { LoggedInvocations } from "./logged-invocations.js";
+import { LoggedPhases } from "./logged-phases.js";
 import { LoggedWrites } from "./logged-writes.js";
 import type { FleetOutline } from "./outline.js";
 
@@ -16,6 +17,7 @@ export class LogDigest {
   readonly ready: Promise<void>;
   invocations: LoggedInvocations;
   writes: LoggedWrites;
+  phases = new LoggedPhases();
   private readonly follower?: LogFollower;
 
   constructor(
@@ -37,6 +39,7 @@ export class LogDigest {
         onReset: () => {
           this.invocations = noInvocations();
           this.writes = new LoggedWrites(outline);
+          this.phases = new LoggedPhases();
           onChange();
         },
       });
@@ -55,6 +58,7 @@ export class LogDigest {
       // A time with no zone may be hours off, and the log's own is known.
       this.invocations.add(entry.zoneless ? { ...entry, time: undefined } : entry, heard);
       this.writes.add(entry);
+      this.phases.add(entry);
     }
   }
 }

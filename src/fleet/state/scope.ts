@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { matchTemplate } from "../../runtime/typescript/path-template.js";
+import { expandTemplate, matchTemplate } from "../../runtime/typescript/path-template.js";
 import { isLinesFile, isResultsFolder, isRunName, isRunsFolder, isStateFile } from "../folder-names.js";
 import { isLockFolder } from "../locks/lock-names.js";
 import { type FleetOutline, pathInRoot, type PieceOutline } from "./outline.js";
@@ -20,9 +20,11 @@ export class Scope {
   private readonly patternPieces: PieceOutline[];
   private readonly folderPatterns: string[];
 
+  /** With a `run`, the folders in which other runs keep their tasks and handoffs are left out. */
   constructor(
     private readonly outline: FleetOutline,
     loggedFiles: Iterable<string> = [],
+    run?: string,
   ) {
     const pieces = outline.pieces.filter(({ escapes }) => !escapes);
     this.patternPieces = pieces.filter(({ template }) => hasPlaceholder(template));
@@ -30,7 +32,9 @@ export class Scope {
       this.fixedPieces.set(piece.template, [...(this.fixedPieces.get(piece.template) ?? []), piece]);
     }
     this.namedFiles = new Set([...this.fixedPieces.keys(), pathInRoot(outline.root, outline.logFile), ...loggedFiles]);
-    const folders = [...this.namedFiles, ...this.patternPieces.map(({ template }) => template)].flatMap(foldersAbove);
+    // An implied piece's files are not listed, but its locks are.
+    const implied = outline.implied.flatMap(({ template, escapes }) => (escapes ? [] : expandTemplate(template, { run })));
+    const folders = [...this.namedFiles, ...this.patternPieces.map(({ template }) => template), ...implied].flatMap(foldersAbove);
     this.namedFolders = new Set(folders.filter((folder) => !hasPlaceholder(folder)));
     this.folderPatterns = [...new Set(folders.filter(hasPlaceholder))];
   }
@@ -44,8 +48,9 @@ export class Scope {
 
   file(path: string): Interest {
     if (this.namedFiles.has(path)) return "named";
-    if (this.isShownWhole(posix.dirname(path)) && !posix.basename(path).startsWith(".")) return "wanted";
-    return this.isLooseState(path) || this.piecesOf(path).length > 0 ? "wanted" : undefined;
+    const isShown = this.isShownWhole(posix.dirname(path)) && !posix.basename(path).startsWith(".");
+    const isWanted = isShown || this.isLooseState(path) || this.piecesOf(path).length > 0;
+    return isWanted && !impliedPieceOf(this.outline, path) ? "wanted" : undefined;
   }
 
   piecesOf(path: string, currentRun?: string): PieceInFile[] {
@@ -71,6 +76,11 @@ export class Scope {
     if (this.outline.spec) return isStateFile(path);
     return isLinesFile(path) || (/\.json$/i.test(path) && !CONFIGURATION.test(path));
   }
+}
+
+/** The piece of a section, such as `@tasks`, that a file belongs to. */
+export function impliedPieceOf({ implied }: FleetOutline, path: string): PieceOutline | undefined {
+  return implied.find(({ template }) => (hasPlaceholder(template) ? fits(template, path) : template === path));
 }
 
 export function hasPlaceholder(template: string): boolean {

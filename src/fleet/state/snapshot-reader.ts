@@ -1,5 +1,7 @@
 import { posix } from "node:path";
 import { readLock } from "../locks/read-lock.js";
+import { shownRun } from "./coordinated-runs.js";
+import { CoordinationReader } from "./coordination-state.js";
 import { FileStates } from "./file-states.js";
 import { listFleet } from "./listing.js";
 import { currentRun, liveInvocations } from "./live-invocations.js";
@@ -14,12 +16,14 @@ export class SnapshotReader {
   /** The folders that the last snapshot was drawn from. */
   folders: string[] = [];
   private readonly files: FileStates;
+  private readonly coordination: CoordinationReader;
 
   constructor(
     private readonly outline: FleetOutline,
     private readonly log: LogDigest,
   ) {
     this.files = new FileStates(outline);
+    this.coordination = new CoordinationReader(outline, log);
   }
 
   /** From the next snapshot on, this file's values are read. */
@@ -31,7 +35,8 @@ export class SnapshotReader {
   read(touched?: ReadonlySet<string>, now: number = Date.now()): FleetSnapshot {
     const { root, leaseMs, pieces } = this.outline;
     const run = currentRun(root);
-    const scope = new Scope(this.outline, this.outline.spec ? [] : this.log.writes.paths());
+    const coordinated = shownRun(this.outline, run);
+    const scope = new Scope(this.outline, this.outline.spec ? [] : this.log.writes.paths(), coordinated);
     const listing = listFleet(root, scope);
     this.folders = listing.folders;
 
@@ -41,7 +46,9 @@ export class SnapshotReader {
     const isTouched = changed && ((path: string): boolean => changed.has(path));
     const files = this.log.writes.credit(this.files.update(listing.files, { now, scope, run, isTouched, committing }));
     const invocations = this.log.invocations.merged(liveInvocations(root, now), run, now);
-    return { run, files, promised: promisedPieces(pieces, files, run), locks, invocations, gaps: listing.gaps };
+    const coordination = this.coordination.read(coordinated, touched);
+    const promised = promisedPieces(pieces, files, run);
+    return { run, files, promised, locks, invocations, gaps: listing.gaps, coordination };
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Lock } from "../locks/lock.js";
+import type { Coordination } from "./coordination-state.js";
 
 /**
  * A fleet's state at one moment, as plain data. The tree's rows are a function of it, whether it was read from the
@@ -13,6 +14,10 @@ export interface FleetSnapshot {
   invocations: Invocation[];
   /** What the snapshot leaves out, and why. */
   gaps: Gap[];
+  /** Known of the present alone. */
+  coordination?: Coordination;
+  /** The logs among the files that hold task transitions. */
+  transitionLogs?: string[];
 }
 
 export interface FileState {

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Finding } from "../../base/finding.js";
+import type { PhaseState } from "./coordination-state.js";
 import type { FleetOutline } from "./outline.js";
 import type { FleetSnapshot, Invocation } from "./snapshot.js";
 
@@ -12,6 +13,9 @@ export interface StateSummary {
   /** Those that failed or were lost. */
   failures: Invocation[];
   findings: Finding[];
+  phase?: PhaseState;
+  conflicts: number;
+  transitionLogs: string[];
 }
 
 export function summaryOf(outline: FleetOutline, snapshot: FleetSnapshot, now: number): StateSummary {
@@ -28,5 +32,8 @@ export function summaryOf(outline: FleetOutline, snapshot: FleetSnapshot, now: n
     running: snapshot.invocations.filter(({ status }) => status === "running"),
     failures: snapshot.invocations.filter(({ status }) => status === "failed" || status === "lost"),
     findings,
+    phase: snapshot.coordination?.phase,
+    conflicts: snapshot.coordination?.knowledge?.conflicts.length ?? 0,
+    transitionLogs: snapshot.transitionLogs ?? [],
   };
 }
