@@ -2,6 +2,7 @@ import type * as vscode from "vscode";
 import { blame } from "./blame/feature.js";
 import { checks } from "./checks/feature.js";
 import { compact } from "./compact/feature.js";
+import { coordination } from "./coordination/feature.js";
 import { demo } from "./demo/feature.js";
 import { drift } from "./drift/feature.js";
 import type { Feature } from "./feature.js";
@@ -18,6 +19,7 @@ import { why } from "./why/feature.js";
 const features: Feature[] = [
   stateTree,
   logPanel,
+  coordination,
   specEditor,
   specProblems,
   drift,

@@ -67,7 +67,9 @@ test("a BOM, CRLF, blank lines and a half-written last line change nothing", asy
 });
 
 test("a torn line is named, and a task still ends where its next line puts it", async () => {
-  const { source, text } = await boardOf(`${PLAIN}{"task": "c", "from": "pend\n${jsonLines(plain("c", "running", "done"))}`);
+  const { source, text } = await boardOf(
+    `${PLAIN}{"task": "c", "from": "pend\n${jsonLines(plain("c", "running", "done"))}`,
+  );
   expect(text()).toBe("pending: | running: b | done: c a");
   expect(source.board().notices).toEqual([expect.stringContaining("1 line could not be read (line 4)")]);
 });
@@ -102,7 +104,10 @@ test("lines that are out of order are placed by their times", async () => {
 });
 
 test("a run can be chosen", async () => {
-  const log = jsonLines(plain("a", "running", "failed", { run_id: "r1" }), plain("a", "running", "done", { run_id: "r2" }));
+  const log = jsonLines(
+    plain("a", "running", "failed", { run_id: "r1" }),
+    plain("a", "running", "done", { run_id: "r2" }),
+  );
   expect((await boardOf(log)).source.board().runs).toEqual(["r2", "r1"]);
   expect((await boardOf(log, { run: "r1" })).text()).toBe("running: | failed: a");
 });
@@ -128,7 +133,11 @@ test("past its limits a board keeps the latest tasks, and says so", () => {
   const add = (record: object) => fold.add({ kind: "event", record, sources: [] } as never);
   for (let index = 0; index <= MAX_TASKS; index++) add(plain(`t${index}`, "pending", "done"));
   for (let index = 0; index < MAX_STATUSES; index++) add(plain("wanderer", "pending", `place ${index}`));
-  expect([fold.tasks.has("t0"), fold.tasks.has(`t${MAX_TASKS}`), fold.statuses.size]).toEqual([false, true, MAX_STATUSES]);
+  expect([fold.tasks.has("t0"), fold.tasks.has(`t${MAX_TASKS}`), fold.statuses.size]).toEqual([
+    false,
+    true,
+    MAX_STATUSES,
+  ]);
   expect(fold.notices.join(" ")).toMatch(/20,001 that moved longest ago.*2 transitions could not be placed/);
 });
 

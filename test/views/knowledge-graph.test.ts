@@ -79,7 +79,10 @@ test("a large graph opens at its hub, with the rare edge on the first page", () 
 });
 
 test("the graph walks to a neighbour, and turns to the fact that is selected", () => {
-  expect(edgesOf(graph(hub, { search: exactTerm("about", "product 7") }))).toEqual(["product 7 made_by Acme", "product 7 price 7"]);
+  expect(edgesOf(graph(hub, { search: exactTerm("about", "product 7") }))).toEqual([
+    "product 7 made_by Acme",
+    "product 7 price 7",
+  ]);
   const selected = { subject: "product 4000", predicate: "made_by" };
   const turned = graph(hub, { centre: "Acme", selected });
   expect([turned.centre, turned.edges.filter(({ isSelected }) => isSelected).length]).toEqual(["Acme", 1]);

@@ -41,7 +41,9 @@ function boardOf(run?: string) {
 
 test("the board shows the current run, with what blocks a task and what came back", () => {
   const board = boardOf().board();
-  expect(boardText(board)).toBe("pending: interviews report | in_progress: prices | in_review: | completed: sources | failed: filings");
+  expect(boardText(board)).toBe(
+    "pending: interviews report | in_progress: prices | in_review: | completed: sources | failed: filings",
+  );
   expect([board.run, board.runs]).toEqual(["tuesday", ["tuesday", "monday"]]);
   const found = (search: string) => pageOf(board, { search, spans: [] }).columns.flatMap(({ cards }) => cards.items);
   expect(found("is:blocked")).toMatchObject([{ id: "report", blockedBy: ["prices", "filings"] }]);
@@ -131,7 +133,11 @@ test("knowledge is followed: a conflict has its sides, and closes when it is set
   expect(items.map(({ query }) => eventsOf(query))).toEqual([1, 1, 1]);
 
   appendFileSync(join(root, "coordination", "knowledge.jsonl"), '{"op": "shout"}\n');
-  await expect.poll(() => live.known.table({ tab: "facts", search: "", showsInactive: false, span: { from: 0, count: 9 } }).notices).toHaveLength(1);
+  await expect
+    .poll(
+      () => live.known.table({ tab: "facts", search: "", showsInactive: false, span: { from: 0, count: 9 } }).notices,
+    )
+    .toHaveLength(1);
 });
 
 test("a board that follows the fleet moves on to its next run", async () => {

@@ -54,15 +54,32 @@ export async function researchUnderWay(root: string) {
     await me.tasks.complete("sources", { found: 12 });
     await me.tasks.claim("filings");
     await me.tasks.fail("filings", "rate limited");
-    await me.knowledge.assert({ subject: "Acme", predicate: "ceo", object: "Ada", source: "https://acme.example/team" });
-    await me.knowledge.assert({ subject: "Acme", predicate: "founded", object: 1999, source: "about.html", confidence: 0.9 });
+    await me.knowledge.assert({
+      subject: "Acme",
+      predicate: "ceo",
+      object: "Ada",
+      source: "https://acme.example/team",
+    });
+    await me.knowledge.assert({
+      subject: "Acme",
+      predicate: "founded",
+      object: 1999,
+      source: "about.html",
+      confidence: 0.9,
+    });
     await me.knowledge.assert({ subject: "Acme", predicate: "competes_with", object: "Globex" });
     await me.knowledge.assert({ subject: "Globex", predicate: "slogan", object: MARKUP });
   });
   const analyst = await fleet.agent("analyst").start();
   await analyst.tasks.claim("prices");
   await analyst.tasks.progress("prices", { progress: 0.4, note: "two of five rivals" });
-  await analyst.knowledge.assert({ subject: "Acme", predicate: "founded", object: 2001, source: "registry.pdf", confidence: 0.6 });
+  await analyst.knowledge.assert({
+    subject: "Acme",
+    predicate: "founded",
+    object: 2001,
+    source: "registry.pdf",
+    confidence: 0.6,
+  });
   return { ...opened, analyst, packet };
 }
 

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { isDemo } from "../../demo/demo-fleet.js";
 import { command, type Feature, type Host } from "../feature.js";
+import { pickWithSection, SECTIONS, sectionsOf } from "../fleets/sections-of.js";
 import { breakLockCommand } from "./break-lock-command.js";
 import { LiveSource } from "./live-source.js";
 import { namesakes } from "./namesakes.js";
@@ -16,6 +17,7 @@ const VIEW = "fleetState.state";
 const TICK_MS = 1000;
 
 const providers = new WeakMap<Host["fleets"], StateTreeProvider>();
+const sources = new WeakMap<Host["fleets"], LiveSource>();
 
 /** The window's tree, for any feature that is listed after `stateTree`. */
 export function treeOf({ fleets }: Host): ExtensibleTree {
@@ -24,20 +26,34 @@ export function treeOf({ fleets }: Host): ExtensibleTree {
   return provider;
 }
 
+/** The logs of a fleet that hold task transitions, relative to its root. */
+export function transitionLogsOf({ fleets }: Host, fleetId: string): string[] {
+  return sources.get(fleets)?.summaries.get(fleetId)?.transitionLogs ?? [];
+}
+
 /** The tree of each fleet's state, the status-bar item, and corrupt state files in Problems. */
 export const stateTree: Feature = ({ fleets }) => {
   const live = new LiveSource();
   const provider = new StateTreeProvider(fleets, live);
   providers.set(fleets, provider);
+  sources.set(fleets, live);
   const view = vscode.window.createTreeView(VIEW, { treeDataProvider: provider, showCollapseAll: true });
   const status = createStatusItem();
   const problems = new StateProblems();
   let tick: NodeJS.Timeout | undefined;
+  let lastOffered = "";
 
   const showChange = (fleetId?: string): void => {
     provider.invalidate(fleetId);
     updateStatusItem(status, fleets.all, live.summaries);
     problems.update(live.summaries.values());
+    const offered = SECTIONS.filter(
+      (section) =>
+        fleets.all.some((fleet) => sectionsOf(fleet).includes(section)) ||
+        (section === "tasks" && [...live.summaries.values()].some(({ transitionLogs }) => transitionLogs.length > 0)),
+    ).join(" ");
+    if (offered !== lastOffered) void vscode.commands.executeCommand("setContext", "fleetState.sections", offered);
+    lastOffered = offered;
   };
   const keepTime = (): void => {
     clearInterval(tick);
@@ -58,6 +74,14 @@ export const stateTree: Feature = ({ fleets }) => {
     const root = subject?.fleetId === undefined ? undefined : await provider.rootOf(subject.fleetId);
     if (root) await view.reveal(root, { select: false, expand: true });
   };
+  const showPhase = async (subject?: { fleetId?: string }): Promise<void> => {
+    const fleet = await pickWithSection(fleets, "phases", subject);
+    if (!fleet) return;
+    await showState({ fleetId: fleet.id });
+    const root = await provider.rootOf(fleet.id);
+    const row = root && (await provider.getChildren(root)).find(({ row }) => row.address.kind === "phase");
+    if (row) await view.reveal(row, { expand: true, focus: true });
+  };
 
   return [
     live,
@@ -72,6 +96,7 @@ export const stateTree: Feature = ({ fleets }) => {
     live.onDidChange(showChange),
     view.onDidChangeVisibility(keepTime),
     command("fleetState.showState", showState),
+    command("fleetState.showPhase", showPhase),
     command("fleetState.refresh", async () => {
       await fleets.refresh();
       followFleets();

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { countOf } from "../../base/quantities.js";
 import type { Fleet } from "../../fleet/fleet.js";
+import type { PhaseState } from "../../fleet/state/coordination-state.js";
 import type { Invocation } from "../../fleet/state/snapshot.js";
 import type { StateSummary } from "../../fleet/state/summary.js";
 import { inertText } from "../notify.js";
@@ -11,7 +12,6 @@ const LONGEST_ERROR = 120;
 export function createStatusItem(): vscode.StatusBarItem {
   const item = vscode.window.createStatusBarItem("fleetState.status", vscode.StatusBarAlignment.Left);
   item.name = "Fleet State";
-  item.command = "fleetState.showState";
   return item;
 }
 
@@ -28,15 +28,34 @@ export function updateStatusItem(
   const running = [...summaries.values()].flatMap((summary) => summary.running).length;
   const failed = [...summaries.values()].flatMap((summary) => summary.failures).length;
   const activity = running > 0 ? `${running} running` : "Fleet idle";
-  const text = `$(layers) ${activity}${failed > 0 ? ` $(error) ${failed} failed` : ""}`;
+  const conflicts = [...summaries.values()].reduce((sum, summary) => sum + summary.conflicts, 0);
+  // There is room for one phase: that of the fleet which moved last.
+  const [fleetId, { phase } = {}] =
+    [...summaries]
+      .filter(([, { phase }]) => phase)
+      .sort(([, a], [, b]) => (b.phase!.since ?? 0) - (a.phase!.since ?? 0))[0] ?? [];
+  const text = [
+    `$(layers) ${activity}`,
+    ...(phase ? [`$(milestone) ${inertText(phase.name)}`] : []),
+    ...(conflicts > 0 ? [`$(warning) ${countOf(conflicts, "conflict")}`] : []),
+    ...(failed > 0 ? [`$(error) ${failed} failed`] : []),
+  ].join(" ");
   const tooltip = fleets.flatMap((fleet) => linesOf(fleet, summaries.get(fleet.id))).join("\n");
   // Any assignment redraws the item, which closes its tooltip.
   if (item.text === text && item.tooltip === tooltip) return;
   item.text = text;
   item.tooltip = tooltip;
+  item.command = phase
+    ? { title: "Show Phase", command: "fleetState.showPhase", arguments: [{ fleetId }] }
+    : "fleetState.showState";
   item.backgroundColor = failed > 0 ? new vscode.ThemeColor("statusBarItem.warningBackground") : undefined;
   item.accessibilityInformation = {
-    label: `Fleet State: ${countOf(running, "agent")} running, ${countOf(failed, "failure")}`,
+    label: [
+      `Fleet State: ${countOf(running, "agent")} running`,
+      countOf(failed, "failure"),
+      ...(phase ? [`phase ${inertText(phase.name)}`] : []),
+      ...(conflicts > 0 ? [countOf(conflicts, "conflict")] : []),
+    ].join(", "),
   };
   item.show();
 }
@@ -45,7 +64,14 @@ function linesOf(fleet: Fleet, summary: StateSummary | undefined): string[] {
   const invocations = [...(summary?.failures ?? []), ...(summary?.running ?? [])];
   const lines = invocations.slice(0, LINES_A_FLEET).map(invocationText);
   if (invocations.length > lines.length) lines.push(`and ${invocations.length - lines.length} more`);
-  return (lines.length > 0 ? lines : ["no agent is running"]).map((line) => inertText(`${fleet.name}: ${line}`));
+  if (lines.length === 0) lines.push("no agent is running");
+  if (summary?.phase) lines.unshift(phaseText(summary.phase));
+  return lines.map((line) => inertText(`${fleet.name}: ${line}`));
+}
+
+function phaseText({ name, moves }: PhaseState): string {
+  const way = moves.slice(-LINES_A_FLEET).map(({ from }) => `${from} → `);
+  return `phase ${moves.length > way.length ? "… → " : ""}${way.join("")}${name}`;
 }
 
 function invocationText({ agent, status, error }: Invocation): string {

@@ -2,12 +2,22 @@ import { posix } from "node:path";
 import * as vscode from "vscode";
 import { visibleText } from "../../base/visible-text.js";
 import type { Fleet } from "../../fleet/fleet.js";
-import type { Place, Row } from "../../fleet/rows/row.js";
+import { isLinesFile } from "../../fleet/folder-names.js";
+import type { Address, Place, Row } from "../../fleet/rows/row.js";
 import { isSpecFile } from "../../spec/spec-file.js";
+import { sectionsOf } from "../fleets/sections-of.js";
 import { colourOf, meaningOf, rowUri } from "./row-marks.js";
 import type { RowNode } from "./tree-provider.js";
 
 const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
+
+const VIEW_COMMANDS: Partial<Record<Address["kind"], string>> = {
+  tasks: "fleetState.showTasks",
+  transitions: "fleetState.openAsTaskBoard",
+  knowledge: "fleetState.showKnowledge",
+  conflict: "fleetState.showKnowledge",
+  handoff: "fleetState.openHandoff",
+};
 
 export function treeItemOf(node: RowNode, fleet: Fleet | undefined): vscode.TreeItem {
   const { row } = node;
@@ -22,7 +32,7 @@ export function treeItemOf(node: RowNode, fleet: Fleet | undefined): vscode.Tree
     iconPath: iconOf(row),
     resourceUri: rowUri(row.icon === undefined && "path" in address ? posix.basename(address.path) : "row", mark),
     collapsibleState: row.children === undefined ? None : row.children === "shown" ? Expanded : Collapsed,
-    command: row.place ? openCommand(row.place) : eventsCommand(node),
+    command: row.place ? openCommand(row.place) : (viewCommand(node) ?? eventsCommand(node)),
     contextValue: contextOf(row, fleet),
     accessibilityInformation: { label: [label, description, spokenMark].filter(Boolean).join(", ") },
   };
@@ -47,6 +57,9 @@ function contextOf({ address, query, place, mark, isPast }: Row, fleet: Fleet | 
   if (query !== undefined) words.push("events");
   if (address.kind === "file" && place && mark !== "absent") words.push("written");
   if (address.kind === "value" && mark !== "absent") words.push("json");
+  if (address.kind === "fleet") words.push(...sectionsOf(fleet).map((section) => `has-${section}`));
+  const isLines = (address.kind === "file" || address.kind === "log") && isLinesFile(address.path);
+  if (isLines && mark !== "absent") words.push("lines");
   return words.join(" ");
 }
 
@@ -58,6 +71,11 @@ function openCommand({ file, uri: other, line, column = 1, length = 0 }: Place):
   return isSpecFile(file)
     ? { title: "Open", command: "vscode.openWith", arguments: [uri, "default", { selection }] }
     : { title: "Open", command: "vscode.open", arguments: [uri, { selection }] };
+}
+
+function viewCommand({ fleetId, row: { address, request } }: RowNode): vscode.Command | undefined {
+  const command = address.page ? undefined : VIEW_COMMANDS[address.kind];
+  return command === undefined ? undefined : { title: "Open", command, arguments: [{ fleetId, ...request }] };
 }
 
 function eventsCommand({ fleetId, query, row: { event } }: RowNode): vscode.Command | undefined {

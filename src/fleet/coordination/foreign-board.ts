@@ -107,7 +107,11 @@ export class ForeignBoard implements BoardSource {
     for (const task of tasks.values()) cards.get(task.moves.at(-1)!.to)!.push(cardOf(task));
     const problem = this.problem ?? (existsSync(this.log.file) ? undefined : `${this.log.file} does not exist.`);
     return {
-      columns: [...cards].map(([{ name, known }, own]) => ({ status: name, kind: known ?? "other", cards: own.reverse() })),
+      columns: [...cards].map(([{ name, known }, own]) => ({
+        status: name,
+        kind: known ?? "other",
+        cards: own.reverse(),
+      })),
       runs: runs.size > 1 || this.run !== undefined ? [...runs].reverse() : [],
       run: this.run ?? null,
       notices: problem === undefined ? notices : [problem, ...notices],

@@ -8,7 +8,9 @@ export interface RankedField {
   rank: number;
 }
 
-const TASK = [...wordSet("task subtask ticket issue card todo workitem item job story work unit step node entity subject")];
+const TASK = [
+  ...wordSet("task subtask ticket issue card todo workitem item job story work unit step node entity subject"),
+];
 const NAME = [...wordSet("id key uuid uid ref number no slug name")];
 const STATUS = wordSet("status state stage column col lane phase list");
 const FROM = wordSet("from old prev previous prior before was src source last");
@@ -27,7 +29,12 @@ export const rankField = memoized((path): RankedField | undefined => {
   const said = words.filter((word) => !FILLERS.has(word));
   const found = rankStatus(said) ?? rankTask(said) ?? rankExtra(said);
   // `event_id` and `message.id` are the record's own.
-  if (found?.part === "task" && said.length === 1 && NAME.includes(said[0]!) && /event|evt|msg|message|record/i.test(path))
+  if (
+    found?.part === "task" &&
+    said.length === 1 &&
+    NAME.includes(said[0]!) &&
+    /event|evt|msg|message|record/i.test(path)
+  )
     return undefined;
   return found && { ...found, rank: found.rank - (words.length - said.length) / 10 };
 });

@@ -3,7 +3,10 @@ import type { ColumnKind } from "../views/board/board-types.js";
 
 const KINDS: [ColumnKind, ReadonlySet<string>][] = [
   ["ready", wordSet("new created backlog todo open pending queued waiting scheduled ready submitted notstarted")],
-  ["active", wordSet("claimed assigned leased started running active doing inprogress wip working processing executing")],
+  [
+    "active",
+    wordSet("claimed assigned leased started running active doing inprogress wip working processing executing"),
+  ],
   ["review", wordSet("review inreview reviewing needsreview verifying testing qa")],
   ["done", wordSet("done complete completed finished succeeded success resolved closed merged")],
   ["failed", wordSet("failed failure error errored dead timeout timedout cancelled canceled aborted")],

@@ -104,7 +104,8 @@ export class ForeignTasks {
     if (title !== undefined) task.title = clipped(title);
 
     // Writers that buffer put lines out of order. A move that follows on from the last one is later whatever its clock says.
-    const before = from === last?.to ? task.moves.length - 1 : task.moves.findLastIndex((move) => !(move.time! > time!));
+    const before =
+      from === last?.to ? task.moves.length - 1 : task.moves.findLastIndex((move) => !(move.time! > time!));
     task.moves.splice(before + 1, 0, { from, to, agent, time, line, offset, length });
     if (task.moves.at(-1) !== last) task.error = error && clipped(error);
     if (task.moves.length > MAX_MOVES) task.earlier += task.moves.splice(0, 1).length;

@@ -37,7 +37,14 @@ const opensThePresent = notRebuilt("opens as it is now", "A click opens it as it
 const SECTIONS: SectionRow[] = [
   { kind: "phase", piece: PHASE_PIECE, label: "Phase", icon: "milestone", summary: phaseFacts, past: pastPhaseFacts },
   { kind: "tasks", piece: TASKS_PIECE, label: "Tasks", icon: "project", summary: tasksFacts, past: opensThePresent },
-  { kind: "knowledge", piece: KNOWLEDGE_PIECE, label: "Knowledge", icon: "type-hierarchy", summary: knowledgeFacts, past: opensThePresent },
+  {
+    kind: "knowledge",
+    piece: KNOWLEDGE_PIECE,
+    label: "Knowledge",
+    icon: "type-hierarchy",
+    summary: knowledgeFacts,
+    past: opensThePresent,
+  },
   {
     kind: "handoffs",
     piece: HANDOFFS_PIECE,
@@ -51,7 +58,9 @@ const SECTIONS: SectionRow[] = [
 export function coordinationRows(view: View): Row[] {
   const { implied } = view.outline;
   return [
-    ...SECTIONS.filter(({ piece }) => implied.some(({ name }) => name === piece)).map((section) => sectionRow(view, section)),
+    ...SECTIONS.filter(({ piece }) => implied.some(({ name }) => name === piece)).map((section) =>
+      sectionRow(view, section),
+    ),
     ...(view.snapshot.transitionLogs ?? []).map(transitionsRow),
     ...implied.filter(({ name }) => name.startsWith(MEMORY_PIECES)).map((piece) => memoryRow(view, piece)),
   ];
@@ -65,7 +74,11 @@ export function withoutImpliedFiles(view: View): View {
   if (snapshot.coordination || outline.implied.length === 0) return view;
   const isShown = ({ path }: { path: string }): boolean => !impliedPieceOf(outline, path);
   if (!visibleSnapshots.has(snapshot)) {
-    visibleSnapshots.set(snapshot, { ...snapshot, files: snapshot.files.filter(isShown), gaps: snapshot.gaps.filter(isShown) });
+    visibleSnapshots.set(snapshot, {
+      ...snapshot,
+      files: snapshot.files.filter(isShown),
+      gaps: snapshot.gaps.filter(isShown),
+    });
   }
   return { ...view, snapshot: visibleSnapshots.get(snapshot)! };
 }
@@ -79,7 +92,13 @@ function sectionRow(view: View, { kind, label, icon, summary, past }: SectionRow
   const own = summary(view, coordination);
   if (!own) return { ...row, facts: ["unreadable"], details: problems, mark: "error" };
   if (problems.length === 0) return { ...row, ...own };
-  return { ...row, ...own, facts: ["partly unreadable", ...own.facts], details: [...problems, ...own.details], mark: "warning" };
+  return {
+    ...row,
+    ...own,
+    facts: ["partly unreadable", ...own.facts],
+    details: [...problems, ...own.details],
+    mark: "warning",
+  };
 }
 
 function tasksFacts(_view: View, { tasks }: Coordination): Summary | undefined {
@@ -133,7 +152,17 @@ export function conflictRows({ snapshot }: View): Row[] {
   if (rows.length === conflicts.length) return rows;
   const label = `${countOf(conflicts.length - rows.length, "more conflict")}…`;
   const details = ["Opens the list of all open conflicts."];
-  return [...rows, { address: { kind: "conflict", name: "" }, label, facts: [], details, icon: "ellipsis", request: { tab: "conflicts" } }];
+  return [
+    ...rows,
+    {
+      address: { kind: "conflict", name: "" },
+      label,
+      facts: [],
+      details,
+      icon: "ellipsis",
+      request: { tab: "conflicts" },
+    },
+  ];
 }
 
 function transitionsRow(path: string): Row {
@@ -147,9 +176,17 @@ function transitionsRow(path: string): Row {
   };
 }
 
-function memoryRow({ outline, snapshot: { coordination }, now }: View, { name: piece, template, description }: PieceOutline): Row {
+function memoryRow(
+  { outline, snapshot: { coordination }, now }: View,
+  { name: piece, template, description }: PieceOutline,
+): Row {
   const name = piece.slice(MEMORY_PIECES.length);
-  const row = { address: { kind: "memory", name }, label: `Memory: ${name}`, icon: "library", request: { collection: name } } as const;
+  const row = {
+    address: { kind: "memory", name },
+    label: `Memory: ${name}`,
+    icon: "library",
+    request: { collection: name },
+  } as const;
   if (!coordination) return { ...row, ...notRebuilt("not shown for the past", "Memories outlive runs.")() };
   const file = coordination.memory.get(piece);
   const details = [template, ...(description ? [description] : [])];

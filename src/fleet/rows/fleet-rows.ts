@@ -19,7 +19,9 @@ export function rowsUnder(view: View, parent?: Address): Row[] {
     case "fleet": {
       const files = folderRows(withoutImpliedFiles(view), parent, "");
       // Agents and locks come and go all the time, so they stand last, where they move nothing else.
-      return parent.page ? files : [...specRows(view), ...coordinationRows(view), ...files, logRow(view), agentsRow(view), locksRow(view)];
+      return parent.page
+        ? files
+        : [...specRows(view), ...coordinationRows(view), ...files, logRow(view), agentsRow(view), locksRow(view)];
     }
     case "folder":
       return folderRows(withoutImpliedFiles(view), parent, parent.path);

@@ -8,7 +8,13 @@ import { agoText, timeText } from "./wording.js";
 
 type Listed = NonNullable<Coordination["handoffs"]>[number];
 
-const ICONS = { abandoned: "error", returned: "debug-disconnect", waiting: "mail", taken: "mail-read", completed: "pass" };
+const ICONS = {
+  abandoned: "error",
+  returned: "debug-disconnect",
+  waiting: "mail",
+  taken: "mail-read",
+  completed: "pass",
+};
 
 export function handoffsFacts(_view: View, { handoffs }: Coordination): Summary | undefined {
   if (!handoffs) return undefined;

@@ -34,7 +34,10 @@ export function pastPhaseFacts({ outline, snapshot }: View): Summary {
   const file = snapshot.files.find(isThis);
   const text = snapshot.gaps.some(isThis) ? undefined : file ? file.content?.text : initial;
   const phase = orNothing(() => valueAt(JSON.parse(text ?? ""), "phase"));
-  return { facts: [typeof phase === "string" ? phase : "unknown at this point"], details: ["The phase as it was then."] };
+  return {
+    facts: [typeof phase === "string" ? phase : "unknown at this point"],
+    details: ["The phase as it was then."],
+  };
 }
 
 /** The moves so far, the oldest first. */
@@ -45,8 +48,14 @@ export function moveRows(view: View, parent: Address): Row[] {
   const moveRow = (move: LoggedMove): Row => ({
     address: { kind: "move", name: move.id },
     label: nameOf(move),
-    facts: [move.agent, move.time !== undefined && agoText(move.time, view.now), move.note].filter((fact) => typeof fact === "string"),
-    details: [nameOf(move), ...(move.time === undefined ? [] : [timeText(move.time)]), ...(move.note ? [move.note] : [])],
+    facts: [move.agent, move.time !== undefined && agoText(move.time, view.now), move.note].filter(
+      (fact) => typeof fact === "string",
+    ),
+    details: [
+      nameOf(move),
+      ...(move.time === undefined ? [] : [timeText(move.time)]),
+      ...(move.note ? [move.note] : []),
+    ],
     icon: "arrow-small-right",
     query: `type:${PHASE_CHANGED} payload.event_id:${quoteValue(move.id)}`,
   });
@@ -54,7 +63,17 @@ export function moveRows(view: View, parent: Address): Row[] {
   if (parent.page || !phase.mayLackMoves) return rows;
   const details = ["Only the end of the log is read here, so earlier moves may be missing."];
   const query = movesQuery(view, run);
-  return [{ address: { kind: "move", name: "" }, label: "All moves in the log…", facts: [], details, icon: "ellipsis", query }, ...rows];
+  return [
+    {
+      address: { kind: "move", name: "" },
+      label: "All moves in the log…",
+      facts: [],
+      details,
+      icon: "ellipsis",
+      query,
+    },
+    ...rows,
+  ];
 }
 
 function movesQuery({ outline }: View, run: string): string {

@@ -7,7 +7,10 @@ export type Address = (
   | { kind: "fleet" | "locks" | "agents" | "findings" | "tasks" | "knowledge" | "phase" | "handoffs" }
   | { kind: "folder" | "file" | "log" | "lock" | "transitions"; path: string }
   | { kind: "value"; path: string; keys: ValuePath }
-  | { kind: "invocation" | "notice" | "finding" | "evidence" | "conflict" | "move" | "handoff" | "memory"; name: string }
+  | {
+      kind: "invocation" | "notice" | "finding" | "evidence" | "conflict" | "move" | "handoff" | "memory";
+      name: string;
+    }
 ) & {
   /** Set on a group that holds one stretch of a long list of children. */
   page?: Page;

@@ -51,7 +51,12 @@ export function outlineOf(fleet: Fleet): FleetOutline {
   const pieces = Object.entries(spec.state).map(([piece, definition]) => pieceOutline(loaded, piece, definition));
   const sections = impliedPieces(spec);
   const implied = sections.map((each) => pieceOutline(loaded, each.name, each.piece, each.at));
-  const keys = new Set<JsonPath[number] | undefined>([undefined, "specVersion", "root", ...sections.map(({ at }) => at[0])]);
+  const keys = new Set<JsonPath[number] | undefined>([
+    undefined,
+    "specVersion",
+    "root",
+    ...sections.map(({ at }) => at[0]),
+  ]);
   const isSound = !findings.some(({ severity, path }) => severity === "error" && keys.has(path[0]));
   const manifest = implied.length > 0 && isSound ? buildManifest(spec) : undefined;
   return { ...basics, pieces, implied, manifest, spec: { file, errors, eventMap: spec.events.map } };
@@ -62,7 +67,12 @@ export function pathInRoot(root: string, path: string): string {
   return relative(root, path).split(sep).join("/");
 }
 
-function pieceOutline({ findings, locate }: LoadedSpec, name: string, piece: Piece, at: JsonPath = ["state", name]): PieceOutline {
+function pieceOutline(
+  { findings, locate }: LoadedSpec,
+  name: string,
+  piece: Piece,
+  at: JsonPath = ["state", name],
+): PieceOutline {
   const { description, key, format, concurrency, writers } = piece;
   const template = normalizeTemplate(piece.file);
   const { line, column = 1 } = locate({ rule: "", severity: "warning", message: "", path: at });

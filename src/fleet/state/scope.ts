@@ -33,8 +33,12 @@ export class Scope {
     }
     this.namedFiles = new Set([...this.fixedPieces.keys(), pathInRoot(outline.root, outline.logFile), ...loggedFiles]);
     // An implied piece's files are not listed, but its locks are.
-    const implied = outline.implied.flatMap(({ template, escapes }) => (escapes ? [] : expandTemplate(template, { run })));
-    const folders = [...this.namedFiles, ...this.patternPieces.map(({ template }) => template), ...implied].flatMap(foldersAbove);
+    const implied = outline.implied.flatMap(({ template, escapes }) =>
+      escapes ? [] : expandTemplate(template, { run }),
+    );
+    const folders = [...this.namedFiles, ...this.patternPieces.map(({ template }) => template), ...implied].flatMap(
+      foldersAbove,
+    );
     this.namedFolders = new Set(folders.filter((folder) => !hasPlaceholder(folder)));
     this.folderPatterns = [...new Set(folders.filter(hasPlaceholder))];
   }

@@ -29,7 +29,10 @@ const calls: ViewCalls = {
   openBoard(of, run) {
     board?.dispose();
     board = undefined;
-    board = "log" in of ? new ForeignBoard(of.log, run, changed) : new OwnBoard(of.outline, manifestOf(of.outline), run, changed);
+    board =
+      "log" in of
+        ? new ForeignBoard(of.log, run, changed)
+        : new OwnBoard(of.outline, manifestOf(of.outline), run, changed);
   },
   boardPage: (question) => paced(() => pageOf(board!.board(), question)),
   task: async (id) => board!.detail(id),

@@ -33,7 +33,12 @@ export function pageOf(board: Board, { search, spans }: BoardQuestion): BoardPag
 function matchesOf(board: Board, search: string): Card[][] {
   const last = lastSearches.get(board);
   if (last?.search === search) return last.matches;
-  const fits = searchMatcher(search, FIELDS, ({ id, description, assignee, error }) => [id, description, assignee, error]);
+  const fits = searchMatcher(search, FIELDS, ({ id, description, assignee, error }) => [
+    id,
+    description,
+    assignee,
+    error,
+  ]);
   const matches = board.columns.map(({ cards }) => cards.filter(fits));
   lastSearches.set(board, { search, matches });
   return matches;

@@ -38,7 +38,9 @@ export function taskDetail(id: string, tasks: readonly Task[], statuses: Statuse
     const { status = null } = byId.get(other) ?? {};
     return { id: other, status, kind: kindOf(status, statuses) };
   };
-  const bodies = Object.entries({ Error: error, Result: result, Input: input }).filter(([, body]) => (body ?? null) !== null);
+  const bodies = Object.entries({ Error: error, Result: result, Input: input }).filter(
+    ([, body]) => (body ?? null) !== null,
+  );
   const needers = tasks.filter((other) => other.dependsOn.includes(id));
   return {
     card: cardOf(task, statuses),
@@ -48,7 +50,10 @@ export function taskDetail(id: string, tasks: readonly Task[], statuses: Statuse
       ["Note", note ?? ""],
       ["Added by", addedBy ?? ""],
     ],
-    bodies: bodies.map(([name, body]) => [name, clipped(typeof body === "string" ? body : JSON.stringify(body, null, 2), LONGEST_BODY)]),
+    bodies: bodies.map(([name, body]) => [
+      name,
+      clipped(typeof body === "string" ? body : JSON.stringify(body, null, 2), LONGEST_BODY),
+    ]),
     dependsOn: stretchOf(dependsOn, LINKS, linkTo),
     neededBy: stretchOf(needers, LINKS, (other) => linkTo(other.id)),
     actions: held ? ["release"] : kind === "failed" ? ["retry"] : [],

@@ -48,14 +48,16 @@ export class TaskEvents {
     const moves = new Map<unknown, Move>();
     for (const detail of await Promise.all(rows.map((row) => log.detail(row)))) {
       const { event_id: key = detail, payload } = detail ? parseRecord(detail.text) : ({} as JsonObject);
-      if (detail && isObject(payload) && payload.task === id && !moves.has(key)) moves.set(key, moveOf(detail, payload));
+      if (detail && isObject(payload) && payload.task === id && !moves.has(key))
+        moves.set(key, moveOf(detail, payload));
     }
     return { moves: [...moves.values()], earlier: from, query };
   }
 
   private open(): LogReader {
     const { root, logFile } = this.outline;
-    if (!isReallyInside(root, logFile)) throw new Refusal(`${logFile} leads outside the fleet's root, so it is not read.`);
+    if (!isReallyInside(root, logFile))
+      throw new Refusal(`${logFile} leads outside the fleet's root, so it is not read.`);
     const log = new LogReader({ paths: [logFile], root });
     log.onStatus(({ matches }) => matches > this.matches && this.onChange());
     return log;

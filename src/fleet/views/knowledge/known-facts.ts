@@ -41,10 +41,18 @@ export class KnownFacts {
   matching({ search, showsInactive }: Filter): Matches {
     const key = `${showsInactive} ${search}`;
     if (this.last?.key === key) return this.last.matches;
-    const fits = searchMatcher(search, FACT_FIELDS, (fact) => [fact.subject, fact.predicate, fact.object, fact.agent, fact.source]);
+    const fits = searchMatcher(search, FACT_FIELDS, (fact) => [
+      fact.subject,
+      fact.predicate,
+      fact.object,
+      fact.agent,
+      fact.source,
+    ]);
     const matches = {
       facts: (showsInactive ? this.all : this.active).filter(fits),
-      conflicts: this.conflicts.filter(({ candidates }) => candidates.some(({ facts }) => facts.map(shownFact).some(fits))),
+      conflicts: this.conflicts.filter(({ candidates }) =>
+        candidates.some(({ facts }) => facts.map(shownFact).some(fits)),
+      ),
       gaps: this.gaps.filter((gap) => fits({ ...NOTHING_SAID, ...gap })),
     };
     this.last = { key, matches };

@@ -28,7 +28,8 @@ export function graphOf(known: KnownFacts, question: GraphQuestion): Graph {
     paging,
   });
 
-  const matching = tab === "facts" ? edgesOf(matches.facts, about === undefined ? WHOLE_GRAPH + 1 : Infinity) : undefined;
+  const matching =
+    tab === "facts" ? edgesOf(matches.facts, about === undefined ? WHOLE_GRAPH + 1 : Infinity) : undefined;
   if (matching && matching.length <= WHOLE_GRAPH) return draw(matching.reverse(), about ?? null);
   const first = tab === "facts" ? () => busiest(matches.facts) : () => matches[tab][0]?.subject;
   const centre = about ?? keptCentre(question, around) ?? first();

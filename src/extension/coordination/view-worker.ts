@@ -1,0 +1,35 @@
+import { Worker } from "node:worker_threads";
+import { type BirpcReturn, createBirpc } from "birpc";
+import { packagePath } from "../../base/package-path.js";
+import type { ViewCalls, ViewEvents } from "../../fleet/views/views-protocol.js";
+
+export type ViewWorker = BirpcReturn<ViewCalls, ViewEvents>;
+
+/** `$close` ends the thread. */
+export function startViewWorker(changed: () => void): ViewWorker {
+  const thread = new Worker(packagePath("dist", "views.worker.js"));
+  const worker = createBirpc<ViewCalls, ViewEvents>(
+    { changed },
+    {
+      post: (message) => thread.postMessage(message),
+      on: (listener) => thread.on("message", listener),
+      off: () => void thread.terminate(),
+      timeout: -1,
+    },
+  );
+  thread.on("error", (error) => {
+    worker.$close(error);
+    changed();
+  });
+  return worker;
+}
+
+/** A write gets a thread of its own, so that closing the view does not cut it off. */
+export async function inWorker<Answer>(work: (worker: ViewWorker) => Promise<Answer>): Promise<Answer> {
+  const worker = startViewWorker(() => undefined);
+  try {
+    return await work(worker);
+  } finally {
+    worker.$close();
+  }
+}

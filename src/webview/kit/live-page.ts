@@ -1,0 +1,17 @@
+import type { BirpcReturn } from "birpc";
+import type { ComponentChild } from "preact";
+import { connect, saveState } from "./connect.js";
+import type { LiveHost, LiveView } from "./live-protocol.js";
+import { mount } from "./mount.js";
+import "./live-page.css";
+
+/** Draws a view that pulls what it shows, and draws it again with a higher `version` whenever that may have changed. */
+export function mountLive<Host extends LiveHost>(
+  draw: (host: BirpcReturn<Host, LiveView>, version: number) => ComponentChild,
+): void {
+  let version = 0;
+  const changed = (): void => mount(draw(host, ++version));
+  const host = connect<Host, LiveView>({ changed });
+  void (host as unknown as BirpcReturn<LiveHost>).subject().then((subject) => saveState({ subject }));
+  changed();
+}

@@ -1,0 +1,140 @@
+import type { JSX } from "preact";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { visibleText } from "../../base/visible-text.js";
+import type { Graph, Selection } from "../../fleet/views/knowledge/knowledge-types.js";
+import { Icon } from "../kit/icon.js";
+import { Line } from "../kit/live-parts.js";
+import { onKeys } from "../log/controls/keys.js";
+import { useSize } from "../log/controls/use-size.js";
+import { type Box, layOut, moreText } from "./layout.js";
+
+/** Text that is smaller than this is hard to read, so the drawing scrolls instead. */
+const SMALLEST_SCALE = 0.8;
+
+interface DrawingProps {
+  graph: Graph;
+  select: (selection: Selection) => void;
+  walk: (name: string) => void;
+}
+
+/** The graph is one stop for Tab. The arrow keys go from node to node, and Enter walks to one. */
+export function Drawing({ graph, select, walk }: DrawingProps): JSX.Element {
+  const { nodes, edges, centre } = graph;
+  const shape = JSON.stringify([nodes, edges.map((edge) => ({ ...edge, isSelected: false }))]);
+  const layout = useMemo(() => layOut(graph, textWidth), [shape]);
+  const [ref, room] = useSize();
+  const scale = Math.max(SMALLEST_SCALE, Math.min(1, room.width / layout.width, room.height / layout.height));
+  const [focused, setFocused] = useState<string>();
+  const keyOf = (index: number): string => nodes[index]!.name ?? `\n${index}`;
+  const indexOf = (key: string | null | undefined): number => nodes.findIndex((_node, index) => keyOf(index) === key);
+  const current = [indexOf(focused), indexOf(centre), 0].find((index) => index >= 0)!;
+  const nodeAt = (index: number): HTMLElement | undefined => ref.current?.querySelectorAll<HTMLElement>(".node")[index];
+
+  // Redrawing may move a node's element, which then loses the focus.
+  const hadFocus = useRef(false);
+  hadFocus.current = ref.current?.contains(document.activeElement) ?? false;
+  useLayoutEffect(() => void (hadFocus.current && nodeAt(current)?.focus()), [shape]);
+  useLayoutEffect(() => nodeAt(current)?.scrollIntoView({ block: "center", inline: "center" }), [centre, room]);
+
+  const step = (x: number, y: number) => () => nodeAt(nearest(layout.nodes, current, x, y))?.focus();
+  const keys = onKeys({ ArrowLeft: step(-1, 0), ArrowRight: step(1, 0), ArrowUp: step(0, -1), ArrowDown: step(0, 1) });
+
+  return (
+    <div class="drawing" ref={ref} onKeyDown={keys}>
+      {nodes.length > 0 && (
+        <div class="canvas" style={{ width: layout.width, height: layout.height, zoom: scale }}>
+          <svg width={layout.width} height={layout.height} aria-hidden="true">
+            <marker
+              id="tip"
+              viewBox="0 0 8 8"
+              refX="8"
+              refY="4"
+              markerWidth="7"
+              markerHeight="7"
+              markerUnits="userSpaceOnUse"
+              orient="auto"
+            >
+              <path d="M0 0L8 4L0 8z" />
+            </marker>
+            {edges.map(({ isDisputed, isSelected }, index) => (
+              <path
+                key={index}
+                class={classOf("edge", { isDisputed, isSelected })}
+                d={layout.edges[index]!.path}
+                marker-end="url(#tip)"
+              />
+            ))}
+          </svg>
+          {edges.map(({ selection, isDisputed, isSelected }, index) => (
+            <div
+              key={index}
+              class={classOf("predicate", { isSelected })}
+              style={{ ...layout.edges[index]!.label }}
+              aria-hidden="true"
+              onClick={() => select(selection)}
+            >
+              {isDisputed && <Icon name="warning" class="warning" />}
+              <Line text={selection.predicate} />
+            </div>
+          ))}
+          {nodes.map(({ label, name, more }, index) => (
+            <button
+              type="button"
+              key={keyOf(index)}
+              class={classOf("node", { isCentre: name !== null && name === centre, isValue: name === null })}
+              style={{ ...layout.nodes[index]! }}
+              tabIndex={index === current ? 0 : -1}
+              aria-description={visibleText(spokenEdges(graph, index))}
+              onFocus={() => setFocused(keyOf(index))}
+              onClick={() => (name === null ? select(edges.find(({ to }) => to === index)!.selection) : walk(name))}
+            >
+              <Line text={label} />
+              {more > 0 && (
+                <span class="more" title={`${moreText(more)} more edges`}>
+                  {moreText(more)}
+                </span>
+              )}
+            </button>
+          ))}
+        </div>
+      )}
+    </div>
+  );
+}
+
+function classOf(base: string, flags: Record<`is${string}`, boolean>): string {
+  return [base, ...Object.entries(flags).flatMap(([flag, isSet]) => (isSet ? flag.slice(2).toLowerCase() : []))].join(
+    " ",
+  );
+}
+
+function spokenEdges({ nodes, edges }: Graph, node: number): string {
+  return edges
+    .filter(({ from, to }) => from === node || to === node)
+    .map(
+      ({ from, to, selection, isDisputed }) =>
+        `${nodes[from]!.label} ${selection.predicate} ${nodes[to]!.label}${isDisputed ? ", disputed" : ""}`,
+    )
+    .join("; ");
+}
+
+/** The box that lies nearest in a direction. Straying from the line counts for more than distance along it. */
+function nearest(boxes: Box[], from: number, x: number, y: number): number {
+  const middle = ({ left, top, width, height }: Box): [number, number] => [left + width / 2, top + height / 2];
+  const [fromX, fromY] = middle(boxes[from]!);
+  const costs = boxes.map(middle).map(([toX, toY]) => {
+    const along = (toX - fromX) * x + (toY - fromY) * y;
+    return along < 1 ? Infinity : along + 3 * Math.abs((toX - fromX) * y + (toY - fromY) * x);
+  });
+  const least = Math.min(...costs);
+  return least === Infinity ? from : costs.indexOf(least);
+}
+
+const ruler = document.createElement("canvas").getContext("2d")!;
+
+/** In the bold face, so that a node keeps its width when it becomes the centre. */
+function textWidth(text: string): number {
+  const { fontSize, fontFamily } = getComputedStyle(document.body);
+  ruler.font = `600 ${fontSize} ${fontFamily}`;
+  return Math.ceil(ruler.measureText(visibleText(text)).width);
+}
