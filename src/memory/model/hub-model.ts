@@ -16,6 +16,7 @@ import { networkReason } from "./network.js";
 const COMPLETE = "complete-1";
 /** With no network, a recall should not keep its caller waiting for the keywords. */
 const FIRST_SILENCE_MS = 4000;
+const LONGEST_FIRST_SILENCE_MS = 20_000;
 const SILENCE_MS = 30_000;
 const STALE_LOCK_MS = 5000;
 const LOCK_POLL_MS = 100;
@@ -74,6 +75,8 @@ async function lockOf(folder: string, onBytes: OnBytes): Promise<() => Promise<v
 async function download(base: string, folder: string, onBytes: OnBytes): Promise<ModelFiles> {
   // The mark is there only if the files have been damaged since.
   if (existsSync(join(folder, COMPLETE))) rmSync(folder, { recursive: true, force: true });
+  const chosenMs = Math.min(Math.max(0, 1000 * Number(process.env.HF_HUB_DOWNLOAD_TIMEOUT)), 2 ** 31 - 1);
+  const firstSilenceMs = Math.min(chosenMs || FIRST_SILENCE_MS, LONGEST_FIRST_SILENCE_MS);
   let answered = false;
   async function fetchFile(file: string): Promise<boolean> {
     const path = join(folder, file);
@@ -81,7 +84,7 @@ async function download(base: string, folder: string, onBytes: OnBytes): Promise
     const found = await downloadFile({
       url: new URL(base + file),
       path,
-      silenceMs: answered ? SILENCE_MS : FIRST_SILENCE_MS,
+      silenceMs: answered ? chosenMs || SILENCE_MS : firstSilenceMs,
       retries: answered,
       onBytes: (done, total) => WEIGHTS.includes(file) && onBytes(file, done, total),
     });

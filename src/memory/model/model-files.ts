@@ -6,7 +6,7 @@ import { isRecord } from "../../base/json-tree.js";
 import { messageOf, Refusal } from "../../base/refusal.js";
 import { hashFile } from "./hub-file.js";
 
-/** The first that exists is used. The default model's 8-bit weights miss a cosine of 0.99, and run slower. */
+/** The first that exists is used. The default model's 8-bit weights miss a cosine of 0.99 on a quarter of texts. */
 export const WEIGHTS = ["onnx/model.onnx", "model.onnx", "onnx/model_quantized.onnx", "model_quantized.onnx"];
 export const TOKENIZER = "tokenizer.json";
 export const SETTINGS = {

@@ -3,7 +3,9 @@ import { queryTermsOf, termsOf } from "./terms.js";
 /** BM25's two constants, both low: in a short memory it matters most that a word is there at all. */
 const SATURATION = 0.5;
 const LENGTH_EFFECT = 0.5;
-const CODE_WEIGHT = 3;
+const WEIGHTS = { word: 1, number: 2, code: 3 };
+/** Codes that some memory has outweigh the rest of the query by this much, however long that is. */
+const CODES_TO_REST = 6;
 
 /** The entries that a search may see. */
 export interface Candidates {
@@ -44,15 +46,19 @@ export class KeywordIndex {
     let words = 0;
     for (let entry = 0; entry < lengths.length; entry++) words += lengths[entry]! * mask[entry]!;
 
-    const terms = queryTermsOf(query).map(({ term, isCode }) => {
+    const terms = queryTermsOf(query).map(({ term, kind }) => {
       const pairs = this.postings.get(term) ?? [];
       let holders = 0;
       for (let at = 0; at < pairs.length; at += 2) holders += mask[pairs[at]!]!;
       // A word that no memory has counts as the rarest that one could have, and no more.
       const rarity = Math.log(1 + (count - Math.max(holders, 1) + 0.5) / (Math.max(holders, 1) + 0.5));
-      return { pairs, weight: isCode ? CODE_WEIGHT * rarity : rarity, isFoundCode: isCode && holders > 0 };
+      return { pairs, weight: WEIGHTS[kind] * rarity, isFoundCode: kind === "code" && holders > 0 };
     });
-    const total = terms.reduce((sum, { weight }) => sum + weight, 0);
+    const weightOf = (some: typeof terms): number => some.reduce((sum, { weight }) => sum + weight, 0);
+    const codes = terms.filter(({ isFoundCode }) => isFoundCode);
+    const boost = Math.max(1, CODES_TO_REST * (weightOf(terms) / weightOf(codes) - 1));
+    for (const code of codes) code.weight *= boost;
+    const total = weightOf(terms);
     const perWord = (SATURATION * LENGTH_EFFECT * count) / words;
     for (const { pairs, weight } of terms) {
       for (let at = 0; at < pairs.length; at += 2) {
@@ -63,6 +69,6 @@ export class KeywordIndex {
         scores[entry]! += ((weight / total) * repeats) / (repeats + damping);
       }
     }
-    return { scores, foundCode: terms.some(({ isFoundCode }) => isFoundCode) };
+    return { scores, foundCode: codes.length > 0 };
   }
 }

@@ -5,7 +5,7 @@ import { termsOf } from "./terms.js";
 
 const KEYWORD_SHARE = 0.25;
 /** When the query has a code that some memory has too. */
-const CODE_SHARE = 0.6;
+const CODE_SHARE = 0.7;
 /** What is left of a very old memory's score. Age decides between close matches, and never buries the only good one. */
 const LEAST_RECENCY = 2 / 3;
 /** How far an importance of 0 or 1 moves the score. */

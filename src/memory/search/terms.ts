@@ -3,7 +3,10 @@ const COMPOUND = /[\p{L}\p{N}\p{M}]+(?:[_.:/-][\p{L}\p{N}\p{M}]+)*/gu;
 const JOINER = /[_.:/-]/;
 /** Scripts that put no space between words. */
 const UNSPACED = /([\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー]+)/u;
-const CODE = /^(?=.{3})(?:.*[\d_]|.*\p{Ll}\p{Lu}|\p{Lu}{5,}$)/u;
+/** Such as `404`, `3.5` or `500ms`. It may be a code, and is as often a quantity. */
+const NUMBER = /^\d{1,4}([.:/-]\d+)?\p{L}{0,2}$/u;
+/** `E4012`, `max_tokens`, `ECONNRESET`, `readFile`, `LockTimeoutError`, but not a name such as `GitHub` or `iPhone`. */
+const CODE = /^(?=.{3})(?:.*[\d_]|\p{Lu}{6,}$|\p{Ll}{2,}\p{Lu}\p{Ll}|(.*\p{Ll}\p{Lu}){2}|.+(Error|Exception)$)/u;
 const LONGEST_TERM = 128;
 
 const STOP_WORDS = new Set(
@@ -15,8 +18,8 @@ const STOP_WORDS = new Set(
 
 export interface QueryTerm {
   term: string;
-  /** Such as an error code or an identifier, which a model blurs and only its spelling can find. */
-  isCode: boolean;
+  /** A model blurs codes and numbers, so only their spelling can find them. */
+  kind: "word" | "number" | "code";
 }
 
 /** What a text is found by, with repeats: its words in lower case, without accents or English endings. */
@@ -27,16 +30,18 @@ export function termsOf(text: string): string[] {
 }
 
 export function queryTermsOf(query: string): QueryTerm[] {
-  const isCode = new Map<string, boolean>();
+  const kinds = new Map<string, QueryTerm["kind"]>();
   for (const compound of compoundsOf(query)) {
     const terms: string[] = [];
     addTerms(compound, terms);
     terms.forEach((term, index) => {
-      const isWhole = index === terms.length - 1;
-      isCode.set(term, isCode.get(term) === true || CODE.test(isWhole ? compound : term));
+      const isWhole = index === terms.length - 1 && !UNSPACED.test(compound);
+      const spelling = (isWhole ? compound : term).slice(0, LONGEST_TERM);
+      const kind = NUMBER.test(spelling) ? "number" : CODE.test(spelling) ? "code" : "word";
+      if (kinds.get(term) !== "code") kinds.set(term, kind);
     });
   }
-  return [...isCode].map(([term, isCode]) => ({ term, isCode }));
+  return [...kinds].map(([term, kind]) => ({ term, kind }));
 }
 
 function compoundsOf(text: string): string[] {

@@ -3,7 +3,11 @@ import { VectorBlock } from "./vector-block.js";
 
 export const KEY_BYTES = 16;
 
-/** A vector under the key of its text: the first bytes of the text's SHA-256, as Latin-1. */
+/** The first bytes of a text's SHA-256, as Latin-1. */
+export function keyOf(text: string): string {
+  return createHash("sha256").update(text).digest().toString("latin1", 0, KEY_BYTES);
+}
+
 export interface KeyedVector {
   key: string;
   bytes: Uint8Array;
@@ -36,7 +40,7 @@ export class VectorTable {
 
   /** Gives the passage's row. */
   use(text: string): number {
-    const passage = this.passageOf(createHash("sha256").update(text).digest().toString("latin1", 0, KEY_BYTES));
+    const passage = this.passageOf(keyOf(text));
     passage.text = text;
     passage.users++;
     if (!passage.isEmbedded) this.missing.add(passage);

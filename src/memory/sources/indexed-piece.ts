@@ -6,7 +6,7 @@ import { contentHash } from "../../runtime/typescript/content-hash.js";
 import { readFound } from "../../runtime/typescript/file-commit.js";
 import type { FileStore } from "../../runtime/typescript/file-store.js";
 import type { SavedHead } from "../../runtime/typescript/head.js";
-import { getOwn, jsonText } from "../../runtime/typescript/json-value.js";
+import { getOwn } from "../../runtime/typescript/json-value.js";
 import { DEFAULT_IMPORTANCE } from "../../runtime/typescript/memory-types.js";
 import { matchTemplate } from "../../runtime/typescript/path-template.js";
 import { openSlot } from "../../runtime/typescript/piece-format.js";
@@ -14,13 +14,13 @@ import type { PieceType } from "../../runtime/typescript/piece-type.js";
 import { RecordFollower } from "../../runtime/typescript/record-follower.js";
 import { chunksOf } from "../search/chunks.js";
 import type { Corpus } from "../search/corpus.js";
-import { LoggedCommits, type Provenance } from "./logged-commits.js";
+import { LoggedCommits, type Provenance, recordKey } from "./logged-commits.js";
 import { pathsOf } from "./piece-files.js";
 import type { Source, SourceProblem } from "./source.js";
 import { valueText } from "./value-text.js";
 
 /** Of one value or record. Its thousands of chunks take minutes to embed. */
-export const MAX_INDEXED_BYTES = 1024 * 1024;
+const MAX_INDEXED_BYTES = 1024 * 1024;
 
 interface IndexedFile {
   path: string;
@@ -28,8 +28,10 @@ interface IndexedFile {
   entries: number[];
   problem?: string | undefined;
   follower?: RecordFollower;
-  /** The chunks of records whose event was not in the log yet, by the record's hash. */
-  unsigned: { hash: string; entries: number[] }[];
+  /** The chunks of records whose event was not in the log yet. */
+  unsigned: { key: string; occurrence: number; entries: number[] }[];
+  /** How many records have had each key. */
+  counts: Map<string, number>;
 }
 
 /** The present values of one piece, in every run that has a file of its own, as chunks. */
@@ -54,7 +56,7 @@ export class IndexedPiece implements Source {
       this.files.delete(file.path);
     }
     for (const path of paths) {
-      const file = this.files.get(path) ?? { path, stamp: "", entries: [], unsigned: [] };
+      const file = this.files.get(path) ?? { path, stamp: "", entries: [], unsigned: [], counts: new Map<string, number>() };
       this.files.set(path, file);
       try {
         this.refreshFile(file);
@@ -111,7 +113,10 @@ export class IndexedPiece implements Source {
     if (reset) this.empty(file);
     file.problem = problem;
     for (const record of records) {
-      file.unsigned.push({ hash: contentHash(jsonText(record)), entries: this.addValue(file, record, unknown) });
+      const key = recordKey(record);
+      const occurrence = file.counts.get(key) ?? 0;
+      file.counts.set(key, occurrence + 1);
+      file.unsigned.push({ key, occurrence, entries: this.addValue(file, record, unknown) });
     }
     this.sign(file);
   }
@@ -119,8 +124,8 @@ export class IndexedPiece implements Source {
   /** A record is appended before its event, so its author may be learnt only at a later look. */
   private sign(file: IndexedFile): void {
     if (file.unsigned.length > 0) this.commits.readNew();
-    file.unsigned = file.unsigned.filter(({ hash, entries }) => {
-      const provenance = this.commits.ofRecord(file.path, hash);
+    file.unsigned = file.unsigned.filter(({ key, occurrence, entries }) => {
+      const provenance = this.commits.ofRecord(file.path, key, occurrence);
       if (provenance) for (const entry of entries) this.corpus.attribute(entry, provenance);
       return !provenance;
     });
@@ -142,6 +147,6 @@ export class IndexedPiece implements Source {
 
   private empty(file: IndexedFile): void {
     for (const entry of file.entries) this.corpus.remove(entry);
-    Object.assign(file, { entries: [], unsigned: [], problem: undefined });
+    Object.assign(file, { entries: [], unsigned: [], counts: new Map(), problem: undefined });
   }
 }

@@ -1,5 +1,6 @@
 import { isRecord } from "../../base/json-tree.js";
 import { orNothing } from "../../log/cache-entries.js";
+import { contentHash } from "../../runtime/typescript/content-hash.js";
 import type { FleetEvent } from "../../runtime/typescript/event.js";
 import type { Memory } from "../../runtime/typescript/memory-types.js";
 import { lineEnd, NEWLINE } from "../../runtime/typescript/record-lines.js";
@@ -9,10 +10,15 @@ const READ_BYTES = 8 << 20;
 
 export type Provenance = Pick<Memory, "agent" | "run" | "time">;
 
+/** The log's own hash is of the line, which Python may spell otherwise than JavaScript: `1.0` for `1`. */
+export function recordKey(record: unknown): string {
+  return contentHash(JSON.stringify(record));
+}
+
 /** Who wrote a record, or one key of a shared file, and when. Only the log knows, and only a piece's own lines are parsed. */
 export class LoggedCommits {
   private readonly needle: Buffer;
-  private readonly appends = new Map<string, Provenance>();
+  private readonly appends = new Map<string, { offset: number; provenance: Provenance }[]>();
   private readonly writes = new Map<string, Provenance & { rev: unknown }>();
   private offset = 0;
   private firstLine: Buffer = Buffer.alloc(0);
@@ -25,8 +31,9 @@ export class LoggedCommits {
     this.needle = Buffer.from(`"piece":${JSON.stringify(piece)}`);
   }
 
-  ofRecord(file: string, hash: string): Provenance | undefined {
-    return this.appends.get(`${hash} ${file}`);
+  /** Of the records with one key, in the order in which they stand in the file. */
+  ofRecord(file: string, key: string, occurrence: number): Provenance | undefined {
+    return this.appends.get(`${key} ${file}`)?.[occurrence]?.provenance;
   }
 
   ofWrite(file: string, rev: number): Provenance | undefined {
@@ -52,9 +59,20 @@ export class LoggedCommits {
   private note(line: string): void {
     const event = orNothing(() => JSON.parse(line) as FleetEvent);
     if (!isRecord(event?.payload) || typeof event.payload.file !== "string") return;
-    const { file, hash, rev } = event.payload;
+    const { file, rev } = event.payload;
     const provenance = { agent: event.agent_id, run: event.run_id, time: event.timestamp };
-    if (event.event_type === "state_appended") this.appends.set(`${String(hash)} ${file}`, provenance);
+    if (event.event_type === "state_appended") this.noteAppend(file, event.payload, provenance);
     if (event.event_type === "state_written") this.writes.set(file, { ...provenance, rev });
+  }
+
+  private noteAppend(file: string, { offset, bytes, hash }: Record<string, unknown>, provenance: Provenance): void {
+    const line = orNothing(() => this.store.readPart(file, Number(offset), Number(bytes)));
+    if (!line || contentHash(line) !== hash) return;
+    const key = `${orNothing(() => recordKey(JSON.parse(line.toString())))} ${file}`;
+    const known = this.appends.get(key) ?? [];
+    // Events may be logged twice, and a little out of order.
+    const before = known.findLastIndex((each) => each.offset <= Number(offset));
+    if (known[before]?.offset !== offset) known.splice(before + 1, 0, { offset: Number(offset), provenance });
+    this.appends.set(key, known);
   }
 }

@@ -22,7 +22,7 @@ class MemoryIds:
     """Which memories a file has had. Only `forget` and `supersedes` ask, so a plain `remember` never reads the file."""
 
     def __init__(self, store: Store, piece: PieceType) -> None:
-        file = RecordFile(piece.spec["file"], piece, format=MEMORY_FORMAT)
+        file = RecordFile(piece.spec["file"], piece, format=MEMORY_FORMAT, on_corrupt=lambda _error: None)
         self._follower = RecordFollower(store, file)
         self._states: dict[str, Literal["live", "ended"]] = {}
         self._reading = threading.Lock()
