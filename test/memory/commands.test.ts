@@ -14,7 +14,10 @@ beforeEach(() => void offline());
 test("memories are added, searched, listed and forgotten from the command line", async () => {
   const root = workspace({ "state-spec.json": specWith(), [FILE]: lines("old otter", "heron \x1b[31m") });
   const memory = (...args: string[]) => started(root, ["memory", ...args]).ended;
-  const adding = started(root, "memory add notes - --as b --run r9 --tag x --importance 1 --json --supersedes".split(" ").concat("old otter"));
+  const adding = started(
+    root,
+    "memory add notes - --as b --run r9 --tag x --importance 1 --json --supersedes".split(" ").concat("old otter"),
+  );
   adding.child.stdin.end("\uFEFFnew otter\r\n");
   const { id } = JSON.parse((await adding.ended).stdout);
 
@@ -25,7 +28,10 @@ test("memories are added, searched, listed and forgotten from the command line",
     memory("forget", "notes", "old otter"),
     memory("list", "notes", "--after", "soon"),
   ]);
-  expect(JSON.parse(found.stdout)).toMatchObject({ mode: "keywords", results: [{ id, text: "new otter", agent: "b", importance: 1 }] });
+  expect(JSON.parse(found.stdout)).toMatchObject({
+    mode: "keywords",
+    results: [{ id, text: "new otter", agent: "b", importance: 1 }],
+  });
   expect(shown.stdout).toMatch(/^heron .*\n.*\n {2}score .* = relevance /);
   expect([shown.stdout.includes("\x1b"), shown.stderr]).toEqual([false, expect.stringContaining("keywords alone")]);
   expect(empty).toMatchObject({ status: 1, stderr: expect.stringContaining("16 KiB") });
@@ -33,7 +39,9 @@ test("memories are added, searched, listed and forgotten from the command line",
   expect(badTime.status).toBe(2);
 
   expect((await memory("forget", "notes", id)).status).toBe(0);
-  expect(JSON.parse((await memory("list", "--json")).stdout).collections).toMatchObject([{ name: "notes", file: FILE, memories: 1 }]);
+  expect(JSON.parse((await memory("list", "--json")).stdout).collections).toMatchObject([
+    { name: "notes", file: FILE, memories: 1 },
+  ]);
   expect(readFileSync(join(root, "events.jsonl"), "utf8")).not.toContain('"failed"');
 });
 
@@ -59,7 +67,9 @@ asyncio.run(main())
 test("generated Python recalls through the command, blocking and with asyncio", async () => {
   const state = { marks: { file: "marks.jsonl", concurrency: "append-only", writers: ["a"] } };
   const memory = { "my-notes": { writers: ["a"], pieces: ["marks"], ...(await embeddingService()).settings } };
-  const root = workspace({ "state-spec.json": specWith({}, { memory, state, generate: [{ language: "python", out: "fleet_py" }] }) });
+  const root = workspace({
+    "state-spec.json": specWith({}, { memory, state, generate: [{ language: "python", out: "fleet_py" }] }),
+  });
   await generateAccessors(loadSpec(join(root, "state-spec.json")));
   stubEnv({ FLEETSTATE_BIN: CLI });
   expect(await started(root, ["-W", "error", "-c", AGENT], [await ensurePython()]).ended).toEqual({
@@ -67,8 +77,15 @@ test("generated Python recalls through the command, blocking and with asyncio", 
     stdout: "a\nsemantic [('grey heron', 'a', 0.71)]\ngrey otter\n",
     stderr: "",
   });
-  const events = readFileSync(join(root, "events.jsonl"), "utf8").trim().split("\n").map((line) => JSON.parse(line));
-  expect(events.filter(({ event_type }) => event_type === "memory_recalled").map(({ agent_id }) => agent_id)).toEqual(["a", "a", "c"]);
+  const events = readFileSync(join(root, "events.jsonl"), "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  expect(events.filter(({ event_type }) => event_type === "memory_recalled").map(({ agent_id }) => agent_id)).toEqual([
+    "a",
+    "a",
+    "c",
+  ]);
 });
 
 test.each([
@@ -85,7 +102,9 @@ test.each([
   [{ model: "m", endpoint: { url: "https://example.test", keyEnv: "sk-123" } }, "never the key itself"],
 ])("the spec refuses %j", (collection, reason) => {
   const state = { cover: { file: "cover.png", format: "binary", concurrency: "read-only" } };
-  const { findings } = loadSpec(join(workspace({ "state-spec.json": specWith(collection, { state }) }), "state-spec.json"));
+  const { findings } = loadSpec(
+    join(workspace({ "state-spec.json": specWith(collection, { state }) }), "state-spec.json"),
+  );
   const errors = findings.filter(({ severity }) => severity === "error");
   expect(errors.map(({ message }) => message)).toEqual([expect.stringContaining(reason)]);
 });

@@ -44,21 +44,26 @@ test("a download that is killed is resumed, by one of the processes that need it
   const others = await Promise.all([0, 1].map(() => started(root, ["memory", "index", "--json"]).ended));
   for (const { stdout } of others) expect(JSON.parse(stdout).collections).toMatchObject([{ model: "acme/small" }]);
   const said = others.map(({ stderr }) => stderr).join("");
-  expect(said).toContain(`Downloading the embedding model acme/small from ${new URL(hub.url).host}: 100 KB of 300 KB (33%)`);
+  expect(said).toContain(
+    `Downloading the embedding model acme/small from ${new URL(hub.url).host}: 100 KB of 300 KB (33%)`,
+  );
   expect(said).toContain("300 KB of 300 KB (100%)");
   expect([hub.ranges(), isWhole()]).toEqual([[undefined, "bytes=100000-"], true]);
 });
 
-test.each([true, false])("a dropped connection is taken up again (the server honours ranges: %s)", async (honoursRange) => {
-  const { hub, isWhole, cutAt } = await setUp();
-  stubEnv({ HF_TOKEN: "made-up-token" });
-  hub.honoursRange = honoursRange;
-  cutAt(50_000);
-  await fetchModel();
-  expect([hub.ranges(), isWhole()]).toEqual([[undefined, "bytes=50000-"], true]);
-  const tokens = new Set(hub.requests.map(({ host, token }) => `${host} ${token}`));
-  expect([...tokens]).toEqual(["hub Bearer made-up-token", "store undefined"]);
-});
+test.each([true, false])(
+  "a dropped connection is taken up again (the server honours ranges: %s)",
+  async (honoursRange) => {
+    const { hub, isWhole, cutAt } = await setUp();
+    stubEnv({ HF_TOKEN: "made-up-token" });
+    hub.honoursRange = honoursRange;
+    cutAt(50_000);
+    await fetchModel();
+    expect([hub.ranges(), isWhole()]).toEqual([[undefined, "bytes=50000-"], true]);
+    const tokens = new Set(hub.requests.map(({ host, token }) => `${host} ${token}`));
+    expect([...tokens]).toEqual(["hub Bearer made-up-token", "store undefined"]);
+  },
+);
 
 test("a file that changes on the hub meanwhile is not spliced", async () => {
   const { files, isWhole, cutAt } = await setUp();
@@ -91,7 +96,9 @@ test("where the network is forbidden the hub is not asked, and a model that is t
 test("a model that is unknown, cannot be reached or cannot be run leaves keywords, and the reason", async () => {
   await setUp();
   const noticeWith = async (model: string) => {
-    const { results, mode, notice } = await memoryFleet({ model }, { files: { [FILE]: lines("otter") } }).recall("otter");
+    const { results, mode, notice } = await memoryFleet({ model }, { files: { [FILE]: lines("otter") } }).recall(
+      "otter",
+    );
     expect([results.length, mode]).toEqual([1, "keywords"]);
     return notice;
   };
@@ -100,5 +107,7 @@ test("a model that is unknown, cannot be reached or cannot be run leaves keyword
   expect(await noticeWith("./absent")).toContain("absent does not exist");
   const { url } = await serve(() => undefined);
   stubEnv({ HF_ENDPOINT: url, HF_HUB_DOWNLOAD_TIMEOUT: "0.1" });
-  expect(await noticeWith("acme/other")).toContain(`could not be downloaded from ${new URL(url).host}: no answer for 0.1 s`);
+  expect(await noticeWith("acme/other")).toContain(
+    `could not be downloaded from ${new URL(url).host}: no answer for 0.1 s`,
+  );
 });

@@ -46,7 +46,9 @@ export function opened(root: string, network = true) {
   const engine = new MemoryEngine(site);
   onTestFinished(() => engine.dispose());
   const act = (agent: string, work: (me: any) => unknown, runId = "r1"): Promise<any> =>
-    openManifest(site.manifest, { root, runId, tools: engineTools(engine) }).agent(agent).run(work);
+    openManifest(site.manifest, { root, runId, tools: engineTools(engine) })
+      .agent(agent)
+      .run(work);
   const recall = (query: string, options = {}, agent = "a") => engine.recall("notes", query, options, { agent });
   const texts = async (query: string, options = {}, agent = "a") =>
     (await recall(query, options, agent)).results.map(({ text }) => text);

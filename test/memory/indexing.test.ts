@@ -10,7 +10,9 @@ beforeEach(() => void (cache = offline()));
 
 const numbered = (count: number, word = "note") => Array.from({ length: count }, (_, index) => `${word} n${index}`);
 const vectorFiles = () =>
-  readdirSync(cache, { recursive: true, encoding: "utf8" }).filter((path) => path.endsWith(".vectors")).map((path) => join(cache, path));
+  readdirSync(cache, { recursive: true, encoding: "utf8" })
+    .filter((path) => path.endsWith(".vectors"))
+    .map((path) => join(cache, path));
 
 test("indexing runs in the background, a restart embeds nothing, and another model embeds all", async () => {
   const service = await embeddingService();
@@ -69,12 +71,22 @@ test("a damaged cache costs only the vectors that were hit, and one that cannot 
   const frame = whole.length / 10;
   whole[2 * frame + 500]! ^= 1;
   // Torn in a header and in the floats, each with more appended after it, and torn at the end.
-  writeFileSync(path!, Buffer.concat([whole.subarray(0, 4 * frame + 5), whole.subarray(5 * frame, 6.5 * frame), whole.subarray(7 * frame, -1)]));
+  writeFileSync(
+    path!,
+    Buffer.concat([
+      whole.subarray(0, 4 * frame + 5),
+      whole.subarray(5 * frame, 6.5 * frame),
+      whole.subarray(7 * frame, -1),
+    ]),
+  );
   expect((await opened(root).engine.index("notes")).embedded).toBe(4);
   expect((await opened(root).engine.index("notes")).embedded).toBe(0);
 
   stubEnv({ FLEETSTATE_CACHE_DIR: join(root, "state-spec.json") });
-  expect(await opened(root).recall("note n3", { limit: 1 })).toMatchObject({ mode: "semantic", results: [{ text: "note n3" }] });
+  expect(await opened(root).recall("note n3", { limit: 1 })).toMatchObject({
+    mode: "semantic",
+    results: [{ text: "note n3" }],
+  });
 });
 
 test("the cache sheds the vectors of what is gone", async () => {
@@ -95,7 +107,11 @@ test("an endpoint gets the key and the prefixes, and each failure falls back to 
   const endpoint = { url: `${service.url}/v1/`, keyEnv: "TEST_EMBEDDING_KEY" };
   const prefixes = { query: "q: ", document: "d: " };
   const keyless = memoryFleet({ model: "words", endpoint, prefixes }, { files: { [FILE]: lines("otter") } });
-  const fallback = (reason: string) => ({ mode: "keywords", results: [{ text: "otter" }], notice: expect.stringContaining(reason) });
+  const fallback = (reason: string) => ({
+    mode: "keywords",
+    results: [{ text: "otter" }],
+    notice: expect.stringContaining(reason),
+  });
   expect(await keyless.recall("otter")).toMatchObject(fallback("TEST_EMBEDDING_KEY"));
 
   stubEnv({ TEST_EMBEDDING_KEY: "made-up-key" });

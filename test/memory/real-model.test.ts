@@ -12,7 +12,8 @@ import { removeFolder, workspace, writeFiles } from "../support/workspace.js";
 import { daysAgo, FILE, lines, memoryFleet } from "./fleet.js";
 
 const reference = JSON.parse(readFileSync(join(import.meta.dirname, "fixtures", "reference-vectors.json"), "utf8"));
-const embedderOf = (model: string, specFolder?: string) => modelSource({ model }, { network: false, specFolder }, () => undefined)();
+const embedderOf = (model: string, specFolder?: string) =>
+  modelSource({ model }, { network: false, specFolder }, () => undefined)();
 
 let files: ModelFiles;
 beforeAll(async () => {
@@ -26,8 +27,14 @@ function cosine(ours: Float32Array, { float32 }) {
 }
 
 test("the vectors are those of sentence-transformers", async () => {
-  const vectors = await (await embedderOf(DEFAULT_MODEL)).embed(reference.cases.map(({ text }) => text), "document");
-  for (const [index, each] of reference.cases.entries()) expect(cosine(vectors[index]!, each), each.text).toBeGreaterThan(0.9999);
+  const vectors = await (
+    await embedderOf(DEFAULT_MODEL)
+  ).embed(
+    reference.cases.map(({ text }) => text),
+    "document",
+  );
+  for (const [index, each] of reference.cases.entries())
+    expect(cosine(vectors[index]!, each), each.text).toBeGreaterThan(0.9999);
 });
 
 test("a folder's own pooling and prompts are honoured, and make it another model", async () => {
@@ -59,7 +66,13 @@ test("recall goes by meaning, finds a code, and prefers the newer of two that co
       files: {
         [FILE]: lines(
           ...Object.keys(paraphrases).map((text) => ({ text, time: daysAgo(3000) })),
-          ...["The upload failed with an error.", "Uploads fail with error E4021.", "E4012: the quota is used up.", "The car park closes at ten.", "Lunch is at noon."].map((text) => ({ text, time: daysAgo(0) })),
+          ...[
+            "The upload failed with an error.",
+            "Uploads fail with error E4021.",
+            "E4012: the quota is used up.",
+            "The car park closes at ten.",
+            "Lunch is at noon.",
+          ].map((text) => ({ text, time: daysAgo(0) })),
           { text: "Releases are deployed on Tuesdays.", time: daysAgo(90) },
           { text: "We moved deployment day to Thursday.", time: daysAgo(1) },
         ),
@@ -73,14 +86,22 @@ test("recall goes by meaning, finds a code, and prefers the newer of two that co
     const { results, mode, notice } = await recall(query);
     expect([results[0]!.text, results[0]!.parts.keyword, mode, notice]).toEqual([text, 0, "semantic", undefined]);
   }
-  for (const query of ["E4012", "the upload failed with error E4012", "why do all of our nightly uploads fail with error e4012?"]) {
+  for (const query of [
+    "E4012",
+    "the upload failed with error E4012",
+    "why do all of our nightly uploads fail with error e4012?",
+  ]) {
     expect((await texts(query))[0], query).toBe("E4012: the quota is used up.");
   }
   expect((await texts("which day do we deploy?"))[0]).toBe("We moved deployment day to Thursday.");
 
   // A moment apart, decay cannot tell them apart, and either may be the nearer to the query.
   for (const [query, older, newer] of [
-    ["what is the API's rate limit?", "The API's rate limit is 100 requests a minute.", "The API's rate limit is now 500 requests a minute."],
+    [
+      "what is the API's rate limit?",
+      "The API's rate limit is 100 requests a minute.",
+      "The API's rate limit is now 500 requests a minute.",
+    ],
     ["where is the staging server?", "The staging server is in Dublin.", "The staging server is in Frankfurt."],
     ["where is the backup server?", "The backup server is in Frankfurt.", "The backup server is in Dublin."],
   ]) {

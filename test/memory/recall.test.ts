@@ -38,7 +38,10 @@ test("a score is the product of its parts, which follow age and importance", asy
 
 test("filters apply before the limit, and a budget of tokens is kept", async () => {
   const crowd = Array.from({ length: 300 }, (_, index) => ({ id: `${index}`, text: "cache", agent: "a", run: "r1" }));
-  const [early, late] = ["cache warm-up is slow in March", "the cache is cold, so the first call of each day takes long"];
+  const [early, late] = [
+    "cache warm-up is slow in March",
+    "the cache is cold, so the first call of each day takes long",
+  ];
   const file = lines(
     { text: early, agent: "b", run: "r2", time: "2026-03-01T00:00:00.000Z", tags: ["x", "y"] },
     { text: late, agent: "b", run: "r3", time: "2026-04-01T00:00:00.000Z", tags: ["x"] },
@@ -61,7 +64,13 @@ test("filters apply before the limit, and a budget of tokens is kept", async () 
 });
 
 test("keywords match across case, accents, endings and scripts, and the fallback says why", async () => {
-  const memories = ["Retried uploads at the Café", "ERR_TLS-42 in v2.3.1", "東京の天気は晴れ", "__proto__ constructor", "the of and"];
+  const memories = [
+    "Retried uploads at the Café",
+    "ERR_TLS-42 in v2.3.1",
+    "東京の天気は晴れ",
+    "__proto__ constructor",
+    "the of and",
+  ];
   const { texts, recall } = memoryFleet({}, { files: { [FILE]: lines(...memories, "TLS 42 err 2 3 1") } });
   const queries = ["CAFE retry", "err_tls-42", "天気", "constructor"];
   for (const [index, query] of queries.entries()) expect((await texts(query))[0]).toBe(memories[index]);
@@ -91,7 +100,13 @@ test("a recall sees what was just remembered, and never what was superseded or f
 });
 
 test("a file reads as people save it, and an edit of it is followed", async () => {
-  const saved = lines({ forgets: "word gone" }, "word gone", { text: "word one", time: "2026/03/01 04:00 +01:00" }, "word two", "word two");
+  const saved = lines(
+    { forgets: "word gone" },
+    "word gone",
+    { text: "word one", time: "2026/03/01 04:00 +01:00" },
+    "word two",
+    "word two",
+  );
   const file = `\uFEFF${saved}\n{"id":"bad","text":7}\n{"id":"torn","text":"word th`.replaceAll("\n", "\r\n");
   const { recall, texts, root, act } = memoryFleet({}, { files: { [FILE]: file } });
   const { results, notice } = await recall("word");
@@ -104,15 +119,23 @@ test("a file reads as people save it, and an edit of it is followed", async () =
   expect(await texts("word")).toEqual(["word four", "word one", "word two"]);
 
   writeFiles(root, { [FILE]: lines("word gone") });
-  expect(await recall("word")).toMatchObject({ results: [{ text: "word gone" }], notice: expect.not.stringContaining(FILE) });
+  expect(await recall("word")).toMatchObject({
+    results: [{ text: "word gone" }],
+    notice: expect.not.stringContaining(FILE),
+  });
   appendFileSync(join(root, FILE), lines({ format: 2, text: "word" }));
   await expect(recall("word")).rejects.toThrow("Upgrade Fleet State");
 });
 
 test("only readers recall, and a piece that they may not read leaves no trace", async () => {
-  const state = { secret: { file: "secret.md", format: "text", writers: ["a"], readers: [], concurrency: "single-writer" } };
+  const state = {
+    secret: { file: "secret.md", format: "text", writers: ["a"], readers: [], concurrency: "single-writer" },
+  };
   const collection = { ...(await embeddingService()).settings, readers: [], pieces: ["secret"] };
-  const { act, recall, texts, engine } = memoryFleet(collection, { parts: { state }, files: { [FILE]: lines("the launch is soon") } });
+  const { act, recall, texts, engine } = memoryFleet(collection, {
+    parts: { state },
+    files: { [FILE]: lines("the launch is soon") },
+  });
   const before = await recall("launch K-7731", {}, "b");
   await act("a", (me) => me.state.secret.write("The launch code is K-7731."));
   expect(await texts("launch K-7731")).toEqual(["The launch code is K-7731.", "the launch is soon"]);
@@ -132,7 +155,10 @@ test("pieces are indexed in chunks, with who wrote them, and replaced when they 
     reviews: { writers: ["a", "b"], concurrency: "append-only", file: "reviews.jsonl" },
   };
   const service = await embeddingService();
-  const { act, recall, texts, engine, root } = memoryFleet({ ...service.settings, pieces: ["article", "plan", "reviews"] }, { parts: { state } });
+  const { act, recall, texts, engine, root } = memoryFleet(
+    { ...service.settings, pieces: ["article", "plan", "reviews"] },
+    { parts: { state } },
+  );
   const all = async () => (await engine.list("notes", { limit: 99 }, "operator")).memories;
   const paragraph = (word: string) => `${`Much is said of the ${word} here. `.repeat(8)}`.trim();
   const article = (...words: string[]) => words.map(paragraph).join("\n\n");
@@ -158,8 +184,12 @@ test("pieces are indexed in chunks, with who wrote them, and replaced when they 
   await act("b", (me) => me.state.reviews.append({ verdict: "too long" }), "r2");
   await all();
   await act("a", (me) => me.state.reviews.append({ verdict: "too long" }), "r3");
-  const events = readFileSync(join(root, "events.jsonl"), "utf8").trim().split("\n").map((line) => JSON.parse(line));
-  const timesOf = (piece: string) => events.filter(({ payload }) => payload.piece === piece).map(({ timestamp }) => timestamp);
+  const events = readFileSync(join(root, "events.jsonl"), "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  const timesOf = (piece: string) =>
+    events.filter(({ payload }) => payload.piece === piece).map(({ timestamp }) => timestamp);
   expect((await all()).map(({ text, agent, run, time }) => [text, agent, run, time])).toEqual([
     ["verdict: too long", "a", "r3", timesOf("reviews")[1]],
     ["verdict: too long", "b", "r2", timesOf("reviews")[0]],
@@ -167,7 +197,10 @@ test("pieces are indexed in chunks, with who wrote them, and replaced when they 
   ]);
 
   writeFiles(root, { "state.json": '{"plan": ', "reviews.jsonl": '{"verdict":"edited"}\n' });
-  expect(await recall("otter")).toMatchObject({ results: [{ text: "verdict: edited", agent: null }], notice: expect.stringContaining("state.json:1:") });
+  expect(await recall("otter")).toMatchObject({
+    results: [{ text: "verdict: edited", agent: null }],
+    notice: expect.stringContaining("state.json:1:"),
+  });
 });
 
 test("chunks are within their limit, and lose nothing but white space", () => {
@@ -175,7 +208,9 @@ test("chunks are within their limit, and lose nothing but white space", () => {
   fc.assert(
     fc.property(fc.string({ unit, maxLength: 400, size: "max" }), (text) => {
       const chunks = chunksOf(text);
-      expect(chunks.filter((chunk) => chunk === "" || Buffer.byteLength(chunk) > MAX_CHUNK_BYTES || /\p{Cs}/u.test(chunk))).toEqual([]);
+      expect(
+        chunks.filter((chunk) => chunk === "" || Buffer.byteLength(chunk) > MAX_CHUNK_BYTES || /\p{Cs}/u.test(chunk)),
+      ).toEqual([]);
       expect(chunks.join("").replace(/\s/g, "")).toBe(text.replace(/\s/g, ""));
     }),
   );

@@ -56,7 +56,13 @@ export class IndexedPiece implements Source {
       this.files.delete(file.path);
     }
     for (const path of paths) {
-      const file = this.files.get(path) ?? { path, stamp: "", entries: [], unsigned: [], counts: new Map<string, number>() };
+      const file = this.files.get(path) ?? {
+        path,
+        stamp: "",
+        entries: [],
+        unsigned: [],
+        counts: new Map<string, number>(),
+      };
       this.files.set(path, file);
       try {
         this.refreshFile(file);
