@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { CommandDefinition } from "../command.js";
 
-const load = () => import("./facts-run.js");
+const load = () => import("./facts-work.js");
 
 function scoped(command: Command): Command {
   return command

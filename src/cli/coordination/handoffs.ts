@@ -8,7 +8,7 @@ const handoffs: CommandDefinition = (program) =>
     .argument("[id]", "a handoff's id, or its start")
     .addOption(new Option("--status <status>", "only these").choices(["waiting", "taken", "completed", "abandoned"]))
     .action(async (id: string | undefined, _options: object, command: Command) =>
-      (await import("./handoffs-run.js")).showHandoffs(id, command.optsWithGlobals()),
+      (await import("./handoffs-work.js")).showHandoffs(id, command.optsWithGlobals()),
     );
 
 export const handoffCommands: CommandDefinition[] = [handoffs];

@@ -1,12 +1,11 @@
 import { dirname, join } from "node:path";
-import type { FileStore } from "../../runtime/typescript/file-store.js";
 import type { Handoff, Packet } from "../../runtime/typescript/handoffs-api.js";
 import { handoffsIn, Inbox, inboxName } from "../../runtime/typescript/handoffs-inbox.js";
 import { HANDOFFS_PIECE } from "../../runtime/typescript/handoffs-settings.js";
 import type { Manifest } from "../../runtime/typescript/manifest.js";
-import { requireSegment } from "../../runtime/typescript/piece-type.js";
-import { openImplied } from "./implied-piece.js";
+import type { Store } from "../../runtime/typescript/store.js";
 import { LineProblems } from "./line-problems.js";
+import { settingsOf, sourceOf } from "./tasks-place.js";
 
 export interface ShownHandoff extends Handoff {
   /** It is taken, and its holder is dead. The next receiver to look will put it back. */
@@ -16,13 +15,15 @@ export interface ShownHandoff extends Handoff {
 /** A run's handoffs as of the last `refresh`. It takes no lock and writes nothing. */
 export class HandoffsReader {
   readonly folder: string;
-  private readonly store: FileStore;
+  private readonly store: Store;
   private readonly inboxes: { inbox: Inbox; unread: LineProblems }[];
   private dead: string[] = [];
 
   constructor(manifest: Manifest, root: string, run: string) {
-    const { store, type } = openImplied(manifest, root, "handoffs", HANDOFFS_PIECE);
-    const pathOf = (agent: string) => type.fileOf(requireSegment("A run's id", run), inboxName(agent)).path;
+    settingsOf({ manifest, root, run }, "handoffs");
+    const { store, type: typeOf } = sourceOf(manifest, root);
+    const type = typeOf(HANDOFFS_PIECE);
+    const pathOf = (agent: string) => type.fileOf(run, inboxName(agent)).path;
     this.store = store;
     this.folder = dirname(join(root, pathOf("anyone")));
     this.inboxes = manifest.agents.map((agent) => {

@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import { openManifest } from "../../runtime/typescript/fleet.js";
 import type * as api from "../../runtime/typescript/knowledge-api.js";
 import { KnowledgeFile } from "../../runtime/typescript/knowledge-file.js";
 import { KNOWLEDGE_PIECE, type KnowledgeSettings } from "../../runtime/typescript/knowledge-settings.js";
 import type { Manifest } from "../../runtime/typescript/manifest.js";
-import { openImplied } from "./implied-piece.js";
+import { DEFAULT_RUN } from "../../runtime/typescript/run-file.js";
 import { LineProblems } from "./line-problems.js";
+import { asOperator, settingsOf, sourceOf } from "./tasks-place.js";
 
 /** A fleet's knowledge as of the last `refresh`. It takes no lock and writes nothing. */
 export class KnowledgeReader {
@@ -14,10 +14,12 @@ export class KnowledgeReader {
   private readonly unread = new LineProblems();
 
   constructor(manifest: Manifest, root: string) {
-    const { store, type, settings } = openImplied(manifest, root, "knowledge", KNOWLEDGE_PIECE);
+    const settings = knowledgeSettings(manifest, root);
+    const { store, type: typeOf } = sourceOf(manifest, root);
+    const type = typeOf(KNOWLEDGE_PIECE);
     const file = { path: type.spec.file, type, onCorrupt: this.unread.onCorrupt };
     this.file = join(root, file.path);
-    this.source = new KnowledgeFile(store, file, settings as KnowledgeSettings);
+    this.source = new KnowledgeFile(store, file, settings);
   }
 
   get problems(): string[] {
@@ -72,24 +74,19 @@ export function settleConflict(
   object: unknown,
   reason?: string,
 ): Promise<api.Conflict | null> {
-  return asOperator(manifest, root, (knowledge) => knowledge.settle(conflict, object, { reason }));
+  return withKnowledge(manifest, root, (knowledge) => knowledge.settle(conflict, object, { reason }));
 }
 
 export function retractFact(manifest: Manifest, root: string, fact: string, reason?: string): Promise<api.Fact[]> {
-  return asOperator(manifest, root, (knowledge) => knowledge.retract(fact, { reason }));
+  return withKnowledge(manifest, root, (knowledge) => knowledge.retract(fact, { reason }));
 }
 
-/** A refusal is an answer to the person, so it is not logged as a failure in the fleet. */
-async function asOperator<T>(
-  manifest: Manifest,
-  root: string,
-  act: (knowledge: api.Knowledge) => Promise<T>,
-): Promise<T> {
-  openImplied(manifest, root, "knowledge", KNOWLEDGE_PIECE);
-  const me = await openManifest(manifest, { root }).operator().start();
-  try {
-    return await act(me.knowledge!);
-  } finally {
-    await me.complete();
-  }
+async function withKnowledge<T>(manifest: Manifest, root: string, act: (knowledge: api.Knowledge) => Promise<T>): Promise<T> {
+  knowledgeSettings(manifest, root);
+  return asOperator({ manifest, root }, (me) => act(me.knowledge!));
+}
+
+/** It refuses a spec that has no knowledge. All runs share it, so any will do. */
+function knowledgeSettings(manifest: Manifest, root: string): KnowledgeSettings {
+  return settingsOf({ manifest, root, run: DEFAULT_RUN }, "knowledge");
 }

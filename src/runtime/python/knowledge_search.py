@@ -1,6 +1,7 @@
 """Finds a few facts by searching the file's bytes, which costs far less than folding it."""
 
 import json
+import re
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
@@ -14,6 +15,7 @@ from .text_encoding import BOM
 _MAX_SEARCHED_SUBJECTS = 8
 # JSON has one spelling of each string but for these escapes, so a line that has them is always looked at.
 _FREE_ESCAPES = (b"\\u", b"\\/")
+_NUMERIC_OBJECT = re.compile(rb'"object"\s*:\s*(-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?)')
 
 
 def operations_for(file: RecordFile, content: bytes, part: str, wanted: object) -> list[Operation]:
@@ -39,7 +41,11 @@ def operations_for(file: RecordFile, content: bytes, part: str, wanted: object) 
     if part in ("subject", "predicate"):
         return operations_at(lines_naming([wanted]), has_part)
 
-    lines = lines_naming([wanted]) if isinstance(wanted, str) else _lines_with(content, b'"')
+    if type(wanted) in (int, float):
+        numbers = _NUMERIC_OBJECT.finditer(content)
+        lines = escaped + [_line_around(content, each.start()) for each in numbers if float(each[1]) == wanted]
+    else:
+        lines = _lines_with(content, b'"') if (mark := _mark_of(wanted)) is ABSENT else lines_naming([mark])
     glanced = (_glance(content[start:end]) for start, end in lines)
     subjects = {str(record.get("subject")) for record in glanced if has_part(record)}
     lines = _lines_with(content, b'"') if len(subjects) > _MAX_SEARCHED_SUBJECTS else lines_naming(subjects)
@@ -51,9 +57,22 @@ def _lines_with(content: bytes, needle: bytes) -> list[tuple[int, int]]:
     lines = []
     end = 0
     while (at := content.find(needle, end)) >= 0:
-        end = content.find(b"\n", at) + 1 or len(content)
-        lines.append((content.rfind(b"\n", 0, at) + 1, end))
+        start, end = _line_around(content, at)
+        lines.append((start, end))
     return lines
+
+
+def _line_around(content: bytes, at: int) -> tuple[int, int]:
+    return content.rfind(b"\n", 0, at) + 1, content.find(b"\n", at) + 1 or len(content)
+
+
+def _mark_of(value: object) -> object:
+    """Something in a value that has one spelling. Numbers have many."""
+    if isinstance(value, list):
+        return next((mark for mark in map(_mark_of, value) if mark is not ABSENT), ABSENT)
+    if isinstance(value, dict):
+        return next(iter(value), ABSENT)
+    return ABSENT if type(value) in (int, float) else value
 
 
 def _glance(line: bytes) -> dict[str, Any]:

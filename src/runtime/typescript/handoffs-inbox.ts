@@ -79,7 +79,7 @@ export class Inbox {
   private unended(): { reset: boolean; records: InboxOperation[] } {
     for (let bytes = FIRST_LOOK_BYTES; ; bytes *= 4) {
       const { records, isWhole } = this.follower.last(bytes);
-      const resume = records.findLast((operation) => operation.resume !== undefined)?.resume;
+      const resume = records.flatMap((operation) => operation.resume ?? []).at(-1);
       if (isWhole || records.some(({ op, id }) => op === "send" && id === resume)) return { reset: false, records };
     }
   }

@@ -1,4 +1,4 @@
-import { isObject, sameJson } from "./json-value.js";
+import { isObject, keysOf, sameJson } from "./json-value.js";
 import type { Part } from "./knowledge-graph.js";
 import type { Operation } from "./knowledge-slot.js";
 import { countLines, lineEnd, NEWLINE, type RecordFile, recordIn } from "./record-lines.js";
@@ -7,6 +7,7 @@ import { countLines, lineEnd, NEWLINE, type RecordFile, recordIn } from "./recor
 const MAX_SEARCHED_SUBJECTS = 8;
 /** JSON has one spelling of each string but for these escapes, so a line that has them is always looked at. */
 const FREE_ESCAPES = ["\\u", "\\/"];
+const NUMERIC_OBJECT = /"object"\s*:\s*(-?\d[\d.eE+-]*)/g;
 
 /**
  * The operations of every slot in which a fact has some part, found by searching the file's bytes, which costs far
@@ -30,12 +31,29 @@ export function operationsFor(file: RecordFile, content: Buffer, part: Part, wan
 
   const every = () => linesWith(content, '"');
   const subjects = new Set<unknown>();
-  for (const start of typeof wanted === "string" ? linesNaming([wanted]) : every()) {
+  const mark = markOf(wanted);
+  const marked = mark === undefined ? every : () => linesNaming([mark]);
+  for (const start of typeof wanted === "number" ? [...escaped, ...linesWithNumber(content, wanted)] : marked()) {
     const record = glance(lineAt(start));
     if (hasPart(record)) subjects.add(record["subject"] ?? "");
   }
   const starts = subjects.size > MAX_SEARCHED_SUBJECTS ? every() : linesNaming([...subjects]);
   return operationsAt(starts, (record) => subjects.has(record["subject"]));
+}
+
+/** Something in a value that has one spelling. Numbers have many. */
+function markOf(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(markOf).find((mark) => mark !== undefined);
+  if (isObject(value)) return keysOf(value)[0];
+  return typeof value === "number" ? undefined : value;
+}
+
+function linesWithNumber(content: Buffer, wanted: number): number[] {
+  const starts: number[] = [];
+  for (const { 1: digits, index } of content.toString("latin1").matchAll(NUMERIC_OBJECT)) {
+    if (Number(digits) === wanted) starts.push(content.lastIndexOf(NEWLINE, index) + 1);
+  }
+  return starts;
 }
 
 /** Where each line that holds a text begins. */

@@ -1,14 +1,12 @@
 import { Refusal } from "../../base/refusal.js";
-import { buildManifest } from "../../codegen/manifest.js";
 import { KnowledgeReader, retractFact, settleConflict } from "../../fleet/coordination/knowledge.js";
 import { sameJson } from "../../runtime/typescript/json-value.js";
 import type { Conflict, Scope } from "../../runtime/typescript/knowledge-api.js";
 import { slotText } from "../../runtime/typescript/knowledge-settings.js";
-import { requireValid } from "../../spec/spec-file.js";
 import type { GlobalOptions } from "../command.js";
 import { printError, printJson, printLine } from "../output.js";
 import { printColumns } from "../past/printing.js";
-import { specOf } from "../spec-of.js";
+import { placeOf } from "./tasks-place.js";
 
 const MAX_SHOWN_VALUE = 60;
 
@@ -107,8 +105,7 @@ export async function retract(id: string, options: Options): Promise<void> {
 }
 
 function open(options: GlobalOptions) {
-  const { spec, root } = requireValid(specOf(options));
-  const manifest = buildManifest(spec);
+  const { manifest, root } = placeOf(options);
   const reader = new KnowledgeReader(manifest, root);
   reader.refresh();
   for (const problem of reader.problems) printError(problem);

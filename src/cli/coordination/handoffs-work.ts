@@ -1,20 +1,15 @@
 import { Refusal } from "../../base/refusal.js";
-import { buildManifest } from "../../codegen/manifest.js";
 import { HandoffsReader, type ShownHandoff } from "../../fleet/coordination/handoffs.js";
-import { openManifest } from "../../runtime/typescript/fleet.js";
-import { requireValid } from "../../spec/spec-file.js";
 import type { GlobalOptions } from "../command.js";
 import { printError, printJson, printLine } from "../output.js";
 import { printColumns, printText } from "../past/printing.js";
-import { specOf } from "../spec-of.js";
+import { placeOf } from "./tasks-place.js";
 
 const SHOWN_ID = 8;
 const SHOWN_DIRECTIVE = /^.{0,60}/u;
 
 export function showHandoffs(id: string | undefined, options: GlobalOptions & { status?: string }): void {
-  const { spec, root } = requireValid(specOf(options));
-  const manifest = buildManifest(spec);
-  const run = openManifest(manifest, { root, runId: options.run }).runId;
+  const { manifest, root, run } = placeOf(options);
   const reader = new HandoffsReader(manifest, root, run);
   reader.refresh();
   for (const problem of reader.problems) printError(problem);
