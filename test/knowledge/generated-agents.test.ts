@@ -1,0 +1,125 @@
+// Knowledge and handoffs through generated code, in real processes of both languages.
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { buildSync } from "esbuild";
+import fc from "fast-check";
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { ensurePython } from "../../scripts/python.js";
+import { packagePath } from "../../src/base/package-path.js";
+import { generateAccessors } from "../../src/codegen/generate.js";
+import { buildManifest } from "../../src/codegen/manifest.js";
+import { openManifest } from "../../src/runtime/typescript/fleet.js";
+import { loadSpec, requireValid } from "../../src/spec/spec-file.js";
+import { createFolder, removeFolder, workspace } from "../support/workspace.js";
+import { historiesOf } from "./random-histories.js";
+
+const fixture = (name) => readFileSync(join(import.meta.dirname, "fixtures", name), "utf8");
+const PATIENCE = { timeout: 100_000, interval: 10 };
+let project, manifest, python;
+
+beforeAll(async () => {
+  const compilerOptions = { strict: true, exactOptionalPropertyTypes: true, noPropertyAccessFromIndexSignature: true, noImplicitReturns: true, noUnusedLocals: true, erasableSyntaxOnly: true, noEmit: true, skipLibCheck: true, target: "ES2022", module: "NodeNext", types: ["node"] };
+  project = createFolder({
+    "package.json": { type: "module" },
+    "tsconfig.json": { compilerOptions, files: ["agent.ts"] },
+    "state-spec.json": fixture("state-spec.json"),
+    "agent.ts": fixture("agent.ts.txt"),
+    "agent.py": fixture("agent.py"),
+  });
+  symlinkSync(packagePath("node_modules"), join(project, "node_modules"), "junction");
+  const loaded = requireValid(loadSpec(join(project, "state-spec.json")));
+  await generateAccessors(loaded);
+  manifest = buildManifest(loaded.spec);
+  python = await ensurePython();
+  buildSync({ absWorkingDir: project, entryPoints: ["agent.ts"], outfile: "agent.mjs", bundle: true, platform: "node", format: "esm" });
+});
+afterAll(() => removeFolder(project));
+
+function fleet(files = {}) {
+  const root = workspace(files);
+
+  async function start(agent): Promise<any> {
+    const me = await openManifest(manifest, { root }).agent(agent).start();
+    onTestFinished(() => me.complete());
+    return me;
+  }
+
+  function launch(script: string, ...args: string[]) {
+    const env = { ...process.env, FLEET_ROOT: root };
+    const child = spawn(script.endsWith(".py") ? python : process.execPath, [script, ...args], { cwd: project, env, stdio: ["pipe", "pipe", "inherit"] });
+    const closed = once(child, "close");
+    const lines: any[][] = [];
+    createInterface({ input: child.stdout }).on("line", (line) => lines.push(JSON.parse(line)));
+    onTestFinished(async () => void (child.kill("SIGKILL"), await closed));
+    const said = (word) => lines.filter(([first]) => first === word).map((line) => line.slice(1));
+    const says = (word) => vi.waitUntil(() => said(word)[0], PATIENCE);
+    return { child, said, says };
+  }
+
+  return { start, launch };
+}
+
+test("racing processes complete each handoff and settle each conflict once, whoever is killed or paused", async () => {
+  const { start, launch } = fleet();
+  const [worker, sender] = [await start("worker"), await start("sender")];
+  const sent: string[] = [];
+  const send = async () => sent.push((await sender.handoff({ to: "lead", directive: "Go" })).id);
+  const [killed, paused] = [launch("agent.mjs", "hold"), launch("agent.py", "hold")];
+  await Promise.all([send(), send(), killed.says("took"), paused.says("took")]);
+  const racers = ["agent.mjs", "agent.py", "agent.mjs", "agent.py"].map((script) => launch(script, "race"));
+  await Promise.all(racers.map(({ says }) => says("ready")));
+  killed.child.kill("SIGKILL");
+  paused.child.kill(process.platform === "win32" ? "SIGKILL" : "SIGSTOP");
+
+  const lead = await start("lead");
+  const subjects = Array.from({ length: 30 }, (_, n) => `s${n}`);
+  for (const subject of subjects) for (const object of [-1, -2]) await worker.knowledge.assert({ subject, predicate: "founded", object });
+  for (let n = 0; n < 60; n++) await send();
+  const all = (word) => racers.flatMap(({ said }) => said(word));
+  await vi.waitUntil(() => all("completed").length >= sent.length && all("settled").length >= subjects.length, PATIENCE);
+
+  expect(all("completed").flat().sort()).toEqual(sent.toSorted());
+  expect(await lead.handoffs.list({ status: "completed" })).toHaveLength(sent.length);
+  const facts = await lead.knowledge.query({ predicate: "founded" });
+  expect(facts.map(({ subject, object }) => [subject, object]).sort()).toEqual(all("settled").sort());
+  expect(facts).toHaveLength(subjects.length);
+  if (process.platform === "win32") return;
+  paused.child.kill("SIGCONT");
+  paused.child.stdin.write("\n");
+  await paused.says("refused");
+});
+
+test("Python folds and searches a history as TypeScript does", async () => {
+  const histories = fc.sample(historiesOf(), { numRuns: 12, seed: 11 });
+  const patterns = histories.slice(0, 3).flatMap((history) => history.patterns);
+  const { start, launch } = fleet({ "coordination/knowledge.jsonl": histories.map(({ lines }) => lines).join("") });
+  const { said, says } = launch("agent.py", "answer", JSON.stringify(patterns));
+  const { knowledge } = await start("guest");
+  expect(await says("whole")).toEqual([await knowledge.conflicts(), await knowledge.gaps(), await knowledge.trail()]);
+  for (const [index, pattern] of patterns.entries()) {
+    expect(said("facts")[index], JSON.stringify(pattern)).toEqual([await knowledge.query(pattern, { includeInactive: true })]);
+  }
+});
+
+test("asyncio reacts to a fact, packs with asynchronous functions, and waits for the outcome", async () => {
+  const { start, launch } = fleet();
+  const { says } = launch("agent.py", "react");
+  await says("ready");
+  await (await start("worker")).knowledge.assert({ subject: "Acme", predicate: "many", object: "Look" });
+  const lead = await start("lead");
+  expect(await lead.receiveHandoff({ timeoutMs: PATIENCE.timeout })).toMatchObject({ directive: "Look", summary: "At most 10" });
+  await lead.complete();
+  expect(await says("ended")).toMatchObject([[{ status: "completed" }]]);
+});
+
+test("what an agent may not do is a type error in both languages", { timeout: 600_000 }, () => {
+  const tsc = [process.execPath, packagePath("node_modules", "typescript", "bin", "tsc")];
+  const mypy = [python, "-m", "mypy", "--strict", "--cache-dir", packagePath(".cache", "mypy-knowledge"), "agent.py"];
+  for (const [program, ...args] of [tsc, mypy]) {
+    const { status, stdout, stderr } = spawnSync(program, args, { cwd: project, encoding: "utf8" });
+    expect(status, stdout + stderr).toBe(0);
+  }
+});

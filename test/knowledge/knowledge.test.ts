@@ -1,0 +1,110 @@
+import { appendFileSync, readdirSync } from "node:fs";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { KnowledgeReader, retractFact, settleConflict } from "../../src/fleet/coordination/knowledge.js";
+import { loadSpec } from "../../src/spec/spec-file.js";
+import { failure, fleetWith } from "../runtime/open-fleet.js";
+import { fleetstate } from "../support/cli.js";
+import { workspace } from "../support/workspace.js";
+import { historiesOf, PREDICATES } from "./random-histories.js";
+
+const FILE = "coordination/knowledge.jsonl";
+const fleet = (files = {}) => fleetWith({}, files, { knowledge: { predicates: PREDICATES } });
+const fact = (subject, predicate, object) => ({ subject, predicate, object });
+
+test("a fresh handle's search answers as the whole fold does", async () => {
+  const { open, start, path } = fleet({ [FILE]: "" });
+  const folded = await start();
+  for (const { lines, patterns } of fc.sample(historiesOf(), { numRuns: 12, seed: 7 })) {
+    appendFileSync(path(FILE), lines);
+    await folded.knowledge.query();
+    const fresh = await start("a", open());
+    for (const pattern of patterns) {
+      const ask = (me) => me.knowledge.query(pattern, { includeInactive: true });
+      expect(await ask(fresh), JSON.stringify(pattern)).toEqual(await ask(folded));
+    }
+  }
+  const statuses = (await folded.knowledge.query({}, { includeInactive: true })).map(({ status }) => status);
+  expect(new Set(statuses).size).toBe(6);
+});
+
+test("a watcher wakes for the facts that match, and for no others", async () => {
+  const { start } = fleet();
+  const [a, b] = [await start("a"), await start("b")];
+  const changes = a.knowledge.watch({ subject: "Acme" });
+  const next = changes.next();
+  const both = a.knowledge.waitFor((facts) => facts.length === 2, { predicate: "person" });
+  await b.knowledge.assert(fact("Other", "person", 1));
+  await a.knowledge.waitFor({ subject: "Other" });
+  await b.knowledge.assert(fact("Acme", "person", 1));
+  expect((await next).value).toMatchObject([{ subject: "Acme", status: "accepted" }]);
+  expect(await both).toHaveLength(2);
+
+  const conflict = a.knowledge.waitForConflict();
+  await a.knowledge.assert(fact("Acme", "person", 2));
+  expect((await changes.next()).value).toMatchObject([{ status: "disputed" }, { status: "disputed" }]);
+  expect(await conflict).toMatchObject({ subject: "Acme" });
+});
+
+test("changing what was given or returned changes no fact", async () => {
+  const { knowledge } = await fleet().start();
+  const object = { list: [1] };
+  await knowledge.query();
+  (await knowledge.assert(fact("Acme", "has", object))).object.list.push(2);
+  object.list.push(3);
+  expect(await knowledge.query()).toMatchObject([{ object: { list: [1] } }]);
+});
+
+test("the read model follows the file, survives a bad line, and writes nothing", async () => {
+  const { root, manifest, start, path, events } = fleet();
+  const reader = new KnowledgeReader(manifest, root);
+  expect(reader.refresh()).toBe(false);
+  expect(readdirSync(root)).toEqual(["state-spec.json"]);
+
+  const { knowledge } = await start();
+  const links = [fact("A", "knows", "B"), fact("B", "knows", "C"), fact("C", "is", "x"), fact("A", "is", "x")];
+  for (const each of [...links, fact("C", "person", 1), fact("C", "person", 2)]) await knowledge.assert(each);
+  expect([reader.refresh(), reader.refresh()]).toEqual([true, false]);
+  expect(reader.neighbourhood("B").facts).toMatchObject([links[1], links[0]]);
+  expect(reader.neighbourhood("A", { depth: 2 }).facts).toMatchObject([links[0], links[3], links[1]]);
+  expect(reader.neighbourhood("C", { limit: 2 })).toMatchObject({ facts: { length: 2 }, truncated: true });
+
+  const { id } = reader.conflicts()[0]!;
+  expect(await settleConflict(manifest, root, id, 2, "checked")).toBeNull();
+  await expect(settleConflict(manifest, root, id, 1)).rejects.toMatchObject(failure("ConflictChangedError"));
+  await retractFact(manifest, root, id);
+  expect(events("failed")).toEqual([]);
+  appendFileSync(path(FILE), '{"format":1}\n');
+  reader.refresh();
+  expect(reader.problems).toEqual([expect.stringContaining(`${FILE}:9:`)]);
+  expect(reader.trail({ predicate: "person" }).slice(2)).toMatchObject([
+    { op: "settle", agent: "(operator)", reason: "checked" },
+    { op: "retract", object: 2 },
+  ]);
+});
+
+test("a person finds a conflict and settles it on the command line", async () => {
+  const { root, start } = fleet();
+  await (await start("a")).knowledge.assert(fact("Acme\u001b[2J", "person", "2019"));
+  await (await start("b")).knowledge.assert(fact("Acme\u001b[2J", "person", "2020"));
+  const listed = fleetstate(root, ["facts", "conflicts"]).stdout;
+  expect(listed).not.toContain("\u001b");
+  expect(fleetstate(root, ["facts", "settle", listed.split(" ")[0]!, "2019"]).stdout).toContain('as "2019".');
+  const { facts } = JSON.parse(fleetstate(root, ["facts", "--predicate", "person", "--all", "--json"]).stdout);
+  expect(facts).toMatchObject([{ object: "2019", status: "accepted" }, { status: "overruled" }]);
+});
+
+test.each([
+  [{ knowledge: { predicates: { p: { settle: "majority" } } } }, "holds many values"],
+  [{ knowledge: { predicates: { p: { values: "one", settle: "arbiter" } } } }, "none is named"],
+  [{ knowledge: { predicates: { p: { values: "one", voters: "invocation" } } } }, "has no effect"],
+  [{ knowledge: { onlyDeclared: true, predicates: { p: { requiredOf: { predicate: "q" } } } } }, "not declared"],
+  [{ knowledge: { arbiter: "nobody" } }, "nobody"],
+  [{ knowledge: { file: "{run}/facts.jsonl" } }, "no placeholder"],
+  [{ handoffs: { private: ["scrach"] } }, "keeps nothing private"],
+  [{ handoffs: { folder: "../out" } }, "outside the root"],
+  [{ handoffs: { routes: [] } }, "every handoff is refused"],
+])("the spec %j gets a finding", (sections, message) => {
+  const root = workspace({ "state-spec.json": { specVersion: 1, name: "test", agents: { a: {} }, ...sections } });
+  expect(loadSpec(`${root}/state-spec.json`).findings.map((each) => each.message)).toContainEqual(expect.stringContaining(message));
+});
