@@ -14,8 +14,17 @@ test("every budget is kept, by the caller's counter, and what is missing is list
   const a = await fleet({ plan: owned("plan.json"), done: owned("done.json") }).start();
   await a.state.plan.write("a long plan ".repeat(5));
   await a.state.done.write(1);
-  const request = { to: "b", directive: "Go", summary: "so far ".repeat(9), blockers: ["one", "two more"], paths: ["x"], include: ["plan"] };
-  await expect(a.handoff({ ...request, tokenBudget: 6, countTokens: words })).rejects.toMatchObject({ reason: "budget" });
+  const request = {
+    to: "b",
+    directive: "Go",
+    summary: "so far ".repeat(9),
+    blockers: ["one", "two more"],
+    paths: ["x"],
+    include: ["plan"],
+  };
+  await expect(a.handoff({ ...request, tokenBudget: 6, countTokens: words })).rejects.toMatchObject({
+    reason: "budget",
+  });
 
   let packet;
   for (let tokenBudget = 7; tokenBudget < 70; tokenBudget++) {
@@ -23,7 +32,11 @@ test("every budget is kept, by the caller's counter, and what is missing is list
     const missing = (kind) => packet.leftOut.filter((each) => each.kind === kind).length;
     expect(await words(packet.text)).toBe(packet.tokens);
     expect(packet.tokens).toBeLessThanOrEqual(tokenBudget);
-    expect([packet.blockers.length + missing("blocker"), packet.state.length + missing("state"), packet.paths.length + missing("path")]).toEqual([2, 2, 1]);
+    expect([
+      packet.blockers.length + missing("blocker"),
+      packet.state.length + missing("state"),
+      packet.paths.length + missing("path"),
+    ]).toEqual([2, 2, 1]);
     expect(missing("value")).toBe(packet.state[0]?.value ? 0 : 1);
     expect(missing("summary")).toBe(packet.summary === request.summary ? 0 : 1);
   }
@@ -36,15 +49,26 @@ test("the summariser is asked only when it must be, and is cut if it overruns", 
   const request = { to: "b", directive: "Go", summary: "word ".repeat(50), countTokens: words, summarize };
   await a.handoff(request);
   expect(summarize).not.toHaveBeenCalled();
-  expect(await a.handoff({ ...request, tokenBudget: 25 })).toMatchObject({ summary: "At most 10", leftOut: [{ how: "summarized" }] });
-  expect(await a.handoff({ ...request, tokenBudget: 25, summarize: (all) => all })).toMatchObject({ tokens: 25, leftOut: [{ how: "cut" }] });
-  await expect(a.handoff({ ...request, countTokens: () => NaN })).rejects.toMatchObject(failure("UsageError", "countTokens"));
+  expect(await a.handoff({ ...request, tokenBudget: 25 })).toMatchObject({
+    summary: "At most 10",
+    leftOut: [{ how: "summarized" }],
+  });
+  expect(await a.handoff({ ...request, tokenBudget: 25, summarize: (all) => all })).toMatchObject({
+    tokens: 25,
+    leftOut: [{ how: "cut" }],
+  });
+  await expect(a.handoff({ ...request, countTokens: () => NaN })).rejects.toMatchObject(
+    failure("UsageError", "countTokens"),
+  );
   expect(await a.handoffs.list()).toHaveLength(3);
 });
 
 test("memories that both ends may read fill the rest, and a failure to recall is a note", async () => {
   const state = { open: owned("open.json"), scratch: owned("scratch.json") };
-  const memory = { shared: { writers: ["a"], pieces: ["open", "scratch"] }, own: { writers: ["a"], readers: ["a"], pieces: ["open"] } };
+  const memory = {
+    shared: { writers: ["a"], pieces: ["open", "scratch"] },
+    own: { writers: ["a"], readers: ["a"], pieces: ["open"] },
+  };
   const { root, manifest, start } = fleet(state, { memory, handoffs: { private: ["scratch"] } });
   const results = [
     { id: "1", text: "a secret", score: 3, source: { piece: "scratch" } },

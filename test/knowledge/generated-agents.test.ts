@@ -21,7 +21,19 @@ const PATIENCE = { timeout: 100_000, interval: 10 };
 let project, manifest, python;
 
 beforeAll(async () => {
-  const compilerOptions = { strict: true, exactOptionalPropertyTypes: true, noPropertyAccessFromIndexSignature: true, noImplicitReturns: true, noUnusedLocals: true, erasableSyntaxOnly: true, noEmit: true, skipLibCheck: true, target: "ES2022", module: "NodeNext", types: ["node"] };
+  const compilerOptions = {
+    strict: true,
+    exactOptionalPropertyTypes: true,
+    noPropertyAccessFromIndexSignature: true,
+    noImplicitReturns: true,
+    noUnusedLocals: true,
+    erasableSyntaxOnly: true,
+    noEmit: true,
+    skipLibCheck: true,
+    target: "ES2022",
+    module: "NodeNext",
+    types: ["node"],
+  };
   project = createFolder({
     "package.json": { type: "module" },
     "tsconfig.json": { compilerOptions, files: ["agent.ts"] },
@@ -34,7 +46,14 @@ beforeAll(async () => {
   await generateAccessors(loaded);
   manifest = buildManifest(loaded.spec);
   python = await ensurePython();
-  buildSync({ absWorkingDir: project, entryPoints: ["agent.ts"], outfile: "agent.mjs", bundle: true, platform: "node", format: "esm" });
+  buildSync({
+    absWorkingDir: project,
+    entryPoints: ["agent.ts"],
+    outfile: "agent.mjs",
+    bundle: true,
+    platform: "node",
+    format: "esm",
+  });
 });
 afterAll(() => removeFolder(project));
 
@@ -49,7 +68,11 @@ function fleet(files = {}) {
 
   function launch(script: string, ...args: string[]) {
     const env = { ...process.env, FLEET_ROOT: root };
-    const child = spawn(script.endsWith(".py") ? python : process.execPath, [script, ...args], { cwd: project, env, stdio: ["pipe", "pipe", "inherit"] });
+    const child = spawn(script.endsWith(".py") ? python : process.execPath, [script, ...args], {
+      cwd: project,
+      env,
+      stdio: ["pipe", "pipe", "inherit"],
+    });
     const closed = once(child, "close");
     const lines: any[][] = [];
     createInterface({ input: child.stdout }).on("line", (line) => lines.push(JSON.parse(line)));
@@ -76,10 +99,14 @@ test("racing processes complete each handoff and settle each conflict once, whoe
 
   const lead = await start("lead");
   const subjects = Array.from({ length: 30 }, (_, n) => `s${n}`);
-  for (const subject of subjects) for (const object of [-1, -2]) await worker.knowledge.assert({ subject, predicate: "founded", object });
+  for (const subject of subjects)
+    for (const object of [-1, -2]) await worker.knowledge.assert({ subject, predicate: "founded", object });
   for (let n = 0; n < 60; n++) await send();
   const all = (word) => racers.flatMap(({ said }) => said(word));
-  await vi.waitUntil(() => all("completed").length >= sent.length && all("settled").length >= subjects.length, PATIENCE);
+  await vi.waitUntil(
+    () => all("completed").length >= sent.length && all("settled").length >= subjects.length,
+    PATIENCE,
+  );
 
   expect(all("completed").flat().sort()).toEqual(sent.toSorted());
   expect(await lead.handoffs.list({ status: "completed" })).toHaveLength(sent.length);
@@ -100,7 +127,9 @@ test("Python folds and searches a history as TypeScript does", async () => {
   const { knowledge } = await start("guest");
   expect(await says("whole")).toEqual([await knowledge.conflicts(), await knowledge.gaps(), await knowledge.trail()]);
   for (const [index, pattern] of patterns.entries()) {
-    expect(said("facts")[index], JSON.stringify(pattern)).toEqual([await knowledge.query(pattern, { includeInactive: true })]);
+    expect(said("facts")[index], JSON.stringify(pattern)).toEqual([
+      await knowledge.query(pattern, { includeInactive: true }),
+    ]);
   }
 });
 
@@ -110,7 +139,10 @@ test("asyncio reacts to a fact, packs with asynchronous functions, and waits for
   await says("ready");
   await (await start("worker")).knowledge.assert({ subject: "Acme", predicate: "many", object: "Look" });
   const lead = await start("lead");
-  expect(await lead.receiveHandoff({ timeoutMs: PATIENCE.timeout })).toMatchObject({ directive: "Look", summary: "At most 10" });
+  expect(await lead.receiveHandoff({ timeoutMs: PATIENCE.timeout })).toMatchObject({
+    directive: "Look",
+    summary: "At most 10",
+  });
   await lead.complete();
   expect(await says("ended")).toMatchObject([[{ status: "completed" }]]);
 });

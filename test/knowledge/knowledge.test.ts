@@ -106,5 +106,7 @@ test.each([
   [{ handoffs: { routes: [] } }, "every handoff is refused"],
 ])("the spec %j gets a finding", (sections, message) => {
   const root = workspace({ "state-spec.json": { specVersion: 1, name: "test", agents: { a: {} }, ...sections } });
-  expect(loadSpec(`${root}/state-spec.json`).findings.map((each) => each.message)).toContainEqual(expect.stringContaining(message));
+  expect(loadSpec(`${root}/state-spec.json`).findings.map((each) => each.message)).toContainEqual(
+    expect.stringContaining(message),
+  );
 });

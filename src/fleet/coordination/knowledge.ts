@@ -81,7 +81,11 @@ export function retractFact(manifest: Manifest, root: string, fact: string, reas
   return withKnowledge(manifest, root, (knowledge) => knowledge.retract(fact, { reason }));
 }
 
-async function withKnowledge<T>(manifest: Manifest, root: string, act: (knowledge: api.Knowledge) => Promise<T>): Promise<T> {
+async function withKnowledge<T>(
+  manifest: Manifest,
+  root: string,
+  act: (knowledge: api.Knowledge) => Promise<T>,
+): Promise<T> {
   knowledgeSettings(manifest, root);
   return asOperator({ manifest, root }, (me) => act(me.knowledge!));
 }
