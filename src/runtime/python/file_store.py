@@ -134,6 +134,10 @@ class FileStore:
         site = self._site_of(path)
         return any(map(os.path.exists, (site.lock, site.file, site.head)))
 
+    def is_busy(self, path: str) -> bool:
+        status = status_of(self._site_of(path).lock)
+        return status is not None and abs(time.time() - status.st_mtime) * 1000 < self._settings["leaseMs"]
+
     def watch(self, path: str) -> Callable[[], bool]:
         site = self._site_of(path)
         earlier: object = None

@@ -104,6 +104,9 @@ class Store(Protocol):
     def may_hold(self, path: str) -> bool:
         """False only if the file is absent and no commit to it is under way."""
 
+    def is_busy(self, path: str) -> bool:
+        """Whether a writer seems to be committing to the file this instant. It is a guess, to spare a wait."""
+
     def size_of(self, path: str) -> int | None: ...
 
     def log(self, event_line: bytes) -> None: ...

@@ -37,6 +37,10 @@ class TaskBoard:
         path = self._items.file_of(self.run, task_key(id)).path
         return self.rules.record_of(id, peek_json(self.store, self._items, path, TASKS_FORMAT))
 
+    def is_contested(self, key: str) -> bool:
+        """Whether some call, here or in another process, seems to be about to take or change the task."""
+        return key in self.sought or self.store.is_busy(self._items.file_of(self.run, key).path)
+
     def is_alive(self, invocation: str) -> bool:
         return self.store.is_alive(invocation, self.rules.lease_ms)
 

@@ -1,5 +1,6 @@
 import json
 import threading
+from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeAlias
 
 from .content_hash import content_hash
@@ -119,8 +120,7 @@ class TaskIndex:
         for definition, offset, size in [(self._parse(at, line), at, len(line)) for at, line in defined.lines]:
             if definition:
                 self._define(definition, offset, size)
-        for _offset, line in hints.lines:
-            self._heed(_json_in(line))
+        self._heed(_json_in(line) for _offset, line in hints.lines)
         lines = self.position.lines + len(defined.lines) + len(hints.lines)
         self.position = _Position(lines, self.position.whole, defined.cursor, hints.cursor)
         if self.graph.table.unmerged > _MAX_UNMERGED:
@@ -171,19 +171,28 @@ class TaskIndex:
         if self.touched is not None:
             self.touched.add(key)
 
-    def _heed(self, hint: dict[str, Any]) -> None:
-        graph, key, doubt = self.graph, hint.get("task"), hint.get("doubt")
-        if hint.get("whole"):
-            self.position = self.position._replace(whole=True)
-        if not isinstance(key, str) or not (entry := graph.entry(key)):
-            return
+    def _heed(self, hints: Iterable[dict[str, Any]]) -> None:
+        """Each task is updated once, by the sum of its hints: every process folds those of all the others."""
+        graph = self.graph
+        beliefs: dict[str, Entry] = {}
+        for hint in hints:
+            key, doubt = hint.get("task"), hint.get("doubt")
+            if hint.get("whole"):
+                self.position = self.position._replace(whole=True)
+            if not isinstance(key, str) or not (entry := beliefs.get(key) or graph.entry(key)):
+                continue
+            if isinstance(doubt, str) and INVOCATION_ID.fullmatch(doubt):
+                entry = entry._replace(stamp=doubt, doubter=invocation_field(hint.get("by")))
+            elif hint.get("answers") == entry.stamp and hint.get("status") in graph.statuses:
+                status, holder = graph.statuses.index(hint["status"]), holder_field(hint.get("holder", ""))
+                entry = entry._replace(status=status, holder=holder, doubter=NONE)
+            beliefs[key] = entry
+        for key, belief in beliefs.items():
+            # An earlier one of these may have been its dependency.
+            entry = graph.entry(key) or belief
+            graph.update(key, entry, belief._replace(waiting=entry.waiting))
         if self.touched is not None:
-            self.touched.add(key)
-        if isinstance(doubt, str) and INVOCATION_ID.fullmatch(doubt):
-            graph.update(key, entry, entry._replace(stamp=doubt, doubter=invocation_field(hint.get("by"))))
-        elif hint.get("answers") == entry.stamp and hint.get("status") in graph.statuses:
-            status, holder = graph.statuses.index(hint["status"]), holder_field(hint.get("holder", ""))
-            graph.update(key, entry, entry._replace(status=status, holder=holder, doubter=NONE))
+            self.touched.update(beliefs)
 
 
 def _json_in(line: bytes) -> dict[str, Any]:

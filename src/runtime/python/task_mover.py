@@ -1,4 +1,4 @@
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TypeAlias, TypeVar
 
@@ -117,17 +117,20 @@ class TaskMover:
             entry = index.entry(key)
             return key, entry and entry.stamp
 
-        def seek_next(others: Collection[str]) -> str | None:
+        def seek_next(*, even_contested: bool) -> str | None:
+            def is_passed_over(key: str) -> bool:
+                return attempt(key) in tried or (not even_contested and self._board.is_contested(key))
+
             with index.lock:
-                if key := index.graph.first_free(statuses, lambda key: key in others or attempt(key) in tried):
+                if key := index.graph.first_free(statuses, is_passed_over):
                     tried.add(attempt(key))
                     sought.add(key)
                 return key
 
-        # A live writer answers its own doubt in a moment, so it is waited for only when there is nothing else.
+        # A task that another is at will most likely be theirs, so it is waited for only when there is nothing else.
         for is_last_resort in (False, True):
             yield from self._tidy(damage, all_doubts=is_last_resort)
-            while key := seek_next(() if is_last_resort else sought):
+            while key := seek_next(even_contested=is_last_resort):
                 try:
                     if task := (yield from self._despite(damage, key, lambda found: self.claim(found, statuses))):
                         return task

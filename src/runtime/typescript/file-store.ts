@@ -131,6 +131,11 @@ export class FileStore implements Store {
     return [lock, file, head].some((each) => fs.existsSync(each));
   }
 
+  isBusy(path: string): boolean {
+    const stats = unless(ABSENT, () => fs.statSync(this.siteOf(path).lock, { throwIfNoEntry: false }));
+    return stats !== undefined && Math.abs(Date.now() - stats.mtimeMs) < this.settings.leaseMs;
+  }
+
   watch(path: string, onChange: () => void): () => void {
     const { file, head } = this.siteOf(path);
     return watchFiles([file, head, this.runFile], onChange);

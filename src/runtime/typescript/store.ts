@@ -30,6 +30,8 @@ export interface Store {
   list(folder: string): string[];
   /** False only if the file is absent and no commit to it is under way. */
   mayHold(path: string): boolean;
+  /** Whether a writer seems to be committing to the file this instant. It is a guess, to spare a wait. */
+  isBusy(path: string): boolean;
   /** Undefined unless there is such a file. */
   sizeOf(path: string): number | undefined;
 

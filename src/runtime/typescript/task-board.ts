@@ -49,6 +49,11 @@ export class TaskBoard {
     return this.rules.recordOf(id, peekJson(this.store, this.items, path, TASKS_FORMAT));
   }
 
+  /** Whether some call, here or in another process, seems to be about to take or change the task. */
+  isContested(key: string): boolean {
+    return this.sought.has(key) || this.store.isBusy(this.items.fileOf(this.run, key).path);
+  }
+
   isAlive(invocation: string): boolean {
     return this.store.isAlive(invocation, this.rules.settings.leaseMs);
   }

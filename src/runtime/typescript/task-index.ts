@@ -7,7 +7,7 @@ import { isInvocationId } from "./live-record.js";
 import { countLines, type RecordFile, recordIn } from "./record-lines.js";
 import { SortedTable } from "./sorted-table.js";
 import type { Store } from "./store.js";
-import { NONE, offsetOf, rankOf, TaskGraph } from "./task-graph.js";
+import { type Entry, NONE, offsetOf, rankOf, TaskGraph } from "./task-graph.js";
 import { type Hint, hintsPath, holderField, invocationField } from "./task-hints.js";
 import { taskKey } from "./task-id.js";
 import type { TasksSettings } from "./tasks-settings.js";
@@ -90,7 +90,7 @@ export class TaskIndex {
     }
     const definitions = defined.lines.map(({ offset, bytes }) => this.parse(offset, bytes));
     for (const [at, { offset, bytes }] of defined.lines.entries()) this.define(definitions[at], offset, bytes.length);
-    for (const { bytes } of hints.lines) this.heed(jsonIn(bytes.toString()));
+    this.heed(hints.lines.map(({ bytes }) => jsonIn(bytes.toString())));
     const lines = this.position.lines + defined.lines.length + hints.lines.length;
     this.position = { ...this.position, lines, catalogue: defined.cursor, hints: hints.cursor };
     if (this.graph.table.unmerged > MAX_UNMERGED) this.graph.table.merged();
@@ -180,20 +180,26 @@ export class TaskIndex {
     this.touched?.add(key);
   }
 
-  private heed({ task, doubt, by, answers, status, holder, whole }: Hint): void {
-    if (whole) this.position.whole = true;
-    const entry = typeof task === "string" ? this.graph.entry(task) : undefined;
-    if (task === undefined || !entry) return;
-    this.touched?.add(task);
-    if (typeof doubt === "string" && isInvocationId(doubt)) {
-      this.graph.update(task, entry, { ...entry, stamp: doubt, doubter: invocationField(by) });
-    } else if (answers === entry.stamp && this.placeOf(status) >= 0) {
-      this.graph.update(task, entry, {
-        ...entry,
-        status: this.placeOf(status),
-        holder: holderField(holder),
-        doubter: NONE,
-      });
+  /** Each task is updated once, by the sum of its hints: every process folds those of all the others. */
+  private heed(hints: readonly Hint[]): void {
+    const { graph } = this;
+    const beliefs = new Map<string, Entry>();
+    for (const { task, doubt, by, answers, status, holder, whole } of hints) {
+      if (whole) this.position.whole = true;
+      const entry = typeof task === "string" ? (beliefs.get(task) ?? graph.entry(task)) : undefined;
+      if (task === undefined || !entry) continue;
+      beliefs.set(task, entry);
+      if (typeof doubt === "string" && isInvocationId(doubt)) {
+        Object.assign(entry, { stamp: doubt, doubter: invocationField(by) });
+      } else if (answers === entry.stamp && this.placeOf(status) >= 0) {
+        Object.assign(entry, { status: this.placeOf(status), holder: holderField(holder), doubter: NONE });
+      }
+    }
+    for (const [task, belief] of beliefs) {
+      // An earlier one of these may have been its dependency.
+      const entry = graph.entry(task) ?? belief;
+      graph.update(task, entry, { ...belief, waiting: entry.waiting });
+      this.touched?.add(task);
     }
   }
 

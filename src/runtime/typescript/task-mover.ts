@@ -95,9 +95,9 @@ export class TaskMover {
     const damage: CorruptStateError[] = [];
     const tried = new Set<string>();
     const attempt = (key: string) => `${key} ${index.graph.entry(key)?.stamp}`;
-    // A live writer answers its own doubt in a moment, so it is waited for only when there is nothing else.
+    // A task that another is at will most likely be theirs, so it is waited for only when there is nothing else.
     for (const isLastResort of [false, true]) {
-      const isPassedOver = (key: string) => tried.has(attempt(key)) || (!isLastResort && sought.has(key));
+      const isPassedOver = (key: string) => tried.has(attempt(key)) || (!isLastResort && this.board.isContested(key));
       const firstFree = () => index.graph.firstFree(statuses, isPassedOver);
       await this.tidy(isLastResort, damage);
       for (let key = firstFree(); key !== undefined; key = firstFree()) {
