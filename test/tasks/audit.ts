@@ -39,9 +39,11 @@ export function faultsIn(root: string, tasks: { id: string; dependsOn?: string[]
     if (status !== "completed") faults.push(`${id} is ${status} in its file`);
     else if (!/^(claimed expired )*claimed completed$/.test(story)) faults.push(`${id} was ${story} in the log`);
     else if (claim.invocation_id !== result || end.invocation_id !== result) faults.push(`${id} has another's result`);
-    else if (dependsOn.some((each) => moves.get(each)!.at(-1)?.timestamp > claim.timestamp)) faults.push(`${id} began early`);
+    else if (dependsOn.some((each) => moves.get(each)!.at(-1)?.timestamp > claim.timestamp))
+      faults.push(`${id} began early`);
     results.add(`${id} ${result}`);
   }
-  for (const line of acknowledged) if (!results.delete(line)) faults.push(`${line} was acknowledged, and lost or doubled`);
+  for (const line of acknowledged)
+    if (!results.delete(line)) faults.push(`${line} was acknowledged, and lost or doubled`);
   return faults;
 }

@@ -69,7 +69,8 @@ test("the reader follows agents, hand edits and deaths, and writes nothing", asy
   rmSync(path(`.fleet/live/${me.invocationId}`));
   writeFileSync(path(`${BOARD}/items/y.json`), "{");
   appendFileSync(path(`${BOARD}/catalogue.jsonl`), '{"id":5}\n');
-  const stamps = () => readdirSync(root, { recursive: true }).map((file) => [file, statSync(join(root, `${file}`)).mtimeMs]);
+  const stamps = () =>
+    readdirSync(root, { recursive: true }).map((file) => [file, statSync(join(root, `${file}`)).mtimeMs]);
   const before = stamps();
   expect(reader.refresh([`${BOARD}/items/y.json`])).toBe(true);
   expect(reader.tasks()).toMatchObject([{ id: "x", status: "pending", expired: true, lastAssignee: "a" }]);
@@ -99,20 +100,38 @@ test("a person releases a task only from the invocation that they saw, which the
 test("the command line lists and steers the board and the phase", () => {
   const { root } = board();
   const run = (...args: string[]) => fleetstate(root, args);
-  expect(run("tasks", "add", "x", "red \x1b[31m", "--depends-on", "y", "--input", '{"n":1}').stdout).toBe("x is pending, and waits for y.\n");
-  expect(run("tasks", "move", "x", "completed")).toMatchObject({ status: 1, stderr: expect.stringContaining("in_progress, failed") });
-  expect(run("tasks").stdout).toMatch(/^x +pending +- +red [^\x1b]+waits for y\nRun default. Tasks: 1 pending; 0 ready, 1 blocked$/m);
+  expect(run("tasks", "add", "x", "red \x1b[31m", "--depends-on", "y", "--input", '{"n":1}').stdout).toBe(
+    "x is pending, and waits for y.\n",
+  );
+  expect(run("tasks", "move", "x", "completed")).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("in_progress, failed"),
+  });
+  expect(run("tasks").stdout).toMatch(
+    /^x +pending +- +red [^\x1b]+waits for y\nRun default. Tasks: 1 pending; 0 ready, 1 blocked$/m,
+  );
   expect(JSON.parse(run("tasks", "--status", "pending", "--json").stdout)).toMatchObject({
     run: "default",
     counts: { pending: 1, failed: 0 },
     tasks: [{ id: "x", input: { n: 1 }, addedBy: "(operator)" }],
   });
-  expect(JSON.parse(run("phase", "to", "failed", "--note", "enough", "--json").stdout)).toMatchObject({ phase: "failed", note: "enough", moves: [] });
-  expect(run("phase", "--run", "other").stdout).toContain("Run other is in the phase planning.\n  -> executing, by a, b\n");
+  expect(JSON.parse(run("phase", "to", "failed", "--note", "enough", "--json").stdout)).toMatchObject({
+    phase: "failed",
+    note: "enough",
+    moves: [],
+  });
+  expect(run("phase", "--run", "other").stdout).toContain(
+    "Run other is in the phase planning.\n  -> executing, by a, b\n",
+  );
 });
 
 const statuses = (more: object) => ({
-  statuses: { todo: { kind: "ready", next: ["doing"] }, doing: { kind: "active", next: ["done"] }, done: { kind: "done" }, ...more },
+  statuses: {
+    todo: { kind: "ready", next: ["doing"] },
+    doing: { kind: "active", next: ["done"] },
+    done: { kind: "done" },
+    ...more,
+  },
 });
 
 test.each([
@@ -130,6 +149,12 @@ test.each([
   [{ phases: { states: { x: { next: { y: ["*"] } }, z: {} } } }, ["unknown-phase", "unreachable-phase"]],
   [{ phases: { writers: ["a"], states: { x: { next: { x: ["b", "c"] } } } } }, ["invalid-field", "unknown-agent"]],
 ])("the spec %j has the findings %j", (sections, rules) => {
-  const root = workspace({ "state-spec.json": { specVersion: 1, name: "test", agents: { a: {}, b: {} }, ...sections } });
-  expect(loadSpec(join(root, "state-spec.json")).findings.map(({ rule }) => rule).sort()).toEqual(rules);
+  const root = workspace({
+    "state-spec.json": { specVersion: 1, name: "test", agents: { a: {}, b: {} }, ...sections },
+  });
+  expect(
+    loadSpec(join(root, "state-spec.json"))
+      .findings.map(({ rule }) => rule)
+      .sort(),
+  ).toEqual(rules);
 });

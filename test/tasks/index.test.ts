@@ -29,7 +29,9 @@ test("a sorted table behaves as a map", () => {
         table.set(name, value);
         model.set(name, value);
         if (reopen) table = new SortedTable(table.merged());
-        const after = [...model.keys()].filter((each) => model.get(each) !== null && each[0] === name[0] && each > name);
+        const after = [...model.keys()].filter(
+          (each) => model.get(each) !== null && each[0] === name[0] && each > name,
+        );
         expect([...table.under(name[0], name.slice(1))]).toEqual(after.sort().map((each) => each.slice(1)));
       }
     }),

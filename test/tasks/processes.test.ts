@@ -24,9 +24,12 @@ async function drain(count: number, programs: string[][], killEvery = Infinity) 
     priority: n % 7,
     dependsOn: n % 4 === 3 ? [`t${n - 1}`, `t${n - 3}`] : [],
   }));
-  await project.open(root).agent("b").run(async (me) => {
-    for (const task of tasks) await me.tasks.add(task);
-  });
+  await project
+    .open(root)
+    .agent("b")
+    .run(async (me) => {
+      for (const task of tasks) await me.tasks.add(task);
+    });
 
   const acknowledged: string[] = [];
   const workers = programs.map(([program, ...args]) => project.launch(root, program, ...args));
@@ -52,20 +55,27 @@ async function drain(count: number, programs: string[][], killEvery = Infinity) 
   return { root, kills, completedBy, faults: faultsIn(root, tasks, acknowledged) };
 }
 
-test("16 processes of both languages drain 2,000 tasks while being killed, and complete each once", { timeout: 600_000 }, async () => {
-  const kinds = [["worker.bundle.mjs"], ["worker.py"], ["worker.bundle.mjs"], ["worker.py", "asyncio"]];
-  const { root, kills, completedBy, faults } = await drain(2000, [...kinds, ...kinds, ...kinds, ...kinds], 160);
-  expect(faults).toEqual([]);
-  expect(completedBy.size).toBe(3);
-  expect(kills).toBeGreaterThan(12);
-  expect(eventsIn(root).filter(({ payload }) => payload.reason === "expired").length).toBeGreaterThanOrEqual(8);
-});
+test(
+  "16 processes of both languages drain 2,000 tasks while being killed, and complete each once",
+  { timeout: 600_000 },
+  async () => {
+    const kinds = [["worker.bundle.mjs"], ["worker.py"], ["worker.bundle.mjs"], ["worker.py", "asyncio"]];
+    const { root, kills, completedBy, faults } = await drain(2000, [...kinds, ...kinds, ...kinds, ...kinds], 160);
+    expect(faults).toEqual([]);
+    expect(completedBy.size).toBe(3);
+    expect(kills).toBeGreaterThan(12);
+    expect(eventsIn(root).filter(({ payload }) => payload.reason === "expired").length).toBeGreaterThanOrEqual(8);
+  },
+);
 
 test("the same audit fails if a change is decided on what was read before the lock", async () => {
   const file = join(project.folder, "fleet", "runtime", "task-mover.ts");
   const source = readFileSync(file, "utf8");
   const racy = source
-    .replace("let outcome!", "const early = this.board.record(id); await new Promise((go) => setTimeout(go, 2)); let outcome!")
+    .replace(
+      "let outcome!",
+      "const early = this.board.record(id); await new Promise((go) => setTimeout(go, 2)); let outcome!",
+    )
     .replace("rules.recordOf(id, stored)", "early");
   writeFileSync(file, racy);
   project.bundle("worker", "racy");
@@ -94,15 +104,18 @@ describe.each(["holder.bundle.mjs", "holder.py"])("%s", (program) => {
     expect(await holder.next()).toBe("completed");
   });
 
-  test.skipIf(process.platform === "win32")("loses it to a waiter while paused, and its late result is refused", async () => {
-    const { me, holder } = await holding();
-    holder.child.kill("SIGSTOP");
-    expect(await me.tasks.waitToClaim()).toMatchObject({ id: "t", attempts: 2, lastAssignee: "a" });
-    holder.child.kill("SIGCONT");
-    holder.child.stdin.end();
-    expect(await holder.next()).toBe("NotAssigneeError");
-    expect(await me.tasks.complete("t", "mine")).toMatchObject({ result: "mine" });
-  });
+  test.skipIf(process.platform === "win32")(
+    "loses it to a waiter while paused, and its late result is refused",
+    async () => {
+      const { me, holder } = await holding();
+      holder.child.kill("SIGSTOP");
+      expect(await me.tasks.waitToClaim()).toMatchObject({ id: "t", attempts: 2, lastAssignee: "a" });
+      holder.child.kill("SIGCONT");
+      holder.child.stdin.end();
+      expect(await holder.next()).toBe("NotAssigneeError");
+      expect(await me.tasks.complete("t", "mine")).toMatchObject({ result: "mine" });
+    },
+  );
 });
 
 test("Python watches and waits for tasks and phases, and its concurrent claims differ", async () => {

@@ -7,13 +7,22 @@ import { packagePath } from "../../src/base/package-path.js";
 import { removeFolder, writeFiles } from "../support/workspace.js";
 import { type Project, projectWith } from "./project.js";
 
-const objectWith = (key: string, type: string) => ({ type: "object", required: [key], properties: { [key]: { type } } });
+const objectWith = (key: string, type: string) => ({
+  type: "object",
+  required: [key],
+  properties: { [key]: { type } },
+});
 
 let project: Project;
 beforeAll(async () => {
   project = await projectWith({
     agents: { a: {}, b: {}, c: {} },
-    tasks: { writers: ["a"], readers: ["b"], input: objectWith("url", "string"), result: objectWith("words", "integer") },
+    tasks: {
+      writers: ["a"],
+      readers: ["b"],
+      input: objectWith("url", "string"),
+      result: objectWith("words", "integer"),
+    },
     phases: { states: { draft: { next: { review: ["a"] } }, review: { next: { done: ["b"] } }, done: {} } },
   });
 });
@@ -25,15 +34,25 @@ function outcomeOf(program: string, ...args: string[]) {
 }
 
 test("the generated TypeScript compiles, and what an agent may not do does not", { timeout: 600_000 }, () => {
-  const strictest = ["strict", "exactOptionalPropertyTypes", "erasableSyntaxOnly", "noPropertyAccessFromIndexSignature"];
+  const strictest = [
+    "strict",
+    "exactOptionalPropertyTypes",
+    "erasableSyntaxOnly",
+    "noPropertyAccessFromIndexSignature",
+  ];
   const flags = Object.fromEntries([...strictest, "skipLibCheck", "noEmit"].map((flag) => [flag, true]));
   const compilerOptions = { ...flags, target: "ES2022", lib: ["ES2022"], module: "NodeNext", types: ["node"] };
-  writeFiles(project.folder, { "package.json": { type: "module" }, "tsconfig.json": { compilerOptions, files: ["typed.ts"] } });
+  writeFiles(project.folder, {
+    "package.json": { type: "module" },
+    "tsconfig.json": { compilerOptions, files: ["typed.ts"] },
+  });
   renameSync(join(project.folder, "typed.ts.txt"), join(project.folder, "typed.ts"));
   symlinkSync(packagePath("node_modules"), join(project.folder, "node_modules"), "junction");
   expect(outcomeOf(process.execPath, packagePath("node_modules/typescript/bin/tsc"))).toBe("passes");
 });
 
 test("the generated Python passes mypy --strict, and what an agent may not do does not", { timeout: 600_000 }, () => {
-  expect(outcomeOf(project.python, "-m", "mypy", "--strict", "--cache-dir", toolPath("mypy-tasks"), "typed.py")).toBe("passes");
+  expect(outcomeOf(project.python, "-m", "mypy", "--strict", "--cache-dir", toolPath("mypy-tasks"), "typed.py")).toBe(
+    "passes",
+  );
 });

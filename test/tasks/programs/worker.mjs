@@ -8,7 +8,7 @@ await openFleet()
   .run(async (me) => {
     writeSync(1, "ready\n");
     await once(process.stdin.resume(), "end");
-    for (let task; (task = await me.tasks.waitToClaim({ untilIdle: true })); ) {
+    for (let task; (task = await me.tasks.waitToClaim({ untilIdle: true }));) {
       if (task.description === "fatal" && task.attempts === 1) process.kill(process.pid, "SIGKILL");
       try {
         await me.tasks.complete(task.id, me.invocationId);
