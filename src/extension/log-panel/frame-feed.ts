@@ -5,12 +5,15 @@ import type { SourceReader } from "./source-reader.js";
 
 /** Each reader counts generations from 0, and never this far. */
 const GENERATIONS_A_READER = 2 ** 32;
+/** While a person reads further up, a flood changes only the counts, and painting each would slow their scrolling. */
+const COUNTING_MS = 200;
 
 /** Turns any number of changes, to the log or to the view's window, into one frame when the view is ready for it. */
 export class FrameFeed {
   private window: RowWindow = { from: "end", count: 0, pinned: [] };
   private stale = false;
   private wake?: () => void;
+  private counting?: NodeJS.Timeout;
   /** A full page from a fixed position is not read again just because the log grew. */
   private full?: { window: RowWindow; generation: number };
 
@@ -18,7 +21,7 @@ export class FrameFeed {
     private readonly logs: SourceReader,
     private readonly nameOf: (file: string) => string,
   ) {
-    logs.onChange = () => this.touch();
+    logs.onChange = () => this.noteChange();
   }
 
   /** Forgets the call of a page that has since been loaded again. */
@@ -49,6 +52,14 @@ export class FrameFeed {
 
   settled(): Promise<Frame> {
     return this.frameAfter((reader) => reader.settled());
+  }
+
+  private noteChange(): void {
+    if (this.full?.window !== this.window) return this.touch();
+    this.counting ??= setTimeout(() => {
+      this.counting = undefined;
+      this.touch();
+    }, COUNTING_MS);
   }
 
   private touch(): void {
