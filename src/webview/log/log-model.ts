@@ -56,11 +56,12 @@ export class LogModel extends Observable {
     this.feed.subscribe(() => this.changed());
   }
 
-  /** Takes one frame for each paint. A hidden view does not paint, and so costs nothing. */
+  /** Takes one frame for each paint, unless a scroll has overtaken it. A hidden view does not paint, and so costs nothing. */
   async watch(): Promise<void> {
     try {
       for (let isFirst = true; ; isFirst = false) {
-        this.feed.accept(await this.host.nextFrame());
+        do this.feed.accept(await this.host.nextFrame());
+        while (this.feed.isBehind);
         await new Promise(requestAnimationFrame);
         if (isFirst) requestAnimationFrame(() => this.host.painted.asEvent());
       }

@@ -46,6 +46,12 @@ export class RowFeed extends Observable {
     return this.following ? 0 : Math.max(0, total - Math.max(this.seen, visibleRange(this.viewport).end));
   }
 
+  /** The person has scrolled to rows that have yet to come. */
+  get isBehind(): boolean {
+    const { first, end } = visibleRange(this.viewport);
+    return !this.following && first < end && this.rowAt(first) === undefined;
+  }
+
   rowAt(position: number): Row | undefined {
     return this.page.rows[position - this.page.from];
   }

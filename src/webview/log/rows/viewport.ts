@@ -4,7 +4,7 @@ import type { RowWindow } from "../../../log/log-types.js";
 export const ROW_HEIGHT = 20;
 const MIN_THUMB = 24;
 /** Rows fetched beyond each edge, so that a turn of the wheel finds them there. */
-const MARGIN = 40;
+const MARGIN = 24;
 /** Fewer, since they are sent anew with every append and every query. */
 const FOLLOWING_MARGIN = 12;
 
