@@ -74,14 +74,22 @@ test("a torn line is named, and a task still ends where its next line puts it", 
   expect(source.board().notices).toEqual([expect.stringContaining("1 line could not be read (line 4)")]);
 });
 
-test("messages, handoffs and tool calls move no task", async () => {
+test("messages, handoffs, phases and tool calls move no task", async () => {
   const others = jsonLines(
     { type: "handoff", task: "a", from: "planner", to: "writer" },
     { agent: "writer", task: "a", from: "writer", to: "editor" },
     { task: "a", from_agent: "writer", to_agent: "editor" },
     { type: "tool_call", task: "b", status: "error" },
+    { id: "event-7", type: "phase", from: "planning", to: "acting" },
   );
   expect((await boardOf(PLAIN + others)).text()).toBe(BOARD);
+  expect((await boardOf(others + PLAIN)).text()).toBe(BOARD);
+});
+
+test("a log that gives only each new status still makes a board", async () => {
+  expect((await boardOf(jsonLines(...MOVES.map(([task_id, , status]) => ({ task_id, status }))))).text()).toBe(
+    "running: b | done: a",
+  );
 });
 
 test("unknown statuses stand in the order of the flow, and spellings of one share a column", async () => {

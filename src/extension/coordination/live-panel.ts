@@ -51,6 +51,7 @@ export abstract class LivePanel<Calls extends LiveHost> {
   }
 
   protected async ask<Answer>(question: (worker: ViewWorker) => Promise<Answer>): Promise<Answer> {
+    if (this.worker.$closed) throw new Refusal("This view has stopped updating. Close it, and open it again.");
     await (this.opening ??= this.open(this.worker));
     return question(this.worker);
   }

@@ -23,6 +23,8 @@ const JOINED = /^(from|to|old|new|prev|task|job)(status|state|id|name)$/;
 
 /** Ranks from here up name a status outright, as `from_status` does. Below, `from` and `to` could be anything. */
 export const EXPLICIT = 100;
+/** The rank of `id`, below every field that has a word for a task. */
+export const BARE_ID = 10;
 
 export const rankField = memoized((path): RankedField | undefined => {
   const words = wordsOf(path).flatMap((word) => JOINED.exec(word)?.slice(1) ?? word);
@@ -58,7 +60,7 @@ function rankTask(said: string[]): RankedField | undefined {
   const words = said.filter((word) => !CHANGE.has(word));
   const ending = NAME.indexOf(words.at(-1) ?? "");
   const nouns = ending < 0 ? words : words.slice(0, -1);
-  if (nouns.length === 0) return ending === 0 || ending === 1 ? { part: "task", rank: 10 - ending } : undefined;
+  if (nouns.length === 0) return ending === 0 || ending === 1 ? { part: "task", rank: BARE_ID - ending } : undefined;
   if (!nouns.every((word) => TASK.includes(word))) return undefined;
   return { part: "task", rank: 20 * (TASK.length - TASK.indexOf(nouns.at(-1)!)) + (ending < 0 ? 5 : 10 - ending) };
 }

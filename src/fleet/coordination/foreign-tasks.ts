@@ -38,6 +38,8 @@ export class ForeignTasks {
   readonly runs = new Set<string>();
   /** The fields in which a whole transition has given its new status. */
   private readonly provenFields = new Set<string>();
+  private hasNamedTasks = false;
+  private isGuesswork = false;
   private unreadable = 0;
   private firstUnreadable = 0;
   private forgotten = 0;
@@ -79,13 +81,30 @@ export class ForeignTasks {
     if (this.run === undefined || run === this.run) this.move(transition, entry);
   }
 
-  /** A tool call has a task and a `status` too, so a bare one moves a task only in a field that is known to. */
-  private isBelievable({ isBare, toField, task, to }: Transition): boolean {
-    if (!isBare) return Boolean(this.provenFields.add(toField));
+  /**
+   * A tool call has a task and a `status` too, and a phase has an `id`, `from` and `to`. Such records move tasks only in
+   * a log that has nothing better.
+   */
+  private isBelievable({ isBare, isNamed, toField, task, to }: Transition): boolean {
+    if (!isNamed && (isBare || this.hasNamedTasks)) return false;
+    if (!isBare) {
+      if (this.isGuesswork && (isNamed || !this.hasTransitions)) this.startOver();
+      this.provenFields.add(toField);
+      this.hasNamedTasks ||= isNamed;
+      this.isGuesswork = !isNamed;
+      return true;
+    }
     const kind = kindOfName(to);
     if (kind === "ready" && !this.tasks.has(task)) return true;
-    if (!this.hasTransitions) return kind !== undefined;
-    return this.provenFields.has(toField) && !/(^|\.)(status|state)$/i.test(toField);
+    const isPlainStatus = /(^|\.)(status|state)$/i.test(toField);
+    if (this.hasTransitions) return this.provenFields.has(toField) && !isPlainStatus;
+    this.isGuesswork ||= kind !== undefined && isPlainStatus;
+    return kind !== undefined;
+  }
+
+  private startOver(): void {
+    this.tasks.clear();
+    this.statuses.clear();
   }
 
   private noteRun(run: string): void {

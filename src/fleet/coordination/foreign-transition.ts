@@ -1,7 +1,7 @@
 import { memoized, wordSet, wordsOf } from "../../log/dialect/words.js";
 import type { LogEvent } from "../../log/read-events.js";
 import { isObject, type JsonObject, valueAt } from "../../log/records/parse-json.js";
-import { EXPLICIT, type Part, rankField } from "./foreign-fields.js";
+import { BARE_ID, EXPLICIT, type Part, rankField } from "./foreign-fields.js";
 import { kindOfName } from "./foreign-statuses.js";
 
 const MAX_DEPTH = 4;
@@ -24,6 +24,8 @@ export interface Transition {
   task: string;
   /** The path of the field that names the task. */
   taskField: string;
+  /** That field's name says that it is a task's, which a bare `id` does not. */
+  isNamed: boolean;
   from: string | undefined;
   to: string;
   /** The record has no field for where the task came from, so it may be about something else. */
@@ -56,16 +58,17 @@ export function transitionOf(event: LogEvent, chosen?: TransitionFields): Transi
     const isAgent = event.agent !== undefined && (source === event.agent || target === event.agent);
     if (isAgent || isBetweenAgents(event.type ?? "")) return undefined;
   }
-  const agentField = event.sources[1]?.path;
+  const isOwnAgent = ![task.path, from?.path, to.path].includes(event.sources[1]?.path);
   return {
     task: id,
     taskField: task.path,
+    isNamed: task.rank > BARE_ID,
     from: source,
     to: target,
     isBare: !from,
     toField: to.path,
     title: nameOf(parts.title, Infinity),
-    agent: nameOf(parts.assignee) ?? (agentField === task.path ? undefined : event.agent),
+    agent: nameOf(parts.assignee) ?? (isOwnAgent ? event.agent : undefined),
     error: nameOf(parts.error, Infinity),
   };
 }

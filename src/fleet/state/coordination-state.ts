@@ -18,6 +18,8 @@ import type { LoggedMove } from "./logged-phases.js";
 import type { FleetOutline } from "./outline.js";
 
 export const MEMORY_PIECES = "@memory/";
+/** Reading every task's file finds only what was edited by hand and not reported, so it gets a fiftieth of the time. */
+const REREAD_FACTOR = 50;
 
 export interface PhaseState {
   name: string;
@@ -48,6 +50,7 @@ export type Part = "tasks" | "knowledge" | "phase" | "handoffs";
 export class CoordinationReader {
   private last?: Coordination;
   private board?: BoardReader;
+  private rereadAt = 0;
   private handoffs?: HandoffsReader;
   private knowledge?: KnowledgeReader;
 
@@ -78,7 +81,11 @@ export class CoordinationReader {
   private readTasks(manifest: Manifest, state: Coordination, touched: ReadonlySet<string> | undefined): string[] {
     const isNew = !this.board;
     const board = (this.board ??= new BoardReader({ manifest, root: this.outline.root, run: state.run }));
-    state.tasks = board.refresh(isNew ? undefined : touched) || isNew ? undefined : this.last?.tasks;
+    const began = performance.now();
+    const isThorough = isNew || (!touched && began >= this.rereadAt);
+    const hasChanged = board.refresh(isThorough ? undefined : (touched ?? []));
+    if (isThorough) this.rereadAt = began + (performance.now() - began) * REREAD_FACTOR;
+    state.tasks = hasChanged || isNew ? undefined : this.last?.tasks;
     if (!state.tasks) {
       const tasks = board.tasks();
       const counts = new Map<string, number>();

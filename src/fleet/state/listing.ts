@@ -63,7 +63,8 @@ export function listFleet(root: string, scope: Scope): Listing {
   };
 
   for (const folder of listing.folders) {
-    const entries = entriesOf(root, folder, listing.gaps);
+    const all = entriesOf(root, folder, listing.gaps);
+    const entries = scope.isForLocksAlone(folder) ? all.filter(({ name }) => name.endsWith(".lock")) : all;
     const hidden = new Set(entries.map(({ name }) => name).filter((name) => name.startsWith(".")));
     for (const entry of entries) add(entry, folder ? `${folder}/${entry.name}` : entry.name, hidden);
   }

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { expandTemplate, matchTemplate } from "../../runtime/typescript/path-template.js";
+import { TASKS_PIECE } from "../../runtime/typescript/tasks-settings.js";
 import { isLinesFile, isResultsFolder, isRunName, isRunsFolder, isStateFile } from "../folder-names.js";
 import { isLockFolder } from "../locks/lock-names.js";
 import { type FleetOutline, pathInRoot, type PieceOutline } from "./outline.js";
@@ -55,6 +56,11 @@ export class Scope {
     const isShown = this.isShownWhole(posix.dirname(path)) && !posix.basename(path).startsWith(".");
     const isWanted = isShown || this.isLooseState(path) || this.piecesOf(path).length > 0;
     return isWanted && !impliedPieceOf(this.outline, path) ? "wanted" : undefined;
+  }
+
+  /** A board's folder holds thousands of files, which would each be weighed for nothing. */
+  isForLocksAlone(folder: string): boolean {
+    return impliedPieceOf(this.outline, `${folder}/any.json`)?.name === TASKS_PIECE;
   }
 
   piecesOf(path: string, currentRun?: string): PieceInFile[] {

@@ -6,6 +6,7 @@ import { Agent, Line, momentText } from "../kit/live-parts.js";
 /** A brief card is one of a log, which seldom says what a task is. */
 export function Card({ card, isBrief }: { card: ShownCard; isBrief: boolean }): JSX.Element {
   const { id, description, priority, attempts, progress, returned, updatedAt } = card;
+  const hasFooter = isBrief || (card.assignee ?? card.error ?? returned ?? progress) !== null || card.blockers > 0;
   return (
     <div class={returned ? "card returned" : "card"}>
       <div class="line">
@@ -17,7 +18,7 @@ export function Card({ card, isBrief }: { card: ShownCard; isBrief: boolean }): 
         </span>
       </div>
       {!isBrief && (
-        <div class="line">
+        <div class={hasFooter ? "line" : "two-lines"}>
           <Line text={description} />
         </div>
       )}

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useRef } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { visibleText } from "../../base/visible-text.js";
 import type { ColumnKind, ColumnPage } from "../../fleet/views/board/board-types.js";
 import type { Span } from "../../fleet/views/stretch.js";
@@ -36,6 +36,11 @@ interface ColumnProps {
 export function Column({ column, isBrief, resetOn, selected, select, onSpan }: ColumnProps): JSX.Element {
   const { status, kind, description, all, cards } = column;
   const ref = useRef<HTMLDivElement>(null);
+  // The details open over the columns on the right.
+  useEffect(
+    () => ref.current?.querySelector('[aria-selected="true"]')?.scrollIntoView({ block: "nearest" }),
+    [selected],
+  );
   return (
     <div class="column" ref={ref}>
       <h2 title={description && visibleText(description)}>

@@ -64,12 +64,17 @@ interface DetailPaneProps {
 }
 
 export function DetailPane({ label, title, onClose, children }: DetailPaneProps): JSX.Element {
+  const ref = useRef<HTMLElement>(null);
+  // The link that led here went with the last details, and took the focus with it.
+  useEffect(() => {
+    if (document.hasFocus() && document.activeElement === document.body) ref.current?.focus();
+  }, []);
   const close = (): void => {
     document.querySelector<HTMLElement>(".paged-list[aria-activedescendant]")?.focus();
     onClose();
   };
   return (
-    <section class="detail" aria-label={label} tabIndex={0} onKeyDown={onKeys({ Escape: close })}>
+    <section ref={ref} class="detail" aria-label={label} tabIndex={0} onKeyDown={onKeys({ Escape: close })}>
       <header>
         <h2>{visibleText(title)}</h2>
         <IconButton icon="close" label="Close Details" onClick={close} />
