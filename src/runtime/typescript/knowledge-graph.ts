@@ -104,7 +104,7 @@ export class KnowledgeGraph {
   private having(pattern: FactPattern): Entry[] {
     const named = PARTS.flatMap((part) => {
       if (pattern[part] === undefined) return [];
-      return { part, key: part === "object" ? canonicalJson(pattern.object) : (pattern[part] as string) };
+      return { part, key: part === "object" ? canonicalJson(pattern.object) : pattern[part] };
     });
     const lists = named.map(({ part, key }) => this.indexOn(part).get(key) ?? []);
     const shortest = lists.reduce((a, b) => (b.length < a.length ? b : a), this.entries);

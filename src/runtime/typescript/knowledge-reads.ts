@@ -68,7 +68,7 @@ export function knowledgeReads({ address, file, input }: KnowledgeParts): api.Re
       const isArbiter = [...file.rules.values()].some(({ arbiter }) => arbiter === agent);
       const first = (graph: KnowledgeGraph) =>
         graph.conflicts(scope).find(({ arbiter }) => !isArbiter || arbiter === agent) ?? null;
-      return (await waitForFolded(folded("a conflict", first), Boolean, { timeoutMs, signal })) as api.Conflict;
+      return waitForFolded(folded("a conflict", first), Boolean, { timeoutMs, signal });
     },
   } satisfies PlainReads;
   return reads as api.ReadableKnowledge;
