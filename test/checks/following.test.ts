@@ -119,3 +119,10 @@ test("a fleet with no spec is checked in the logs of all its agents and runs", a
   const files = (await diagnosis.report()).findings.map(({ file }) => file);
   expect(files).toEqual([join(root, "runs/2/b.jsonl"), join(root, "runs/1/b.jsonl")]);
 });
+
+test("a partial result is remembered while thousands of runs come and go", async () => {
+  const run = (id: number, status: string): Line[] => [[`a@r${id} writes`, { file: `r${id}/f`, status }], `a@r${id} completed`];
+  const later = Array.from({ length: 2500 }, (_, id) => run(id + 1, "complete")).flat();
+  const root = folderWith([...run(0, "partial"), ...later, ["b@last reads", "r0/f"], ["b@last reads", "r1/f"]]);
+  expect(await findingsIn(root)).toMatchObject([{ rule: "partial-read", count: 1, stateFile: "r0/f" }]);
+});

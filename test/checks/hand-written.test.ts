@@ -30,12 +30,14 @@ rule("partial-read", [
   ["a failure after the read", ["a started", ["a writes", F], ["b reads", F], ["a failed", { error: "429" }]]],
   ["a failure before the read", ["a started", ["a writes", F], "a failed", ["b reads", F]]],
   ["a read logged before its write", [["b reads", { file: F, rev: 2 }], ["a writes", { ...partial, rev: 2 }]]],
+  ["the same, told by their times", [{ ts: 1583031602, agent: "b", event: "read", file: F }, { ts: 1583031601, agent: "a", event: "write", ...partial }]],
   ["a late read of the partial revision", [["a writes", { ...partial, rev: 1 }], ["a writes", { ...complete, rev: 2 }], ["b reads", { file: F, rev: 1 }]]],
   ["one file under two spellings", [["a file_saved", { path: "./results\\f.json", partial: true }], ["b load", { filename: F }]]],
   ["an operation in the payload", [["a io", { ...partial, op: "write" }], ["b io", { file: F, action: "read" }]]],
   ["a piece's name for its file", [["a writes", { piece: "f", status: "INCOMPLETE" }], ["b reads", F]], owned()],
 ], [
   ["a partial write that nobody reads", [["a writes", partial], ["b reads", "other.json"]]],
+  ["a status that denies it", [["a writes", { file: F, status: "not_partial" }], ["b reads", F]]],
   ["a read after it was completed", [["a writes", partial], ["a writes", complete], ["b reads", F]]],
   ["a read after it was marked complete", [["a writes", partial], ["a marked", complete], ["b reads", F]]],
   ["a role that resumes its own work", [["a#1 writes", partial], ["a#2 reads", F]]],
@@ -210,8 +212,10 @@ const values = (text: string, agent = "a") => [...text].map((value): Line => [`$
 // prettier-ignore
 rule("state-loop", [
   ["two values in turn", values("ababa")],
+  ["patches that replace a value", [..."ababa"].map((value): Line => ["a writes", { file: F, patch: [{ op: "replace", path: "/p", value }] }])],
   ["three", values("xabcabca")],
 ], [
+  ["patches that add to a list", [..."ababa"].map((value): Line => ["a writes", { file: F, patch: [{ op: "add", path: "/-", value }] }])],
   ["an undo and a redo", values("abab")],
   ["a queue that empties between new items", values("0a0b0c0d0")],
   ["one value again and again", values("aaaaaa")],

@@ -1,8 +1,9 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { appendFileSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
+import { LogFeed } from "../../src/history/checks/reading/log-feed.js";
 import { parsedStep } from "../../src/history/checks/reading/parsed-step.js";
 import { factsOf } from "../../src/history/checks/reading/quick/quick-steps.js";
 import { StepCursor } from "../../src/history/checks/reading/step-cursor.js";
@@ -138,4 +139,31 @@ test("lines of one layout give the parser's steps whatever their values", async 
     }),
     { numRuns: 40 },
   );
+});
+
+test("a second thread gives the same steps, says which events fit, and stops where one thread does", async () => {
+  const append = { file: "f", piece: "p", offset: 3, bytes: 9, hash: "h" };
+  const odd = [
+    '{"torn',
+    JSON.stringify({ ...JSON.parse(LINES[1]!), event_type: "state_appended", payload: append, event_id: "e".repeat(20) }),
+    '2026-03-01T03:00:00Z {"agent":"a","type":"saved","file":"f","key":"k","value":1}',
+  ];
+  const filler = Array.from({ length: 36_000 }, (_, at) => `{"agent":"a${at % 3}","type":"tool_called","payload":{"tool":"t"}}`);
+  const path = join(workspace({ "events.jsonl": `${logOf([...LINES, ...filler, ...odd])}{"half` }), "events.jsonl");
+  const schemas = { types: { tool_called: { version: 1, schema: { required: ["tool"] } } }, fields: {}, $defs: {} };
+  const [alone, helped] = [Infinity, 0].map((threadBytes) => {
+    const seen = { steps: [] as object[], misfits: 0 };
+    const feed = new LogFeed({ logs: [path], schemas, threadBytes }, (step) => {
+      seen.steps.push(step.agent?.length === 2 ? [step.agent, step.line, step.offset] : factsOf(step));
+      if (step.source?.fits === false) seen.misfits++;
+    });
+    return { feed, seen };
+  });
+  for (const more of ["", '":1}\n']) {
+    appendFileSync(path, more);
+    for (const { feed } of [alone, helped]) await feed.catchUp();
+    expect(isDeepStrictEqual(helped.seen.steps, alone.seen.steps)).toBe(true);
+    expect(helped.feed.tails).toEqual(alone.feed.tails);
+  }
+  expect([helped.seen.steps.length, helped.seen.misfits]).toEqual([LINES.length + filler.length + 4, 20]);
 });

@@ -2,6 +2,8 @@ import { Declarations } from "../../history/checks/ledger/declarations.js";
 import { Ledger } from "../../history/checks/ledger/ledger.js";
 import type { Present } from "../../history/checks/present.js";
 import { LogFeed } from "../../history/checks/reading/log-feed.js";
+import { eventSchemasOf } from "../../history/checks/rules/event-misfits.js";
+import type { Step } from "../../history/checks/step.js";
 import { takePulses } from "./pulses.js";
 import type { Subject } from "./subject.js";
 
@@ -54,8 +56,11 @@ export class FollowedLedger<Attached> {
     this.attached = this.attach(ledger);
     // Any log's own folder may have an archive, but only a fleet's log owns whatever is in it.
     const root = outline.spec ? outline.root : undefined;
-    this.feed = new LogFeed({ logs, mapping, root, signal: this.signal }, (step) => {
-      if (!screen || screen(step)) ledger.take(step);
-    });
+    const options = { logs, mapping, root, schemas: spec && eventSchemasOf(spec), signal: this.signal };
+    const take = (step: Step): void => ledger.take(step);
+    // A screen looks into many events, each of which would be read again if another thread had read it.
+    this.feed = screen
+      ? new LogFeed({ ...options, threadBytes: Infinity }, (step) => screen(step) && take(step))
+      : new LogFeed(options, take);
   }
 }

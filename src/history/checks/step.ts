@@ -37,6 +37,8 @@ export interface Source {
   record: () => JsonObject;
   /** Decodes one member of the payload. Set if this is also the source of other events with the same keys and types. */
   member: ((key: string) => unknown) | undefined;
+  /** Whoever read it has found that it fits the spec's schemas. */
+  fits: boolean;
 }
 
 /** What a step did with a file. */

@@ -37,6 +37,7 @@ export class Lineage {
 
   /** Nothing is noted of the writes after the step whose order is `until`. */
   constructor(ledger: Ledger, question: Question, until = Infinity) {
+    ledger.files.keepsAll = true;
     this.watchers = RULES.map(({ name, watch }) => {
       const report: Report = (occurrence) => {
         if (!occurrence.piece && name !== "unfinished-agent") return;

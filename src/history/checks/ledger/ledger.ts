@@ -13,7 +13,7 @@ import {
 } from "./records.js";
 import { LoggedAppends } from "./logged-appends.js";
 import { PieceMap } from "./piece-map.js";
-import { revisionRead, revisionWritten } from "./revisions.js";
+import { revisionRead, revisionWritten, takeLaterReads } from "./revisions.js";
 import { StateFiles } from "./state-files.js";
 
 /** For one invocation, and the roles noted for one revision. */
@@ -92,6 +92,7 @@ export class Ledger {
     const placed = revisionWritten(piece, write);
     if (!placed) return;
     const { revision, previous } = placed;
+    if (use.status === "partial") takeLaterReads(write, revision, previous);
     write.informed = by?.reads?.get(piece)?.revision === previous;
     noteWrite(piece, write, previous);
     if (piece.name === undefined) this.writeParts(write);

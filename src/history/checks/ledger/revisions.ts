@@ -1,6 +1,6 @@
 // Places reads and writes among a piece's revisions: by number where the log gives one, else by hash, else by line.
 import type { Step, Use } from "../step.js";
-import type { Invocation, Piece, Revision, Write } from "./records.js";
+import type { Invocation, Piece, Read, Revision, Write } from "./records.js";
 
 const KEPT_REVISIONS = 16;
 
@@ -52,6 +52,14 @@ export function revisionWritten(piece: Piece, write: Write): { revision: Revisio
   if (place === 0 && recent.length >= KEPT_REVISIONS) return undefined;
   const previous = recent[place - 1] ?? newRevision(undefined, undefined);
   return { revision: insert(piece, newRevision(rev, write), place), previous };
+}
+
+/** A logger that buffers can put a write after a read of it. Where no number or hash tells, their times do. */
+export function takeLaterReads({ step: { time } }: Write, revision: Revision, previous: Revision): void {
+  const isLater = ({ step, use }: Read): boolean =>
+    use.rev === undefined && use.after === undefined && use.status === undefined && (step.time ?? NaN) > (time ?? NaN);
+  for (const read of previous.readers.filter(isLater)) revision.readers.push(Object.assign(read, { revision }));
+  previous.readers = previous.readers.filter((read) => read.revision === previous);
 }
 
 function placeOf(recent: Revision[], wanted: number): number {

@@ -5,28 +5,37 @@ import { expandTemplate } from "../../../runtime/typescript/path-template.js";
 import type { Step, Use } from "../step.js";
 import type { Declarations } from "./declarations.js";
 import { RecentMap } from "./recent-map.js";
-import type { Piece, StateFile } from "./records.js";
+import type { Piece, Revision, StateFile } from "./records.js";
 import { newRevision } from "./revisions.js";
 
 const REMEMBERED_FILES = 10_000;
+/** Few enough to be let go before the collector moves them, which for a fleet of many runs is most of what checking costs. */
+const REMEMBERED_RESULTS = 1000;
 const MAX_PIECES_IN_FILE = 1000;
 
 /** The files that the log has named lately, and the pieces in them. */
 export class StateFiles {
+  /** Whether it must be known for long who wrote each file, and not only what may be wrong with it. */
+  keepsAll = false;
   private readonly files = new RecentMap<string, StateFile>(REMEMBERED_FILES);
+  /** Files that are named for their run. */
+  private readonly results = new RecentMap<string, StateFile>(REMEMBERED_RESULTS, (file) => {
+    if (!isSettled(file)) this.files.add(file.path, file);
+  });
 
   constructor(
     private readonly declarations: Declarations,
     private readonly root: string,
   ) {}
 
+  /** Those that were written last come last. */
   all(): StateFile[] {
-    return this.files.values();
+    return [...this.results.values(), ...this.files.values()].sort((a, b) => lastOrder(a) - lastOrder(b));
   }
 
   pieceOf(step: Step, use: Use): Piece {
     const path = use.exact ? use.file : this.pathOf(step, use);
-    const file = this.files.get(path) ?? this.addFile(path, use);
+    const file = this.files.get(path) ?? this.results.get(path) ?? this.addFile(path, step, use);
     const name = use.piece ?? impliedName(file, use);
     for (const piece of file.pieces) if (piece.name === name) return piece;
     return addPiece(file, name);
@@ -39,10 +48,22 @@ export class StateFiles {
     return named ? expandTemplate(named.file, { run }) : file;
   }
 
-  private addFile(path: string, use: Use): StateFile {
+  private addFile(path: string, { run }: Step, use: Use): StateFile {
     const declared = this.declarations.inFile(path, use.exact ? use.piece : undefined);
-    return this.files.add(path, { path, declared, pieces: [], last: undefined, readIn: undefined, appends: undefined });
+    const isResult = !this.keepsAll && run !== undefined && path.includes(run);
+    return (isResult ? this.results : this.files).add(path, { path, declared, pieces: [], last: undefined, readIn: undefined, appends: undefined });
   }
+}
+
+function lastOrder({ last }: StateFile): number {
+  return last?.step.order ?? 0;
+}
+
+/** Its writers completed it and its readers are done, so nothing that is known of it can be part of a later finding. */
+function isSettled({ pieces, appends }: StateFile): boolean {
+  const isWhole = ({ write, readers }: Revision): boolean =>
+    (!write || (write.by?.outcome === "completed" && write.use.status !== "partial")) && readers.every(({ by }) => by?.outcome);
+  return !appends && pieces.every(({ recent }) => recent.every(isWhole));
 }
 
 function impliedName({ declared, pieces }: StateFile, { file, key, exact, kind }: Use): string | undefined {

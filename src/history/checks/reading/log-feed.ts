@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { orNothing } from "../../../log/cache-entries.js";
@@ -8,12 +9,16 @@ import { changeSince, type FileMark, markOf, stampOf } from "../../../log/file-c
 import { segmentsOf } from "../../../log/find-logs.js";
 import type { FieldMapping } from "../../../log/log-types.js";
 import { type OpenedLog, openLog } from "../../../log/records/log-file.js";
+import type { EventSchemas } from "../rules/event-misfits.js";
 import type { Step } from "../step.js";
 import { StepCursor } from "./step-cursor.js";
+import { type Reached, readInThread } from "./thread/read-in-thread.js";
 
 const STEPS_PER_TURN = 4096;
 /** A file that was written to and kept its length may have been edited. Up to this size it is read again to be sure. */
 const REREAD_BYTES = 8 << 20;
+/** Less than this is read before a second thread would be up to speed. */
+const THREAD_BYTES = 24 << 20;
 
 export interface FeedOptions {
   /** Several logs are merged by time. */
@@ -21,6 +26,10 @@ export interface FeedOptions {
   /** The segments in its `.fleet/archive` come before the first log. Default: beside each log. */
   root?: string;
   mapping?: FieldMapping;
+  /** A second thread that reads the events also checks them against these. */
+  schemas?: EventSchemas;
+  /** From how many unread bytes on there is one. */
+  threadBytes?: number;
   /** Makes `catchUp` reject. The feed is of no use afterwards. */
   signal?: AbortSignal;
 }
@@ -43,6 +52,7 @@ interface Reading {
   log: OpenedLog;
   dialect: Dialect;
   cursor: StepCursor;
+  reached: Reached;
   /** The step that is next from this log, and its time or else that of the one before. */
   step?: Step;
   time: number;
@@ -89,9 +99,9 @@ export class LogFeed {
         if (known && !(log && dialect === known.dialect && continues(known.mark, log))) return false;
         if (!log || !dialect) continue;
         const cursor = new StepCursor(log.file, path, dialect, { from: known?.offset, line: known?.line, growing });
-        readings.push({ path, log, dialect, cursor, time: -Infinity });
+        readings.push({ path, log, dialect, cursor, reached: cursor.rows, time: -Infinity });
       }
-      await (readings.length === 1 ? this.drain(readings[0]!.cursor) : this.merge(readings));
+      await (readings.length === 1 ? this.drain(readings[0]!, growing) : this.merge(readings));
       if (growing) for (const reading of readings) this.remember(reading);
       return true;
     } finally {
@@ -105,8 +115,13 @@ export class LogFeed {
     return known && isDeepStrictEqual(rules, known.dialect.rules) ? known.dialect : new Dialect(rules);
   }
 
-  private async drain(cursor: StepCursor): Promise<void> {
-    while (this.takeSome(cursor)) await this.pause();
+  private async drain(reading: Reading, growing: boolean): Promise<void> {
+    const { path, log, dialect, cursor, reached } = reading;
+    const { schemas, signal, threadBytes = availableParallelism() > 1 ? THREAD_BYTES : Infinity } = this.options;
+    if (log.file.size - reached.offset >= threadBytes) {
+      const stretch = { path, schemas, from: reached.offset, line: reached.line, growing };
+      reading.reached = await readInThread(log.file, dialect, stretch, this.take, signal);
+    } else while (this.takeSome(cursor)) await this.pause();
   }
 
   private pause(): Promise<void> {
@@ -138,8 +153,8 @@ export class LogFeed {
     }
   }
 
-  private remember({ path, log, dialect, cursor }: Reading): void {
-    const { offset, line, waiting } = cursor.rows;
+  private remember({ path, log, dialect, reached }: Reading): void {
+    const { offset, line, waiting } = reached;
     this.positions.set(path, { mark: markOf(log), dialect, offset, line });
     this.modified = Math.max(this.modified, log.stats.mtimeMs);
     const step = waiting ? new StepCursor(log.file, path, dialect, { from: offset, line }).next() : undefined;

@@ -8,7 +8,7 @@ import { hashText } from "../hash-text.js";
 import { blankStep, blankUse, type Source, type Step, type Use } from "../step.js";
 import { type EventFields, fieldsOf, shortText } from "./event-fields.js";
 
-const PARTIAL = /partial|incomplete|truncated/i;
+const PARTIAL = /(?<!\b(?:not?|non)[\W_]?)(?:partial|incomplete|truncated)/i;
 const MAX_CHANGE_LENGTH = 4096;
 /** Shorter ids are counters, which each agent or run may keep for itself. */
 export const UNIQUE_ID_BYTES = 16;
@@ -84,6 +84,7 @@ export function sourceOf({ time, agent, run, type, sources, payload, record }: L
     payload: () => payload,
     record: () => record,
     member: undefined,
+    fits: false,
   };
 }
 
@@ -125,7 +126,7 @@ function useOf(event: LogEvent, type: TypeReading, fields: EventFields): Use | u
   use.exact = isCommitted(event, use);
   use.status = status;
   use.note = shortText(access.note ?? (status === "partial" ? fields.error : undefined));
-  use.change = changeOf(use.exact ? fields.patch : fields.value);
+  use.change = changeOf(use.exact || fields.value === undefined ? fields.patch : fields.value);
   if (use.exact && kind === "append") {
     const { offset, bytes } = event.payload as Record<string, unknown>;
     if (typeof offset === "number" && typeof bytes === "number") [use.offset, use.bytes] = [offset, bytes];

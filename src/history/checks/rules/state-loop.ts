@@ -11,6 +11,8 @@ const REMEMBERED_VALUES = 16;
 const MAX_KEYS = 100;
 /** A, B, A is an undo. A, B, A, B, A is a loop. */
 const RETURNS = 2;
+/** The same patch of this kind gives another value each time. */
+const RESIZES = /"op":"(add|remove)"/;
 
 interface Trail {
   run: string | undefined;
@@ -79,9 +81,9 @@ function valueOf(write: Write): number | undefined {
 /** A text or a hash that is the same when the value is. */
 function identityOf({ use, piece }: Write): string | number | null | undefined {
   const { exact, change, after } = use;
-  if (!exact) return change ?? after;
+  if (!exact) return change === undefined || RESIZES.test(change) ? after : change;
   if (use.before === after) return undefined;
   // A file's hash also changes with its other keys, but a patch that only replaces says what this one now holds.
   const othersMove = piece.file.pieces.some((other) => other !== piece && other.firstWriter !== undefined);
-  return othersMove && change !== undefined && !/"op":"(add|remove)"/.test(change) ? change : after;
+  return othersMove && change !== undefined && !RESIZES.test(change) ? change : after;
 }
