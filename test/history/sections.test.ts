@@ -106,9 +106,9 @@ test("a task and the phase have a past, which the tree shows and a fork goes on 
   expect(fleet.json("state", "tasks", "--name", "Find facts", "--at", "before:b").status).toBe("in_progress");
   expect(fleet.json("blame", "@phase").fields).toContainEqual(expect.objectContaining({ path: "/phase", agent: "a" }));
   const { snapshot } = await withPast(fleet.subject, (past) =>
-    snapshotAt(past, momentOf(past, { kind: "before", agent: "b" }), 0),
+    snapshotAt(past, momentOf(past, { kind: "revision", rev: 1, of: "@phase" }), 0),
   );
-  expect(snapshot.files.map(({ pieces }) => pieces[0]?.piece)).toEqual(["@tasks/catalogue", "@tasks"]);
+  expect(snapshot.files.map(({ pieces }) => pieces[0]?.piece)).toEqual(["@phase"]);
 
   const folder = join(workspace(), "again");
   fleet.json("fork", folder, "--before", "b");

@@ -10,7 +10,7 @@ import { headPath } from "../../runtime/typescript/layout.js";
 import { MAX_FILE_BYTES } from "../../runtime/typescript/limits.js";
 import { compileSchema } from "../../runtime/typescript/schema-validator.js";
 import { type ListedFile, listFleet } from "../state/listing.js";
-import { Scope } from "../state/scope.js";
+import { wholeScope } from "./implied-pieces.js";
 import { RecordFaults } from "./record-faults.js";
 import { staleLocks } from "./stale-locks.js";
 import type { Subject } from "./subject.js";
@@ -51,7 +51,7 @@ export class DiskInspector {
       .filter(({ path }) => !isAbsolute(path) && !path.includes(".."));
     const listing = listFleet(
       outline.root,
-      new Scope(
+      wholeScope(
         outline,
         logged.map(({ path }) => path),
       ),

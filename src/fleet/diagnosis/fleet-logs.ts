@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { orNothing } from "../../log/cache-entries.js";
 import { findLogs } from "../../log/find-logs.js";
@@ -14,19 +15,16 @@ const SEARCH_EVERY_MS = 5000;
  */
 export function withAllLogs(subject: Subject): Subject[] {
   const { root, logFile, spec } = subject.outline;
-  const folder = dirname(logFile);
   const found = spec ? [] : (orNothing(() => findLogs(root)) ?? []);
-  const beside = found.filter((log) => dirname(log) === folder && log !== logFile);
+  // Discovery knows a log by its name, which those in `logs/` need not have.
+  const known = existsSync(logFile) ? logFile : (found.at(-1) ?? logFile);
+  const folder = dirname(known);
+  const own = [...new Set([known, ...found.filter((log) => dirname(log) === folder)])].sort();
+  const names = new Set(own.map((log) => basename(log)));
   const isOfAnotherRun = (log: string): boolean =>
-    folder !== root &&
-    dirname(log) !== folder &&
-    dirname(dirname(log)) === dirname(folder) &&
-    [logFile, ...beside].some((own) => basename(own) === basename(log));
+    dirname(log) !== folder && dirname(dirname(log)) === dirname(folder) && names.has(basename(log));
   const others = subjectsOfLogs(found.filter(isOfAnotherRun)).slice(-MAX_FOLDERS);
-  return [
-    { ...subject, logs: [...subject.logs, ...beside].sort() },
-    ...others.map(({ logs }) => ({ ...subject, logs })),
-  ];
+  return [own, ...others.map(({ logs }) => logs)].map((logs) => ({ ...subject, logs }));
 }
 
 /** The findings in all of a fleet's logs, as those come and go. */

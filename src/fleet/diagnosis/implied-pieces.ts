@@ -1,32 +1,21 @@
 import { inboxName } from "../../runtime/typescript/handoffs-inbox.js";
 import { HANDOFFS_PIECE } from "../../runtime/typescript/handoffs-settings.js";
-import { normalizeTemplate } from "../../runtime/typescript/path-template.js";
 import { taskKey } from "../../runtime/typescript/task-id.js";
 import { TASKS_PIECE } from "../../runtime/typescript/tasks-settings.js";
 import type { Spec } from "../../spec/definition.js";
 import { impliedPieces } from "../../spec/pieces.js";
-import type { FleetOutline, PieceOutline } from "../state/outline.js";
+import type { FleetOutline } from "../state/outline.js";
+import { Scope } from "../state/scope.js";
 
-/** Adds the pieces that the spec's sections imply. `spec` holds only sections that have no errors. */
+/** Counts the pieces of the spec's sections among the others. `spec` holds only sections that have no errors. */
 export function withImpliedPieces(outline: FleetOutline, spec: Spec | undefined): FleetOutline {
-  const missing = (spec ? impliedPieces(spec) : []).filter(
-    ({ name }) => !outline.pieces.some((each) => each.name === name),
-  );
-  const pieces = missing.map(
-    ({ name, piece: { description, file, format, concurrency, writers, initial } }): PieceOutline => ({
-      name,
-      description,
-      format,
-      concurrency,
-      writers,
-      template: normalizeTemplate(file),
-      initial: initial === undefined ? undefined : JSON.stringify(initial),
-      line: 1,
-      column: 1,
-      escapes: false,
-    }),
-  );
-  return { ...outline, pieces: [...outline.pieces, ...pieces] };
+  const sound = new Set((spec ? impliedPieces(spec) : []).map(({ name }) => name));
+  return { ...outline, pieces: [...outline.pieces, ...outline.implied.filter(({ name }) => sound.has(name))] };
+}
+
+/** Takes in the files of those pieces too, which the tree leaves out. */
+export function wholeScope(outline: FleetOutline, loggedFiles?: string[]): Scope {
+  return new Scope({ ...outline, implied: [] }, loggedFiles);
 }
 
 /** A task's id, or an agent's name, as it stands in the name of its file. One that is already so has a `~`. */

@@ -6,9 +6,11 @@ import type { Revision } from "../../history/replay/logged-event.js";
 import { orNothing } from "../../log/cache-entries.js";
 import { valueAt as fieldOf } from "../../log/records/parse-json.js";
 import { isImplied } from "../../runtime/typescript/manifest.js";
+import { PHASE_PIECE } from "../../runtime/typescript/phases-settings.js";
 import { changesBetween } from "../state/json-changes.js";
 import { jsonContentOf } from "../state/json-content.js";
 import { promisedPieces } from "../state/promised.js";
+import { impliedPieceOf, Scope } from "../state/scope.js";
 import type { FileState, FleetSnapshot, Invocation, Write } from "../state/snapshot.js";
 import type { RunMoment } from "./point.js";
 import { allFiles, type Past, targetsIn, wholeFile } from "./target.js";
@@ -31,7 +33,9 @@ export function snapshotAt(past: Past, moment: RunMoment, now: number): PastSnap
   const caveats = new Map<string, string[]>();
   const unknownPieces = new Set<string | undefined>();
 
-  for (const path of allFiles(past)) {
+  for (const path of allFiles(past, new Scope(past.outline))) {
+    // Of the sections, whose files may be thousands, the tree shows only the phase as it was.
+    if ((impliedPieceOf(past.outline, path)?.name ?? PHASE_PIECE) !== PHASE_PIECE) continue;
     try {
       const found = fileStateAt(past, path, moment, now);
       if (found) snapshot.files.push(found.file);

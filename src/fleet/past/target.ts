@@ -4,12 +4,11 @@ import type { History } from "../../history/replay/history.js";
 import { expandTemplate, matchTemplate } from "../../runtime/typescript/path-template.js";
 import { requireSegment } from "../../runtime/typescript/piece-type.js";
 import { DEFAULT_RUN } from "../../runtime/typescript/run-file.js";
-import { memberName } from "../diagnosis/implied-pieces.js";
+import { memberName, wholeScope } from "../diagnosis/implied-pieces.js";
 import type { Subject } from "../diagnosis/subject.js";
 import { listFleet } from "../state/listing.js";
 import { currentRun } from "../state/live-invocations.js";
 import { pathInRoot, type PieceOutline } from "../state/outline.js";
-import { Scope } from "../state/scope.js";
 
 /** A fleet with its history open. */
 export interface Past extends Subject {
@@ -90,9 +89,9 @@ export function loggedFiles({ history: { index } }: Past): string[] {
 }
 
 /** Every file that history names, and every state file that is on disk. */
-export function allFiles(past: Past): string[] {
+export function allFiles(past: Past, scope = wholeScope(past.outline)): string[] {
   const { root, logFile } = past.outline;
-  const listed = listFleet(root, new Scope(past.outline)).files.map(({ path }) => path);
+  const listed = listFleet(root, scope).files.map(({ path }) => path);
   return [...new Set([...loggedFiles(past), ...listed])].filter((file) => file !== pathInRoot(root, logFile)).sort();
 }
 
