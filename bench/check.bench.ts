@@ -8,7 +8,7 @@ import { type Workload, writeFleet } from "./check-log.js";
 import { median, printTable, verdict } from "./report.js";
 
 const EVENTS = 1_000_000;
-const ROUNDS = 3;
+const ROUNDS = 5;
 const WORKLOADS: Workload[] = [
   { name: "accessors", dialect: "accessors", filesForEachRun: false },
   { name: "hand-written", dialect: "hand-written", filesForEachRun: false },
