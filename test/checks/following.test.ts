@@ -121,7 +121,10 @@ test("a fleet with no spec is checked in the logs of all its agents and runs", a
 });
 
 test("a partial result is remembered while thousands of runs come and go", async () => {
-  const run = (id: number, status: string): Line[] => [[`a@r${id} writes`, { file: `r${id}/f`, status }], `a@r${id} completed`];
+  const run = (id: number, status: string): Line[] => [
+    [`a@r${id} writes`, { file: `r${id}/f`, status }],
+    `a@r${id} completed`,
+  ];
   const later = Array.from({ length: 2500 }, (_, id) => run(id + 1, "complete")).flat();
   const root = folderWith([...run(0, "partial"), ...later, ["b@last reads", "r0/f"], ["b@last reads", "r1/f"]]);
   expect(await findingsIn(root)).toMatchObject([{ rule: "partial-read", count: 1, stateFile: "r0/f" }]);

@@ -145,10 +145,18 @@ test("a second thread gives the same steps, says which events fit, and stops whe
   const append = { file: "f", piece: "p", offset: 3, bytes: 9, hash: "h" };
   const odd = [
     '{"torn',
-    JSON.stringify({ ...JSON.parse(LINES[1]!), event_type: "state_appended", payload: append, event_id: "e".repeat(20) }),
+    JSON.stringify({
+      ...JSON.parse(LINES[1]!),
+      event_type: "state_appended",
+      payload: append,
+      event_id: "e".repeat(20),
+    }),
     '2026-03-01T03:00:00Z {"agent":"a","type":"saved","file":"f","key":"k","value":1}',
   ];
-  const filler = Array.from({ length: 36_000 }, (_, at) => `{"agent":"a${at % 3}","type":"tool_called","payload":{"tool":"t"}}`);
+  const filler = Array.from(
+    { length: 36_000 },
+    (_, at) => `{"agent":"a${at % 3}","type":"tool_called","payload":{"tool":"t"}}`,
+  );
   const path = join(workspace({ "events.jsonl": `${logOf([...LINES, ...filler, ...odd])}{"half` }), "events.jsonl");
   const schemas = { types: { tool_called: { version: 1, schema: { required: ["tool"] } } }, fields: {}, $defs: {} };
   const [alone, helped] = [Infinity, 0].map((threadBytes) => {

@@ -51,7 +51,14 @@ export class StateFiles {
   private addFile(path: string, { run }: Step, use: Use): StateFile {
     const declared = this.declarations.inFile(path, use.exact ? use.piece : undefined);
     const isResult = !this.keepsAll && run !== undefined && path.includes(run);
-    return (isResult ? this.results : this.files).add(path, { path, declared, pieces: [], last: undefined, readIn: undefined, appends: undefined });
+    return (isResult ? this.results : this.files).add(path, {
+      path,
+      declared,
+      pieces: [],
+      last: undefined,
+      readIn: undefined,
+      appends: undefined,
+    });
   }
 }
 
@@ -62,7 +69,8 @@ function lastOrder({ last }: StateFile): number {
 /** Its writers completed it and its readers are done, so nothing that is known of it can be part of a later finding. */
 function isSettled({ pieces, appends }: StateFile): boolean {
   const isWhole = ({ write, readers }: Revision): boolean =>
-    (!write || (write.by?.outcome === "completed" && write.use.status !== "partial")) && readers.every(({ by }) => by?.outcome);
+    (!write || (write.by?.outcome === "completed" && write.use.status !== "partial")) &&
+    readers.every(({ by }) => by?.outcome);
   return !appends && pieces.every(({ recent }) => recent.every(isWhole));
 }
 

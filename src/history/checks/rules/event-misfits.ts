@@ -30,7 +30,8 @@ export function eventCheck(schemas: EventSchemas, misfit: OnMisfit): (step: Step
     const type = types.get(step.type);
     const problem = type?.check(source);
     // An event of an older version was written for an older schema.
-    if (type && problem && (source.record().event_version ?? type.version) === type.version) misfit(step, "payload", problem);
+    if (type && problem && (source.record().event_version ?? type.version) === type.version)
+      misfit(step, "payload", problem);
   }
 
   function checkFields(step: Step, source: Source): void {

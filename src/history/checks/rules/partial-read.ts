@@ -75,7 +75,9 @@ function describe(read: Read): Description | undefined {
   if (isOwnWork(read)) return undefined;
   const opening = `${who(step)} read ${nameOf(piece)} ${when(step)}`;
   const evidence = [write?.step, step];
-  const byOrder = use.rev === undefined && (write && write.step.order > step.order ? "from their times" : "from the order of the lines");
+  const byOrder =
+    use.rev === undefined &&
+    (write && write.step.order > step.order ? "from their times" : "from the order of the lines");
 
   if (sawPartial(read)) {
     const note = remark(write?.use.note ?? use.note ?? write?.by?.last.about);

@@ -52,7 +52,8 @@ export class BatchWriter {
     ints[i + 2] = step.bytes;
     ints[i + 3] = previous && previous.agent === step.agent ? ints[i + 3 - INTS]! : this.indexOf(step.agent);
     ints[i + 4] = previous && previous.run === step.run ? ints[i + 4 - INTS]! : this.indexOf(step.run);
-    ints[i + 5] = previous && previous.invocation === step.invocation ? ints[i + 5 - INTS]! : this.indexOf(step.invocation);
+    ints[i + 5] =
+      previous && previous.invocation === step.invocation ? ints[i + 5 - INTS]! : this.indexOf(step.invocation);
     ints[i + 6] = this.indexOf(step.about);
     ints[i + 7] = this.indexOf(step.task);
     ints[i + 8] = typeof id === "number" ? -1 : this.indexOf(id);
