@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
 import { LookingStore } from "../fleet/rights/looking-store.js";
-import type { RunSummary } from "../runtime/typescript/api.js";
 import { openManifest, type UntypedFleet } from "../runtime/typescript/fleet.js";
 import type { Recaller } from "./recaller.js";
 import type { Me, ServedFleet } from "./served-fleet.js";
@@ -44,10 +43,6 @@ export class Sitting {
         this.started = undefined;
         throw error;
       }));
-  }
-
-  summary(): Promise<RunSummary> {
-    return this.handle.summary();
   }
 
   during<Result>(call: Promise<Result>): Promise<Result> {

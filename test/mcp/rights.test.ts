@@ -109,6 +109,7 @@ beforeAll(async () => {
   writeFiles(folder, {
     "state-spec.json": spec,
     "private/vault.json": { "zq9-misfit": 1 },
+    "coordination/knowledge.jsonl": '{"format":1,"zq9-bad-fact":1}\n',
     "ledger.jsonl": '{"zq9-bad-record":1}\n',
     "broken.json": '{"left": 1, "right": {"zq9-twice": 1, "zq9-twice": 2}}',
     "fresh.json": { saved: "by hand" },
