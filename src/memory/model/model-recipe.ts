@@ -51,7 +51,7 @@ export function recipeOf(files: ModelFiles, given: ModelSettings["prefixes"]): R
 function poolingOf(files: ModelFiles): Recipe["pooling"] {
   const { pooling_mode: named, ...flags } = jsonIn(files, SETTINGS.pooling);
   const flagged = Object.keys(flags).filter((key) => key.startsWith("pooling_mode_") && flags[key] === true);
-  const modes = (named ? [named].flat() : flagged).map((mode) =>
+  const modes = (named ? ([named].flat() as string[]) : flagged).map((mode) =>
     String(mode).replace(/^pooling_mode_|(_sqrt_len)?_tokens?$/g, ""),
   );
   const [mode = "mean"] = modes;
