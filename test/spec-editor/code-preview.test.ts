@@ -31,7 +31,14 @@ const SPEC = {
     reviews: owned("reviews.jsonl", { concurrency: "append-only", schema: finding }),
   },
   events: { types: { "tool called": { schema: finding }, bare: {} } },
+  memory: { "my lessons": { writers: [OWNER], readers: [OWNER] } },
+  tasks: { writers: [OWNER], input: finding, result: finding },
+  knowledge: { writers: [OWNER], predicates: { "is a": { values: "one" }, verdict: { schema: finding } } },
+  phases: { writers: [OWNER] },
+  handoffs: { routes: [{ from: [OWNER], to: ["reader"] }] },
   $defs: {
+    // The sections have types of these names too.
+    ...Object.fromEntries(["Task", "TaskStatus", "Fact", "Phase", "Packet"].map((name) => [name, { type: "null" }])),
     Finding: {
       type: "object",
       required: ["verdict", "my score", "tags", "done", "either", "__proto__"],
@@ -47,6 +54,17 @@ const SPEC = {
     },
   },
 };
+
+const REFUSED = `import { MemoryUnavailableError, type Me, type Task } from "./src/fleet/index.js";
+export const own: Task = null;
+export const error: Error = new MemoryUnavailableError("");
+export function use(me: Me<"reader">) {
+  void [me.tasks.list, me.knowledge.query, me.phase.read, me.receiveHandoff];
+  ${["tasks.claim", "knowledge.assert", "phase.to", "handoff", 'memory["my lessons"]', 'state["@tasks"]']
+    .map((call) => `// @ts-expect-error\n  void me.${call};`)
+    .join("\n  ")}
+}
+`;
 
 async function project(language: "typescript" | "python", out: string, ending: string) {
   const folder = workspace({ "state-spec.json": { ...SPEC, generate: [{ language, out }] } });
@@ -71,11 +89,15 @@ function expectEveryCallLogged(folder: string) {
     events
       .filter((event) => event.agent_id === agent && type.test(event.event_type))
       .map(({ payload }) => payload.piece);
-  expect(new Set(pieces("reader", /state_read/))).toEqual(new Set(Object.keys(SPEC.state)));
+  const declared = pieces("reader", /state_read/).filter((piece) => !piece.startsWith("@"));
+  expect(new Set(declared)).toEqual(new Set(Object.keys(SPEC.state)));
   expect(pieces(OWNER, /state_written|state_appended/)).toEqual(
     expect.arrayContaining(["class", "images", "lazy", "first", "reviews"]),
   );
   expect(pieces(OWNER, /tool called|bare/)).toHaveLength(2);
+  expect(events.map((event) => event.event_type)).toEqual(
+    expect.arrayContaining(["memory_remembered", "fact_asserted", "handoff", "handoff_received"]),
+  );
 }
 
 test("the TypeScript preview compiles against the generated accessors, and runs", async () => {
@@ -88,7 +110,7 @@ test("the TypeScript preview compiles against the generated accessors, and runs"
     skipLibCheck: true,
     outDir: "js",
   };
-  writeFiles(folder, { "package.json": { type: "module" }, "tsconfig.json": { compilerOptions } });
+  writeFiles(folder, { "refused.ts": REFUSED, "package.json": { type: "module" }, "tsconfig.json": { compilerOptions } });
   symlinkSync(packagePath("node_modules"), join(folder, "node_modules"), "junction");
   run(folder, process.execPath, packagePath("node_modules/typescript/bin/tsc"));
   for (const agent of ["owner", "reader"]) run(folder, process.execPath, `js/${agent}.js`);
