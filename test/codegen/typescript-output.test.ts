@@ -76,6 +76,27 @@ const spec = {
   ],
 };
 
+const withSections = {
+  specVersion: 1,
+  name: "sections",
+  agents: { class: {}, "the reader": {}, idle: {} },
+  memory: Object.fromEntries(
+    oddNames.map((name, at) => [
+      name,
+      { file: `${at}.jsonl`, writers: ["class"], readers: ["the reader"], description: HOSTILE },
+    ]),
+  ),
+  tasks: { description: HOSTILE, writers: ["class"], readers: ["the reader"], result: { description: HOSTILE } },
+  knowledge: {
+    writers: ["class"],
+    readers: ["the reader"],
+    predicates: Object.fromEntries(oddNames.map((name) => [name, { description: HOSTILE, schema: { const: name } }])),
+  },
+  phases: { description: HOSTILE, writers: ["class"], readers: ["the reader"], states: { 'a"*/b': {} } },
+  handoffs: { routes: [{ from: ["class"], to: ["the reader"] }] },
+  generate: [{ language: "typescript", out: "src/sections" }],
+};
+
 const agent = (from: string) => `
 import { openFleet, OwnershipError } from "${from}";
 const fleet = openFleet();
@@ -160,6 +181,7 @@ beforeAll(async () => {
   project = createFolder({
     "package.json": { type: "module" },
     "state-spec.json": spec,
+    "sections.state-spec.json": withSections,
     "empty.state-spec.json": {
       specVersion: 1,
       name: "empty",
@@ -193,7 +215,7 @@ beforeAll(async () => {
     },
   });
   symlinkSync(packagePath("node_modules"), join(project, "node_modules"), "junction");
-  for (const name of ["state-spec.json", "empty.state-spec.json"])
+  for (const name of ["state-spec.json", "sections.state-spec.json", "empty.state-spec.json"])
     await generateAccessors(loadSpec(join(project, name)));
 });
 afterAll(() => removeFolder(project));

@@ -110,7 +110,11 @@ test("the TypeScript preview compiles against the generated accessors, and runs"
     skipLibCheck: true,
     outDir: "js",
   };
-  writeFiles(folder, { "refused.ts": REFUSED, "package.json": { type: "module" }, "tsconfig.json": { compilerOptions } });
+  writeFiles(folder, {
+    "refused.ts": REFUSED,
+    "package.json": { type: "module" },
+    "tsconfig.json": { compilerOptions },
+  });
   symlinkSync(packagePath("node_modules"), join(folder, "node_modules"), "junction");
   run(folder, process.execPath, packagePath("node_modules/typescript/bin/tsc"));
   for (const agent of ["owner", "reader"]) run(folder, process.execPath, `js/${agent}.js`);
