@@ -134,5 +134,5 @@ function unknownField(owner: JsonPath, key: string, written: unknown): Problem {
 
 function fieldsAt(path: JsonPath): string[] {
   const definition = definitionAt(path);
-  return definition instanceof z.ZodObject ? Object.keys(definition.shape as z.core.$ZodShape) : [];
+  return definition instanceof z.ZodObject ? Object.keys(definition.shape) : [];
 }
