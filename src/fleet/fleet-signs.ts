@@ -8,7 +8,8 @@ import { isLockPath } from "./locks/lock-names.js";
 const SAMPLE_BYTES = 16_384;
 const LOGS_SAMPLED = 3;
 const USUAL_LOG = /^events\.(jsonl|ndjson)(\.gz)?$/i;
-const LOG_WORD = /(^|[^a-z])(events?|logs?|traces?|audit|activity|history|journal|timeline|ledger|agents?)([^a-z]|$)/i;
+const LOG_WORD =
+  /(^|[^a-z])(events?|logs?|traces?|audit|activity|history|journal|timeline|ledger|transitions?|agents?)([^a-z]|$)/i;
 const AGENT_KEY = /"[\w-]*((?<!user[_-]?)agent|(?<![a-z])actor|worker|sender)[\w-]*"\s*:/i;
 const WORK_KEY =
   /"[\w-]*((?<!user[_-]?)agent|worker|task|pending|completed|progress|phase|handoff|run_?id)[\w-]*"\s*:/i;
