@@ -65,7 +65,7 @@ test("a person releases and retries, and a task's history leads to the log", asy
   const { workbench } = vscode;
   const board = await BoardView.of(workbench, "in_review");
   await board.button("Release…").click();
-  await workbench.page.getByRole("dialog").getByRole("button", { name: "Release" }).click();
+  await workbench.page.locator(".monaco-dialog-box").getByRole("button", { name: "Release" }).click();
   await board.card("filings").click();
   await board.button("Retry").click();
   await expect.poll(() => board.text()).toMatch(/^pending 4: prices filings interviews report\n/);
@@ -99,10 +99,15 @@ test("the graph is walked by keyboard, and a fact is retracted", async () => {
   const view = await KnowledgeView.of(vscode.workbench);
   await view.node("Globex").press("Enter");
   await view.node(MARKUP).waitFor();
+  await view.graph.getByText("Around Globex").waitFor();
   await view.node("Globex").press("ArrowRight");
   await vscode.workbench.page.keyboard.press("Enter");
+  await expect.poll(() => view.rows.count()).toBe(1);
+  await view.frame.getByRole("grid").press("ArrowDown");
   await view.button("Retract…").click();
   await vscode.workbench.answer("");
+  await expect.poll(() => view.detail.innerText()).toContain(`(operator) retracted ${MARKUP}`);
+  await view.button("Back").click();
   await expect.poll(() => view.rows.allInnerTexts()).toEqual([expect.stringMatching(/^Acme\s+competes_with\s+Globex/)]);
 });
 

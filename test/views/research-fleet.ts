@@ -20,7 +20,7 @@ export const RESEARCH_SPEC = {
     settle: "person",
     predicates: { founded: { values: "one" }, ceo: { values: "one", required: true } },
   },
-  memory: { lessons: {} },
+  memory: { lessons: { writers: ["*"] } },
 };
 
 export const MARKUP = '<img src=x onerror="alert(1)"> $(bug)';

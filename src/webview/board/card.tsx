@@ -24,7 +24,11 @@ export function Card({ card, isBrief }: { card: ShownCard; isBrief: boolean }): 
       )}
       <div class="line muted">
         <Standing card={card} />
-        <span class="marks">{progress !== null ? percentText(progress) : isBrief && momentText(updatedAt)}</span>
+        <span class="marks">
+          {progress !== null
+            ? percentText(progress)
+            : isBrief && card.error === null && momentText(updatedAt).split(" ")[0]}
+        </span>
       </div>
       {progress !== null && <div class="progress" style={{ width: percentText(progress) }} />}
     </div>

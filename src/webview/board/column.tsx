@@ -36,11 +36,16 @@ interface ColumnProps {
 export function Column({ column, isBrief, resetOn, selected, select, onSpan }: ColumnProps): JSX.Element {
   const { status, kind, description, all, cards } = column;
   const ref = useRef<HTMLDivElement>(null);
-  // The details open over the columns on the right.
-  useEffect(
-    () => ref.current?.querySelector('[aria-selected="true"]')?.scrollIntoView({ block: "nearest" }),
-    [selected],
-  );
+  // The details open over the columns on the right. `scrollIntoView` would scroll VS Code's own window too.
+  useEffect(() => {
+    if (!ref.current?.querySelector('[aria-selected="true"]')) return;
+    const { offsetLeft, offsetWidth } = ref.current;
+    const columns = ref.current.parentElement!;
+    columns.scrollLeft = Math.min(
+      offsetLeft,
+      Math.max(columns.scrollLeft, offsetLeft + offsetWidth - columns.clientWidth),
+    );
+  }, [selected]);
   return (
     <div class="column" ref={ref}>
       <h2 title={description && visibleText(description)}>

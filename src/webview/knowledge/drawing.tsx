@@ -10,6 +10,8 @@ import { type Box, layOut, moreText } from "./layout.js";
 
 /** Text that is smaller than this is hard to read, so the drawing scrolls instead. */
 const SMALLEST_SCALE = 0.8;
+/** A neighbourhood that would be smaller than this is drawn on one side of its centre. */
+const ROOMY_SCALE = 0.9;
 
 interface DrawingProps {
   graph: Graph;
@@ -21,8 +23,12 @@ interface DrawingProps {
 export function Drawing({ graph, select, walk }: DrawingProps): JSX.Element {
   const { nodes, edges, centre } = graph;
   const shape = JSON.stringify([nodes, edges.map((edge) => ({ ...edge, isSelected: false }))]);
-  const layout = useMemo(() => layOut(graph, textWidth), [shape]);
   const [ref, room] = useSize();
+  const layouts = useMemo(
+    () => [layOut(graph, textWidth, false), layOut(graph, textWidth, true)] as const,
+    [shape, centre],
+  );
+  const layout = layouts[layouts[0].width * ROOMY_SCALE > room.width ? 1 : 0];
   const scale = Math.max(SMALLEST_SCALE, Math.min(1, room.width / layout.width, room.height / layout.height));
   const [focused, setFocused] = useState<string>();
   const keyOf = (index: number): string => nodes[index]!.name ?? `\n${index}`;
@@ -34,7 +40,10 @@ export function Drawing({ graph, select, walk }: DrawingProps): JSX.Element {
   const hadFocus = useRef(false);
   hadFocus.current = ref.current?.contains(document.activeElement) ?? false;
   useLayoutEffect(() => void (hadFocus.current && nodeAt(current)?.focus()), [shape]);
-  useLayoutEffect(() => nodeAt(current)?.scrollIntoView({ block: "center", inline: "center" }), [centre, room]);
+  useLayoutEffect(() => {
+    const { left = 0, top = 0, width = 0 } = layout.nodes[current] ?? {};
+    ref.current?.scrollTo((left + width / 2) * scale - room.width / 2, top * scale - room.height / 2);
+  }, [centre, room]);
 
   const step = (x: number, y: number) => () => nodeAt(nearest(layout.nodes, current, x, y))?.focus();
   const keys = onKeys({ ArrowLeft: step(-1, 0), ArrowRight: step(1, 0), ArrowUp: step(0, -1), ArrowDown: step(0, 1) });

@@ -98,12 +98,10 @@ function Conflict(props: FactPaneProps & { conflict: NonNullable<SlotDetail["con
               </button>
             </div>
             {facts.items.map(({ id: fact, agent, source, confidence, time }) => (
-              <div key={fact}>
-                <Agent name={agent} />{" "}
-                <span class="muted">
-                  · confidence {confidence} · {momentText(time)}
-                </span>
-                <div class="source">{visibleText(source ?? "No source was given.")}</div>
+              <div key={fact} class="claim">
+                <Agent name={agent} />
+                <div>{visibleText(source ?? "No source was given.")}</div>
+                <div class="muted">{`confidence ${confidence} · ${momentText(time)}`}</div>
               </div>
             ))}
             {facts.total > facts.items.length && <div class="muted">and {facts.total - facts.items.length} more</div>}

@@ -36,6 +36,7 @@ export function GraphPane({ host, version, filter, selected, select, walk }: Gra
     return next;
   }, [place, page, predicate, version]);
 
+  const whole = filter.tab !== "facts" ? "" : filter.search === "" ? "All facts" : "All that matches";
   const selectInPlace = (selection: Selection): void => {
     setTurn({ place: JSON.stringify([filter, selection]), page: graph?.paging?.page ?? 0, predicate });
     select(selection);
@@ -43,7 +44,7 @@ export function GraphPane({ host, version, filter, selected, select, walk }: Gra
   return (
     <section class="graph" aria-label="Graph">
       <header>
-        {graph && <Line text={graph.centre === null ? "All that matches" : `Around ${graph.centre}`} />}
+        {graph && <Line text={graph.centre === null ? whole : `Around ${graph.centre}`} />}
         {graph?.paging && (
           <Pager paging={graph.paging} predicate={predicate} turnTo={(part) => setTurn({ ...part, place })} />
         )}

@@ -2,8 +2,8 @@ import dagre from "@dagrejs/dagre";
 import type { Graph } from "../../fleet/views/knowledge/knowledge-types.js";
 
 /** In pixels. */
-const NODE = { height: 24, padding: 22, widest: 150 };
-const LABEL = { height: 18, padding: 10, widest: 100, icon: 16 };
+const NODE = { height: 24, padding: 24, widest: 150 };
+const LABEL = { height: 18, widest: 120, icon: 20 };
 
 export interface Box {
   left: number;
@@ -24,39 +24,63 @@ interface Point {
   y: number;
 }
 
+type Placed = Point & Pick<Box, "width" | "height">;
+
 export function moreText(more: number): string {
   return more > 0 ? `+${more.toLocaleString("en-US")}` : "";
 }
 
-/** Subjects stand left of their objects. */
-export function layOut({ nodes, edges }: Graph, widthOf: (text: string) => number): Layout {
+/** Subjects stand left of their objects. `isOneSided` puts the centre left of all, which takes half the width. */
+export function layOut(
+  { nodes, edges, centre }: Graph,
+  widthOf: (text: string) => number,
+  isOneSided: boolean,
+): Layout {
   const graph = new dagre.graphlib.Graph({ multigraph: true });
-  graph.setGraph({ rankdir: "LR", nodesep: 10, edgesep: 8, ranksep: 36, marginx: 12, marginy: 12 });
+  graph.setGraph({ rankdir: "LR", nodesep: 10, edgesep: 8, ranksep: 48, marginx: 12, marginy: 12 });
   nodes.forEach(({ label, more }, index) => {
-    const width = Math.min(widthOf(label), NODE.widest) + NODE.padding + (more > 0 ? widthOf(moreText(more)) + 5 : 0);
+    const width = Math.min(widthOf(label), NODE.widest) + NODE.padding + (more > 0 ? widthOf(moreText(more)) : 0);
     graph.setNode(String(index), { width, height: NODE.height });
   });
-  const keys = edges.map(({ from, to, selection, isDisputed }, index) => {
-    const key = { v: String(from), w: String(to), name: String(index) };
-    const width = Math.min(widthOf(selection.predicate), LABEL.widest) + LABEL.padding + (isDisputed ? LABEL.icon : 0);
+  const links = edges.map(({ from, to, selection, isDisputed }, index) => {
+    const isTurned = isOneSided && centre !== null && nodes[to]!.name === centre;
+    const key = { v: String(isTurned ? to : from), w: String(isTurned ? from : to), name: String(index) };
+    const width = Math.min(widthOf(selection.predicate), LABEL.widest) + (isDisputed ? LABEL.icon : 0);
     graph.setEdge(key, { width, height: LABEL.height, labelpos: "c" });
-    return key;
+    return { key, from, to, isTurned };
   });
-  dagre.layout(graph);
+  // A neighbourhood has no crossings to avoid, and reads best in the order of its pages.
+  dagre.layout(graph, { disableOptimalOrderHeuristic: centre !== null });
 
   const { width = 0, height = 0 } = graph.graph() as { width?: number; height?: number };
+  const placed = nodes.map((_node, index) => graph.node(String(index)) as Placed);
+  const labels = links.map(({ key }) => graph.edge(key) as Placed & { points: Point[] });
   return {
     width,
     height,
-    nodes: nodes.map((_node, index) => boxOf(graph.node(String(index)) as Point & Box)),
-    edges: keys.map((key) => {
-      const edge = graph.edge(key) as Point & Box & { points: Point[] };
-      return { path: curveThrough(edge.points), label: boxOf(edge) };
+    nodes: placed.map(boxOf),
+    edges: links.map(({ from, to, isTurned }, index) => {
+      const label = labels[index]!;
+      const lane = Math.max(...labels.filter(({ x }) => x === label.x).map((other) => other.width));
+      const points =
+        from === to
+          ? label.points
+          : route(placed[from]!, placed[to]!, isTurned ? label.points.toReversed() : label.points, label, lane);
+      return { path: curveThrough(points), label: boxOf(label) };
     }),
   };
 }
 
-function boxOf({ x, y, width, height }: Point & Box): Box {
+/** From side to side of the nodes, and level all along the lane of labels, so that it cuts through none. */
+function route(from: Placed, to: Placed, points: Point[], label: Point, lane: number): Point[] {
+  const half = Math.sign(to.x - from.x) / 2;
+  const between = points
+    .slice(1, -1)
+    .flatMap(({ x, y }) => (x === label.x ? [-1, 1].map((side) => ({ x: x + side * half * lane, y })) : { x, y }));
+  return [{ x: from.x + half * from.width, y: from.y }, ...between, { x: to.x - half * to.width, y: to.y }];
+}
+
+function boxOf({ x, y, width, height }: Placed): Box {
   return { left: x - width / 2, top: y - height / 2, width, height };
 }
 
