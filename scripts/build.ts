@@ -1,15 +1,16 @@
-import { chmodSync, cpSync, readdirSync, rmSync } from "node:fs";
+import { chmodSync, cpSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build, type BuildOptions } from "esbuild";
 import { packagePath } from "../src/base/package-path.js";
+import { thirdPartyNotices } from "./notices.js";
 
 const dist = packagePath("dist");
 const sources = readdirSync(packagePath("src"), { recursive: true, encoding: "utf8" }).map((file) =>
   packagePath("src", file),
 );
 
-const shared: BuildOptions = { bundle: true, sourcemap: true, minify: true, logLevel: "warning" };
+const shared: BuildOptions = { bundle: true, sourcemap: true, minify: true, metafile: true, logLevel: "warning" };
 const node: BuildOptions = {
   ...shared,
   platform: "node",
@@ -36,7 +37,7 @@ const views = sources
   .map((file) => ({ in: file, out: basename(dirname(file)) }));
 
 rmSync(dist, { recursive: true, force: true });
-await Promise.all([
+const bundles = await Promise.all([
   build({
     ...node,
     entryPoints: [packagePath("src", "extension", "extension.ts")],
@@ -73,6 +74,10 @@ await Promise.all([
   }),
 ]);
 chmodSync(join(dist, "cli.js"), 0o755);
+writeFileSync(
+  join(dist, "THIRD-PARTY-NOTICES.txt"),
+  thirdPartyNotices(bundles.flatMap(({ metafile }) => metafile ?? [])),
+);
 
 function copySources(from: string, to: string): void {
   const leftOut = /^(\.|__pycache__$|node_modules$|generated$)/;
