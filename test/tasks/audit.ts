@@ -37,7 +37,8 @@ export function faultsIn(root: string, tasks: { id: string; dependsOn?: string[]
     const story = own.map(({ payload }) => payload.reason).join(" ");
     const [claim, end] = own.slice(-2);
     if (status !== "completed") faults.push(`${id} is ${status} in its file`);
-    else if (!/^(claimed expired )*claimed completed$/.test(story)) faults.push(`${id} was ${story} in the log`);
+    else if (!/^(claimed (expired|failed retried) )*claimed completed$/.test(story))
+      faults.push(`${id} was ${story} in the log`);
     else if (claim.invocation_id !== result || end.invocation_id !== result) faults.push(`${id} has another's result`);
     else if (dependsOn.some((each) => moves.get(each)!.at(-1)?.timestamp > claim.timestamp))
       faults.push(`${id} began early`);

@@ -108,7 +108,7 @@ test("the command line lists and steers the board and the phase", () => {
     stderr: expect.stringContaining("in_progress, failed"),
   });
   expect(run("tasks").stdout).toMatch(
-    /^x +pending +- +red [^\x1b]+waits for y\nRun default. Tasks: 1 pending; 0 ready, 1 blocked$/m,
+    /^x +pending +- +red \P{Cc}+waits for y\nRun default. Tasks: 1 pending; 0 ready, 1 blocked$/mu,
   );
   expect(JSON.parse(run("tasks", "--status", "pending", "--json").stdout)).toMatchObject({
     run: "default",

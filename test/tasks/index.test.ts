@@ -44,6 +44,7 @@ test("a writer that is killed before any system call leaves a board that drains 
   const tasks = [{ id: "first" }, { id: "second", dependsOn: ["first"] }];
   const me = await start();
   for (const task of tasks) await me.tasks.add(task);
+  await me.tasks.fail((await me.tasks.claim()).id);
 
   // What a kill leaves is the folder as it was before some call, with no heartbeat.
   const remains: string[] = [];
@@ -62,6 +63,7 @@ test("a writer that is killed before any system call leaves a board that drains 
   }
   syncBuiltinESMExports();
   try {
+    await me.tasks.retry("first");
     await me.tasks.complete((await me.tasks.claim()).id, me.invocationId);
   } finally {
     vi.restoreAllMocks();
@@ -71,7 +73,10 @@ test("a writer that is killed before any system call leaves a board that drains 
   expect(remains.length).toBeGreaterThan(15);
   const impatient = { ...manifest, locks: { ...manifest.locks, leaseMs: 30 } };
   for (const [step, left] of remains.entries()) {
-    await openManifest(impatient, { root: left }).agent("b").run(drained);
+    const agent = openManifest(impatient, { root: left }).agent("b");
+    const { status } = JSON.parse(fs.readFileSync(join(left, BOARD, "items", "first.json"), "utf8"));
+    if (status === "failed") await agent.run((other) => other.tasks!.retry("first"));
+    await agent.run(drained);
     expect(faultsIn(left, tasks), `before call ${step}`).toEqual([]);
   }
 });

@@ -2,7 +2,7 @@ import { basename } from "node:path/posix";
 import { type CorruptStateError, FleetError } from "../../runtime/typescript/errors.js";
 import type { Manifest } from "../../runtime/typescript/manifest.js";
 import { TaskBoard } from "../../runtime/typescript/task-board.js";
-import { countTasks, taskFilter, TaskList } from "../../runtime/typescript/task-list.js";
+import { countTasks, type TaskCounts, taskFilter, TaskList } from "../../runtime/typescript/task-list.js";
 import type { Task, TaskFilter, Tasks } from "../../runtime/typescript/tasks-api.js";
 import { CATALOGUE_PIECE, type StatusSettings, type TasksSettings } from "../../runtime/typescript/tasks-settings.js";
 import { asOperator, type RunPlace, runsWith, settingsOf, sourceOf } from "./tasks-place.js";
@@ -61,7 +61,7 @@ export class BoardReader {
     return this.list.select(taskFilter(this.board.rules, filter));
   }
 
-  counts(): ReturnType<typeof countTasks> {
+  counts(): TaskCounts {
     return countTasks(this.board.rules, this.tasks());
   }
 

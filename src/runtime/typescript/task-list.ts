@@ -116,8 +116,17 @@ export function taskFilter(rules: TaskRules, { status, assignee, ready, ids }: T
     (ready === undefined || task.ready === ready);
 }
 
+export type TaskCounts = {
+  text: string;
+  total: number;
+  ready: number;
+  blocked: number;
+  /** By status, in the spec's order. */
+  counts: Record<string, number>;
+};
+
 /** For a run's summary, and the last line of a listing. */
-export function countTasks(rules: TaskRules, tasks: readonly Task[]) {
+export function countTasks(rules: TaskRules, tasks: readonly Task[]): TaskCounts {
   const count = (fits: (task: Task) => boolean) => tasks.filter(fits).length;
   const counts = rules.settings.statuses.map(({ name }) => [name, count((task) => task.status === name)] as const);
   const ready = count((task) => task.ready);
