@@ -1,5 +1,6 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from datetime import datetime, timedelta
 from typing import TypeAlias, TypeVar
 
 from .errors import CorruptStateError, FleetError
@@ -29,6 +30,14 @@ def movement(before: Record, after: Record) -> Announcement:
     payload = {"task": after["id"], "from": before["status"], "to": after["status"], "reason": reason}
     payload |= {"assignee": after["assignee"] or before["assignee"], "attempt": after["attempts"]}
     return Announcement("task_moved", payload if note is None else payload | {"note": note})
+
+
+def _time_after(last: str | None) -> str:
+    """No two changes in a row have one time, so a caller can tell by it that a task has changed."""
+    if (now := timestamp()) != last:
+        return now
+    later = datetime.fromisoformat(now.removesuffix("Z")) + timedelta(milliseconds=1)
+    return f"{later.isoformat(timespec='milliseconds')}Z"
 
 
 class TaskMover:
@@ -67,7 +76,7 @@ class TaskMover:
             stamp = seen
             if (decided := decide(before)) is None:
                 return None
-            record = decided | {"updatedAt": timestamp()}
+            record = decided | {"updatedAt": _time_after(before["updatedAt"])}
             stamp = doubt_tasks(board.store, folder, [key], self._me)
             return JsonEdit(record, tell(before, record))
 

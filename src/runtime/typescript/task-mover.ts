@@ -54,7 +54,7 @@ export class TaskMover {
       const decided = decide(before);
       outcome = { record: before, stamp: seen };
       if (!decided) return undefined;
-      const record = { ...decided, updatedAt: new Date().toISOString() };
+      const record = { ...decided, updatedAt: timeAfter(before.updatedAt) };
       outcome = { record, stamp: doubtTasks(store, index.folder, [key], this.me) };
       return { value: record, announces: tell(before, record) };
     };
@@ -172,6 +172,12 @@ export class TaskMover {
       return undefined;
     }
   }
+}
+
+/** No two changes in a row have one time, so a caller can tell by it that a task has changed. */
+function timeAfter(last: string | null): string {
+  const now = new Date();
+  return (now.toISOString() === last ? new Date(now.getTime() + 1) : now).toISOString();
 }
 
 function movement(before: TaskRecord, after: TaskRecord): Announcement {
