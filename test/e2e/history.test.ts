@@ -289,7 +289,6 @@ test("everything rolls back to before an agent started, and history still rebuil
 test("Compact Log shows the dry run and asks, and an open panel follows the log through it", async () => {
   const { workbench } = vscode;
   const { root: folder } = spec();
-  await workbench.run("Fleet State: Back to Now");
   await workbench.run("Fleet State: Show Events");
   const log = await LogPanel.inPanel(workbench);
   await log.search("type:ancient,old,recent,afterwards");
