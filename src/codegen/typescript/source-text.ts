@@ -5,7 +5,7 @@ import { jsonText } from "../../runtime/typescript/json-value.js";
 export function literal(value: unknown, indent?: number): string {
   const lines = jsonText(value, indent).split("\n").map(visibleText);
   // In an object literal, only a computed `__proto__` is an ordinary key.
-  return lines.map((line) => line.replace(/^( +)"__proto__":/, '$1["__proto__"]:')).join("\n");
+  return lines.map((line) => line.replace(/(^ +|[{,])"__proto__":/g, '$1["__proto__"]:')).join("\n");
 }
 
 export function propertyName(name: string): string {
