@@ -9,9 +9,11 @@ import { patternFault } from "../../src/spec/portable-pattern.js";
 import { DEFINITIONS, piecesFor, schemasWithValues, SEED } from "./random-schemas.js";
 import { runnersFor } from "./runners.js";
 
-/** Gives how many values were accepted and refused. */
-async function compareWithAjv(samples: [schema: any, values: unknown[]][]) {
-  const runners = await runnersFor({ state: piecesFor(samples.map(([schema]) => schema)), $defs: DEFINITIONS });
+/** Gives how many values were accepted and refused. An append is validated as a write is, and costs less. */
+async function compareWithAjv(samples: [schema: any, values: unknown[]][], how: "write" | "append") {
+  const state = piecesFor(samples.map(([schema]) => schema));
+  if (how === "append") for (const piece of Object.values(state)) piece.concurrency = "append-only";
+  const runners = await runnersFor({ state, $defs: DEFINITIONS });
   onTestFinished(runners.close);
   const root = join(runners.folder, "root");
   mkdirSync(root);
@@ -21,10 +23,11 @@ async function compareWithAjv(samples: [schema: any, values: unknown[]][]) {
   async function compare([schema, values]: (typeof samples)[number], index: number) {
     const fits = ajv.compile({ allOf: [schema], $defs: DEFINITIONS });
     const piece = `p${index}`;
-    const call = (call: string, ...args: unknown[]) => runners.perform("python", root, { piece, call, args });
+    const call = (call: string, ...args: unknown[]) =>
+      runners.perform("python", root, { piece, call, args, run: "one" });
     for (const value of values) {
       const where = `${JSON.stringify(value)} against ${JSON.stringify(schema)}`;
-      const { error, message } = await call("write", value);
+      const { error, message } = await call(how, value);
       expect(error, `${where}: ${message}`).toBe(fits(value) ? undefined : "StateValidationError");
       counts[error ? "refused" : "accepted"]++;
       if (error) {
@@ -43,7 +46,7 @@ async function compareWithAjv(samples: [schema: any, values: unknown[]][]) {
 }
 
 test("Python accepts what Ajv accepts, refuses the rest in TypeScript's words, and its models change nothing", async () => {
-  const { accepted, refused } = await compareWithAjv(schemasWithValues(250));
+  const { accepted, refused } = await compareWithAjv(schemasWithValues(250), "write");
   expect(Math.min(accepted, refused)).toBeGreaterThan(800);
 });
 
@@ -62,6 +65,9 @@ test("patterns mean in Python what they mean to Ajv", async () => {
   const unit = fc.constantFrom(..."abAé😀1٣_ \n\r\t\b\0\x1c\x85\xa0\u2028\ufeff.$[],-&~#/");
   const texts = fc.array(fc.string({ unit, maxLength: 3 }), { minLength: 20, maxLength: 20 });
   const samples = fc.sample(fc.tuple(pattern, texts), { seed: SEED, numRuns: 250 });
-  const { accepted, refused } = await compareWithAjv(samples.map(([pattern, texts]) => [{ pattern }, texts]));
+  const { accepted, refused } = await compareWithAjv(
+    samples.map(([pattern, texts]) => [{ pattern }, texts]),
+    "append",
+  );
   expect(Math.min(accepted, refused)).toBeGreaterThan(1000);
 });

@@ -5,6 +5,7 @@ Run it in the folder that holds the generated package `fleet_py`.
 
 import asyncio
 import dataclasses
+import functools
 import inspect
 import json
 import os
@@ -85,13 +86,20 @@ def as_data(result):
     return ANY.dump_python(result, by_alias=True, warnings=False)
 
 
+@functools.cache
+def kept_handle(opener, root, run):
+    return opener(root, run)
+
+
 async def settled(result):
     return await result if inspect.isawaitable(result) else result
 
 
 async def perform(root, flavour, step):
     opener = fleet_py.open_async_fleet if flavour == "asyncio" else fleet_py.open_fleet
-    fleet = opener(root, step.get("run"))
+    # Which run is current has to be looked up again, and starting one changes the handle.
+    is_reusable = "run" in step and step["call"] != "startRun"
+    fleet = kept_handle(opener, root, step["run"]) if is_reusable else opener(root, step.get("run"))
     call, args = step["call"], expand(step.get("args", []))
     options = {snake_case(name): value for name, value in expand(step.get("options", {})).items()}
     if call == "startRun":
