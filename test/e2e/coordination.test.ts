@@ -101,6 +101,7 @@ test("the graph is walked by keyboard, and a fact is retracted", async () => {
   await view.node(MARKUP).waitFor();
   await view.graph.getByText("Around Globex").waitFor();
   await view.node("Globex").press("ArrowRight");
+  await vscode.workbench.page.keyboard.press("ArrowDown");
   await vscode.workbench.page.keyboard.press("Enter");
   await expect.poll(() => view.rows.count()).toBe(1);
   await view.frame.getByRole("grid").press("ArrowDown");

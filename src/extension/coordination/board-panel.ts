@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import type { TransitionFields } from "../../fleet/coordination/foreign-transition.js";
 import type { TaskChange } from "../../fleet/views/views-protocol.js";
 import type { BoardHost } from "../../webview/board/protocol.js";
-import type { Subject } from "../../webview/kit/live-protocol.js";
+import type { Subject } from "../../webview/kit/protocol.js";
 import type { Host } from "../feature.js";
 import { inertText } from "../notify.js";
 import { askForFields } from "./choose-fields.js";

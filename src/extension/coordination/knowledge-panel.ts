@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { Selection, Tab } from "../../fleet/views/knowledge/knowledge-types.js";
 import { clipped } from "../../fleet/views/stretch.js";
-import type { Subject } from "../../webview/kit/live-protocol.js";
+import type { Subject } from "../../webview/kit/protocol.js";
 import type { KnowledgeFrame, KnowledgeHost } from "../../webview/knowledge/protocol.js";
 import { askText } from "../ask.js";
 import type { Host } from "../feature.js";

@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import { messageOf, Refusal } from "../../base/refusal.js";
 import { type FleetOutline, outlineOf } from "../../fleet/state/outline.js";
 import { requireValid } from "../../spec/spec-file.js";
-import type { LiveHost, LiveView, Subject } from "../../webview/kit/live-protocol.js";
+import type { LiveHost, LiveView, Subject } from "../../webview/kit/protocol.js";
 import { type Host, requireTrust } from "../feature.js";
 import { showError } from "../notify.js";
 import { openWebviewPage, type WebviewPage } from "../webview-page.js";

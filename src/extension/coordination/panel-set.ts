@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import { visibleText } from "../../base/visible-text.js";
-import type { Subject } from "../../webview/kit/live-protocol.js";
+import type { Subject } from "../../webview/kit/protocol.js";
 import type { Host } from "../feature.js";
 
 /** The open tabs of one view: one for each subject. They come back when the window is reloaded. */

@@ -6,7 +6,7 @@ import type {
   TaskDetail,
   TaskHistory,
 } from "../../fleet/views/board/board-types.js";
-import type { LiveHost } from "../kit/live-protocol.js";
+import type { LiveHost } from "../kit/protocol.js";
 
 export interface BoardFrame extends BoardPage {
   /** The name of the log that it is drawn from, unless it is a fleet's own board. */

@@ -1,7 +1,7 @@
 import type { BirpcReturn } from "birpc";
 import type { ComponentChild } from "preact";
 import { connect, saveState } from "./connect.js";
-import type { LiveHost, LiveView } from "./live-protocol.js";
+import type { LiveHost, LiveView } from "./protocol.js";
 import { mount } from "./mount.js";
 import "./live-page.css";
 

@@ -82,6 +82,7 @@ export function Drawing({ graph, select, walk }: DrawingProps): JSX.Element {
               aria-hidden="true"
               onClick={() => select(selection)}
             >
+              {layout.edges[index]!.isTurned && <Icon name="arrow-left" />}
               {isDisputed && <Icon name="warning" class="warning" />}
               <Line text={selection.predicate} />
             </div>

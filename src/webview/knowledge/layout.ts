@@ -16,7 +16,8 @@ export interface Layout {
   width: number;
   height: number;
   nodes: Box[];
-  edges: { path: string; label: Box }[];
+  /** A turned edge reads from right to left. */
+  edges: { path: string; label: Box; isTurned: boolean }[];
 }
 
 interface Point {
@@ -45,7 +46,8 @@ export function layOut(
   const links = edges.map(({ from, to, selection, isDisputed }, index) => {
     const isTurned = isOneSided && centre !== null && nodes[to]!.name === centre;
     const key = { v: String(isTurned ? to : from), w: String(isTurned ? from : to), name: String(index) };
-    const width = Math.min(widthOf(selection.predicate), LABEL.widest) + (isDisputed ? LABEL.icon : 0);
+    const width =
+      Math.min(widthOf(selection.predicate), LABEL.widest) + LABEL.icon * (Number(isDisputed) + Number(isTurned));
     graph.setEdge(key, { width, height: LABEL.height, labelpos: "c" });
     return { key, from, to, isTurned };
   });
@@ -66,7 +68,7 @@ export function layOut(
         from === to
           ? label.points
           : route(placed[from]!, placed[to]!, isTurned ? label.points.toReversed() : label.points, label, lane);
-      return { path: curveThrough(points), label: boxOf(label) };
+      return { path: curveThrough(points), label: boxOf(label), isTurned };
     }),
   };
 }

@@ -8,7 +8,7 @@ import type {
   Table,
   TableQuestion,
 } from "../../fleet/views/knowledge/knowledge-types.js";
-import type { LiveHost } from "../kit/live-protocol.js";
+import type { LiveHost } from "../kit/protocol.js";
 
 export interface KnowledgeFrame extends Table {
   isTrusted: boolean;
