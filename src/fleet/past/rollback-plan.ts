@@ -74,7 +74,7 @@ export function planRollback(past: Past, request: RollbackRequest): RollbackPlan
     restorable(past, target, valueAt(past, target, to, run)),
     runOf(past, target.run ?? run),
   );
-  const disorder = boardObstacle(buildManifest(past.spec!), past.outline.root, [step]);
+  const disorder = boardObstacle(buildManifest(past.spec), past.outline.root, [step]);
   if (disorder)
     throw new Refusal(`${target.label} cannot be rolled back alone. ${disorder} Roll all state back instead.`);
   return { request, destination: `revision ${step.rev}`, steps: [step], left: [] };

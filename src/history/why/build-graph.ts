@@ -11,7 +11,7 @@ import type { Concern, WhyGraph, WhyStep } from "./why-graph.js";
 const MAX_STEPS = 60;
 /** A piece that everybody updates has an endless chain of bases, which would crowd out what was read. */
 const MAX_BASES_IN_A_ROW = 4;
-const EMPTY = hashText(contentHash("")!);
+const EMPTY = hashText(contentHash(""));
 
 interface Visit {
   revision: Revision;

@@ -62,7 +62,7 @@ export class QuickSteps {
     let time = NaN;
     let clock = 0;
     while (clock < clocks.length && Number.isNaN((time = clocks[clock]!.read(values)))) clock++;
-    let choice: Choice | undefined = choices[clock]!;
+    let choice: Choice | undefined = choices[clock];
     for (let index = 0; choice && index < deciders.length; index++) {
       choice = choice.next?.get(deciders[index]!.meaningIn(values));
     }
