@@ -17,5 +17,5 @@ export const MAX_COPY_BYTES = 10e6;
 export const MAX_PAGE_ROWS = 10_000;
 export const MAX_MERGED_LOGS = 5000;
 export const MAX_TIMELINE_EVENTS = 200_000;
-/** Bars and marks together. */
+/** Bars, marks, phases and the ends of handoffs together. */
 export const MAX_TIMELINE_SHAPES = 20_000;

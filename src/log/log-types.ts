@@ -227,6 +227,33 @@ export interface TimelineArrow {
   read: TimelinePoint;
 }
 
+export interface TimelinePhase {
+  name: string;
+  start: number;
+  end: number;
+  /** Who moved to it, and why. */
+  agent: string | null;
+  note: string | null;
+  /** The move to it, or for the first phase the move from it. */
+  row: RowRef;
+}
+
+/** One delivery of a handoff, or a handoff that has had none. It has at least one of its two ends. */
+export interface TimelineHandoff {
+  id: string;
+  from: string;
+  to: string;
+  task: string | null;
+  /** Counted from 1, and 0 with no receipt. */
+  delivery: number;
+  outcome: "waiting" | "taken" | "completed" | "released" | "abandoned";
+  /** `null` if it was sent in another run, or its sender died before logging it. */
+  send: TimelinePoint | null;
+  receipt: TimelinePoint | null;
+  /** The hash of the blob that holds what the receiver was given. */
+  packet: string | null;
+}
+
 export interface Timeline {
   run: string | null;
   start: number;
@@ -235,6 +262,9 @@ export interface Timeline {
   axis: "time" | "order";
   lanes: TimelineLane[];
   arrows: TimelineArrow[];
+  /** In the order of time. None if the run has no move. */
+  phases: TimelinePhase[];
+  handoffs: TimelineHandoff[];
   /** The run has more than a timeline holds, and this is its beginning. */
   truncated: boolean;
 }

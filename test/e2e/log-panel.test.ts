@@ -1,6 +1,7 @@
 // A window takes longer to open than most of these take to run, so they share one, in this order.
 import { PROMPT, PROMPT_HASH, TWO_RUNS } from "../log-panel/sample-log.js";
 import { describeAnyLog } from "./log-panel/any-log.js";
+import { describeCoordination } from "./log-panel/coordination.js";
 import { describeFleetLog } from "./log-panel/fleet-log.js";
 import { useVsCode } from "./support/vscode.js";
 
@@ -19,3 +20,4 @@ const vscode = useVsCode(
 
 describeFleetLog(vscode);
 describeAnyLog(vscode);
+describeCoordination(vscode);

@@ -4,6 +4,7 @@ import type { LogEntry, LogEvent } from "../dialect/log-event.js";
 import { MAX_DEPTH, MAX_RECORD_BYTES } from "../limits.js";
 import { accessOf } from "../meaning.js";
 import { isObject, leavesOf, textOf } from "../records/parse-json.js";
+import { coordinationSummary } from "./coordination-summary.js";
 
 const MAX_LENGTH = 240;
 /** Values that say what happened, and need no key before them. */
@@ -36,6 +37,9 @@ function eventSummary(event: LogEvent): string {
     return [what, rev !== undefined && `rev ${rev}`, state, note].filter(Boolean).join(" · ");
   }
   if (!isObject(event.payload)) return event.payload === null ? "" : textOf(event.payload);
+
+  const told = event.invocation && coordinationSummary(event.type, event.payload);
+  if (told) return told;
 
   const messages: string[] = [];
   const pairs: string[] = [];

@@ -1,9 +1,12 @@
+import { HANDOFFS_PIECE } from "../../runtime/typescript/handoffs-settings.js";
 import type { LogEvent } from "../dialect/log-event.js";
 import { MAX_TIMELINE_EVENTS, MAX_TIMELINE_SHAPES } from "../limits.js";
-import type { RowRef, Timeline, TimelineBar, TimelineLane, TimelineMark } from "../log-types.js";
+import type { RowRef, Timeline, TimelineBar, TimelineLane, TimelineMark, TimelinePoint } from "../log-types.js";
 import { type Access, accessOf, subjectOf } from "../meaning.js";
 import { valueAt } from "../records/parse-json.js";
 import { arrowsBetween, type PlacedAccess } from "./timeline-arrows.js";
+import { HandoffDeliveries } from "./timeline-handoffs.js";
+import { PhaseBands } from "./timeline-phases.js";
 
 interface Lane extends TimelineLane {
   index: number;
@@ -21,7 +24,10 @@ export class TimelineBuilder {
   truncated = false;
   private readonly lanes = new Map<string | undefined, Lane>();
   private readonly accesses: PlacedAccess[] = [];
-  private readonly barOfMark = new Map<TimelineMark, TimelineBar>();
+  private readonly phases = new PhaseBands();
+  private readonly handoffs = new HandoffDeliveries();
+  /** These take their bar's track, which is known only at the end. */
+  private readonly barOfMark = new Map<TimelineMark | TimelinePoint, TimelineBar>();
   private readonly seenIds = new Set<string>();
   private events = 0;
   private shapes = 0;
@@ -47,7 +53,9 @@ export class TimelineBuilder {
     const bar = this.barOf(lane, event, time);
     if (bar) bar.end = Math.max(bar.end, time);
     const access = accessOf(event);
-    if (access) this.addAccess(lane, bar, event, time, access);
+    // Marks for the lines of an inbox would only cover the ends of its handoffs.
+    if (access && access.piece !== HANDOFFS_PIECE) this.addAccess(lane, bar, event, time, access);
+    if (event.invocation) this.addCoordination(lane, bar, event, time);
     if (event.failure && !(event.lifecycle === "fail" && bar)) {
       this.addMark(lane, bar, {
         kind: "failure",
@@ -68,13 +76,17 @@ export class TimelineBuilder {
     }
     for (const [mark, bar] of this.barOfMark) mark.track = bar.track;
     const bars = lanes.flatMap((lane) => [lane.whole, ...lane.bars]);
+    const start = bars.reduce((least, bar) => Math.min(least, bar.start), this.clock);
+    const end = bars.reduce((most, bar) => Math.max(most, bar.end), this.clock);
     return {
       run: this.run,
-      start: bars.reduce((start, bar) => Math.min(start, bar.start), this.clock),
-      end: bars.reduce((end, bar) => Math.max(end, bar.end), this.clock),
+      start,
+      end,
       axis: this.firstTime === undefined ? "order" : "time",
       lanes: lanes.map(({ agent, tracks, bars, marks }) => ({ agent, tracks, bars, marks })),
       arrows: arrowsBetween(this.accesses),
+      phases: this.phases.between(start, end),
+      handoffs: this.handoffs.all(),
       truncated: this.truncated,
     };
   }
@@ -153,6 +165,13 @@ export class TimelineBuilder {
     };
     this.addMark(lane, bar, mark);
     this.accesses.push({ access, mark, lane: lane.index, actor: bar ?? lane });
+  }
+
+  private addCoordination(lane: Lane, bar: TimelineBar | undefined, event: LogEvent, time: number): void {
+    const point = { lane: lane.index, track: 0, time, row: refOf(event) };
+    if (!this.phases.add(event, point) && !this.handoffs.add(event, point)) return;
+    if (bar) this.barOfMark.set(point, bar);
+    this.shapes++;
   }
 
   private addMark(lane: Lane, bar: TimelineBar | undefined, mark: TimelineMark): void {

@@ -13,12 +13,15 @@ import { focusRows } from "../rows/row-list.js";
 import { clamp } from "../rows/viewport.js";
 import { fullTime } from "../time-text.js";
 import { Drawing } from "./drawing.js";
+import { PhaseStrip, PhaseTints } from "./phase-bands.js";
 import { agentName, layOut, nearestShape, type Shape } from "./shapes.js";
 import { offsetText, panned, type Span, ticksOf, wholeSpan, zoomed } from "./time-scale.js";
 
 const LEFT_MARGIN = 12;
 /** Room for what is written after a bar that ends with the run. */
 const RIGHT_MARGIN = 84;
+/** Room for the words of a handoff that is drawn below the last bar. */
+const BOTTOM_MARGIN = 3;
 const TICK_PIXELS = 85;
 const DRAG_THRESHOLD = 4;
 
@@ -40,7 +43,8 @@ export function Chart({ model, timeline, running }: ChartProps): JSX.Element {
   const pixels = Math.max(1, width - LEFT_MARGIN - RIGHT_MARGIN);
   const fractionOf = (time: number): number => (time - span.start) / (span.end - span.start);
   const xOf = (time: number): number => LEFT_MARGIN + pixels * fractionOf(time);
-  const shapeById = (id: string | undefined): Shape | undefined => layout.lanes.flat().find((shape) => shape.id === id);
+  const rows = [layout.phases, ...layout.lanes].filter((row) => row.length > 0);
+  const shapeById = (id: string | undefined): Shape | undefined => rows.flat().find((shape) => shape.id === id);
   const active = useMemo(() => shapeById(activeId), [layout, activeId]);
   useEffect(() => document.getElementById(activeId ?? "")?.scrollIntoView({ block: "nearest" }), [activeId]);
 
@@ -53,18 +57,21 @@ export function Chart({ model, timeline, running }: ChartProps): JSX.Element {
     const fraction = fractionOf(shape.start);
     if (fraction < 0 || fraction > 1) show(panned(span, whole, fraction - 0.5));
   };
-  const open = (shape: Shape | undefined): void => {
+  const goToEvent = (shape: Shape | undefined): void => {
     if (!shape) return;
     setActiveId(shape.id);
     void model.reveal(() => shape.row).then(() => requestAnimationFrame(focusRows));
   };
-  const along = (by: number) => () => {
-    const lane = layout.lanes[active?.lane ?? 0] ?? [];
-    activate(active ? lane[lane.indexOf(active) + by] : layout.lanes.flat()[0]);
+  const open = (shape: Shape | undefined): void => {
+    if (!shape?.handoff?.packet) return goToEvent(shape);
+    const { packet, from, to, id } = shape.handoff;
+    setActiveId(shape.id);
+    void model.host.openBlob(packet, `${from} → ${to} (${id.slice(-6)}).json`);
   };
+  const activeRow = active ? (layout.lanes[active.lane] ?? layout.phases) : [];
+  const along = (by: number) => () => activate(active ? activeRow[activeRow.indexOf(active) + by] : rows[0]?.[0]);
   const across = (by: number) => () => {
-    const lanes = layout.lanes.filter((lane) => lane.length > 0);
-    const next = lanes[active ? lanes.indexOf(layout.lanes[active.lane]!) + by : 0];
+    const next = rows[active ? rows.indexOf(activeRow) + by : 0];
     activate(nearestShape(next ?? [], active?.start ?? span.start));
   };
 
@@ -87,12 +94,15 @@ export function Chart({ model, timeline, running }: ChartProps): JSX.Element {
       dragged ||= Math.abs(clientX - press.clientX) > DRAG_THRESHOLD;
       if (dragged) show(panned(span, whole, (press.clientX - clientX) / pixels));
     };
-    drag(press, pan, () => open(dragged ? undefined : pressed));
+    drag(press, pan, () => (press.shiftKey ? goToEvent : open)(dragged ? undefined : pressed));
   };
 
   const ticks = ticksOf(span, whole.start, pixels / TICK_PIXELS, timeline.axis);
   const height = layout.laneTops.at(-1) ?? 0;
-  const drawing = (): JSX.Element => <Drawing {...{ timeline, layout, span, width, xOf, activeId }} />;
+  const view = { timeline, layout, span, width, xOf, activeId };
+  const until = [layout, span.start, span.end, width, activeId];
+  const [hasPhases, hasHandoffs] = [timeline.phases.length > 0, timeline.handoffs.length > 0];
+  const hint = `Click a bar or a mark to go to its event${hasHandoffs ? ", or an envelope to open its packet" : ""}.`;
 
   return (
     <div class="chart">
@@ -120,6 +130,7 @@ export function Chart({ model, timeline, running }: ChartProps): JSX.Element {
       </div>
       <div class="lanes">
         <div class="lane-names">
+          {hasPhases && <div class="phase-strip muted">Phase</div>}
           {timeline.lanes.map((lane, index) => (
             <div style={{ height: layout.laneTops[index + 1]! - layout.laneTops[index]! }} title={agentName(lane)}>
               {lane.agent !== null && <span class="swatch" style={{ background: agentColour(lane.agent) }} />}
@@ -132,7 +143,7 @@ export function Chart({ model, timeline, running }: ChartProps): JSX.Element {
           role="listbox"
           class="lane-plot"
           tabIndex={0}
-          aria-label="Timeline. The arrow keys move among its bars and marks, and Enter goes to the event."
+          aria-label="Timeline. The arrow keys move among its bars and marks, and Enter goes to the event or opens a handoff's packet."
           aria-activedescendant={active?.id}
           onWheel={onWheel}
           onPointerDown={onPointerDown}
@@ -142,13 +153,16 @@ export function Chart({ model, timeline, running }: ChartProps): JSX.Element {
             ArrowUp: across(-1),
             ArrowDown: across(1),
             Enter: () => open(active),
+            "Shift+Enter": () => goToEvent(active),
             "+": zoomBy(2),
             "=": zoomBy(2),
             "-": zoomBy(0.5),
             "0": () => setZoom(undefined),
           })}
         >
-          <svg width={width} height={height} role="group">
+          {hasPhases && <Kept until={until} draw={() => <PhaseStrip {...view} />} />}
+          <svg width={width} height={height + BOTTOM_MARGIN} role="group">
+            <Kept until={until} draw={() => <PhaseTints {...view} />} />
             <path
               class="rule"
               d={ticks.map((offset) => `M${Math.round(xOf(whole.start + offset)) + 0.5} 0V${height}`).join("")}
@@ -160,16 +174,14 @@ export function Chart({ model, timeline, running }: ChartProps): JSX.Element {
                 .map((top) => `M0 ${top - 0.5}H${width}`)
                 .join("")}
             />
-            <Kept until={[layout, span.start, span.end, width, activeId]} draw={drawing} />
+            <Kept until={until} draw={() => <Drawing {...view} />} />
           </svg>
         </div>
       </div>
       <div class="legend muted">
-        <span class="clipped">
-          {active?.description ?? "Click a bar or a mark to go to its event. Ctrl+wheel zooms."}
-        </span>
+        <span class="clipped">{active?.description ?? `${hint} Ctrl+wheel zooms.`}</span>
         {timeline.truncated && <span class="warning">Only the start of this long run is drawn.</span>}
-        <span class="symbols">◆ write ○ read ✕ failure</span>
+        <span class="symbols">◆ write ○ read ✕ failure{hasHandoffs && " ✉ handoff"}</span>
       </div>
     </div>
   );

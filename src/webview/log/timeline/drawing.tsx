@@ -4,7 +4,17 @@ import { visibleText } from "../../../base/visible-text.js";
 import type { Timeline, TimelineArrow, TimelinePoint } from "../../../log/log-types.js";
 import { agentColour } from "../../kit/agent-colour.js";
 import { clamp } from "../rows/viewport.js";
-import { agentName, isOpenEnded, type Layout, onePerSpot, type Shape, STANDING_WORDS, trackCentre } from "./shapes.js";
+import { HandoffArrows } from "./handoff-arrows.js";
+import {
+  agentName,
+  isOpenEnded,
+  type Layout,
+  onePerSpot,
+  type Place,
+  type Shape,
+  STANDING_WORDS,
+  trackCentre,
+} from "./shapes.js";
 import type { Span } from "./time-scale.js";
 
 const BAR_HEIGHT = 14;
@@ -31,7 +41,11 @@ export function Drawing({ timeline, layout, span, width, xOf, activeId }: Drawin
   const reaches = (start: number, end: number): boolean => end >= span.start && start <= span.end;
   const spot = (time: number, pixels: number): number => Math.round(xOf(time) / pixels);
   const shapes = onePerSpot(
-    layout.lanes.flat().filter(({ start, end, standing }) => reaches(start, isOpenEnded(standing) ? Infinity : end)),
+    layout.lanes
+      .flat()
+      .filter(
+        ({ start, end, standing, handoff }) => !handoff && reaches(start, isOpenEnded(standing) ? Infinity : end),
+      ),
     ({ id, y, start, end, standing, mark }) =>
       id === activeId ? id : [y, spot(start, 4), spot(end, 4), standing, mark?.kind, mark?.status].join(),
   );
@@ -96,6 +110,7 @@ export function Drawing({ timeline, layout, span, width, xOf, activeId }: Drawin
           />
         ))}
       </g>
+      <HandoffArrows {...{ layout, span, width, place, activeId }} />
       {shapes.filter(({ mark }) => mark).map(draw)}
     </g>
   );
@@ -135,11 +150,6 @@ function Bar({ shape: { standing = "unknown", start, end }, length, room, captio
       )}
     </>
   );
-}
-
-interface Place {
-  x: number;
-  y: number;
 }
 
 interface ArrowProps {

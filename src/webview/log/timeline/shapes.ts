@@ -1,6 +1,15 @@
 import { formatDuration } from "../../../base/quantities.js";
 import { visibleText } from "../../../base/visible-text.js";
-import type { Outcome, RowRef, Timeline, TimelineBar, TimelineLane, TimelineMark } from "../../../log/log-types.js";
+import type {
+  Outcome,
+  RowRef,
+  Timeline,
+  TimelineBar,
+  TimelineHandoff,
+  TimelineLane,
+  TimelineMark,
+  TimelinePhase,
+} from "../../../log/log-types.js";
 import type { Running } from "../protocol.js";
 import type { Span } from "./time-scale.js";
 
@@ -18,6 +27,14 @@ export const STANDING_WORDS: Record<Standing, string> = {
   unknown: "outcome not logged",
 };
 
+export const OUTCOME_WORDS: Record<TimelineHandoff["outcome"], string> = {
+  waiting: "not yet taken",
+  taken: "taken",
+  completed: "completed",
+  released: "put back",
+  abandoned: "abandoned",
+};
+
 /** Something in a lane that leads to an event. A mark is a shape that takes no time. */
 export interface Shape extends Span {
   id: string;
@@ -28,6 +45,14 @@ export interface Shape extends Span {
   /** How a bar ended. */
   standing?: Standing;
   mark?: TimelineMark;
+  phase?: TimelinePhase;
+  /** It stands where it was received, or else where it was sent. */
+  handoff?: TimelineHandoff;
+}
+
+export interface Place {
+  x: number;
+  y: number;
 }
 
 export interface Layout {
@@ -35,6 +60,8 @@ export interface Layout {
   laneTops: number[];
   /** By lane, in the order of time. */
   lanes: Shape[][];
+  /** They have a strip of their own above the lanes, and -1 for a lane. */
+  phases: Shape[];
 }
 
 export function isOpenEnded(standing: Standing | undefined): boolean {
@@ -49,7 +76,7 @@ export function trackCentre(laneTop: number, track: number): number {
   return laneTop + LANE_PADDING + (track + 0.5) * TRACK_HEIGHT;
 }
 
-export function layOut({ lanes, axis }: Timeline, running: Running[]): Layout {
+export function layOut({ lanes, axis, phases, handoffs, truncated }: Timeline, running: Running[]): Layout {
   const standingOf = ({ outcome, invocation }: TimelineBar): Standing =>
     outcome === "unfinished" && running.some((live) => live.invocation === invocation) ? "running" : outcome;
   const laneTops = [0];
@@ -77,9 +104,23 @@ export function layOut({ lanes, axis }: Timeline, running: Running[]): Layout {
       row: mark.row,
       mark,
     }));
-    return [...bars, ...marks].sort((a, b) => a.start - b.start);
+    return [...bars, ...marks];
   });
-  return { laneTops, lanes: shapes };
+  for (const [nth, handoff] of handoffs.entries()) {
+    const { lane, track, time, row } = (handoff.receipt ?? handoff.send)!;
+    const id = `handoff-${nth}`;
+    const y = trackCentre(laneTops[lane]!, track);
+    const description = describeHandoff(handoff, truncated);
+    shapes[lane]!.push({ id, lane, y, start: time, end: time, description, row, handoff });
+  }
+  return {
+    laneTops,
+    lanes: shapes.map((lane) => lane.sort((a, b) => a.start - b.start)),
+    phases: phases.map((phase, nth) => {
+      const { start, end, row } = phase;
+      return { id: `phase-${nth}`, lane: -1, y: 0, start, end, description: describePhase(phase, axis), row, phase };
+    }),
+  };
 }
 
 /** Keeps one of the items that would be drawn on the same spot, which bounds the drawing by the pixels. */
@@ -109,4 +150,18 @@ function describeBar(
 function describeMark(lane: TimelineLane, { kind, label, status }: TimelineMark): string {
   const verb = { read: "read", write: "wrote", failure: "failed:" }[kind];
   return visibleText(`${agentName(lane)} ${verb} ${label}${status ? ` (${status})` : ""}`);
+}
+
+function describePhase({ name, start, end, agent, note }: TimelinePhase, axis: Timeline["axis"]): string {
+  const parts = [`Phase ${name}`, axis === "time" && formatDuration(end - start), agent && `begun by ${agent}`];
+  return visibleText(parts.filter(Boolean).join(", ") + (note ? `: ${note}` : ""));
+}
+
+function describeHandoff({ from, to, task, delivery, outcome, send }: TimelineHandoff, truncated: boolean): string {
+  const parts = [
+    !send && "its sending is not in this run",
+    delivery > 1 && `delivered again (${delivery})`,
+    outcome === "waiting" && truncated ? "not taken in the part that is drawn" : OUTCOME_WORDS[outcome],
+  ];
+  return visibleText(`Handoff from ${from} to ${to}${task ? ` (${task})` : ""}: ${parts.filter(Boolean).join(", ")}`);
 }

@@ -7,6 +7,7 @@ import type { Overview, Running } from "../protocol.js";
 import { Chart } from "./chart.js";
 import { RunList } from "./run-list.js";
 import "./timeline.css";
+import "./coordination.css";
 
 const MAX_RUNS = 500;
 const HEARTBEAT_POLL_MS = 2000;
