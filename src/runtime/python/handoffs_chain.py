@@ -17,7 +17,7 @@ def chain_of(sender: str, to: str, followed: Plain | None, max_rounds: int) -> P
         raise HandoffRefusedError(
             "cycle",
             f"This handoff would end round {rounds} of the cycle {' → '.join([*agents, to])}, and the spec's "
-            f"handoffs.maxRounds is {max_rounds}. If these are separate errands, give each its own task.",
+            f"handoffs.maxRounds is {max_rounds}. If these are separate errands, {to} must give each its own task.",
         )
     others = [circle for circle in circles if circle is not same]
     return {"follows": follows, "path": path[: start + 1], "circles": [*others, {"agents": agents, "rounds": rounds}]}

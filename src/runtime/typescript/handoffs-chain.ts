@@ -17,7 +17,7 @@ export function chainOf(from: string, to: string, followed: Packet | undefined, 
     throw new HandoffRefusedError(
       "cycle",
       `This handoff would end round ${rounds} of the cycle ${[...agents, to].join(" → ")}, and the spec's ` +
-        `handoffs.maxRounds is ${maxRounds}. If these are separate errands, give each its own task.`,
+        `handoffs.maxRounds is ${maxRounds}. If these are separate errands, ${to} must give each its own task.`,
     );
   }
   const others = circles.filter((circle) => circle !== same);
