@@ -133,6 +133,24 @@ test("Python folds and searches a history as TypeScript does", async () => {
   }
 });
 
+test("blocking Python watches the facts that match, as they come, conflict and go", async () => {
+  const { start, launch } = fleet();
+  const { said } = launch("agent.py", "watch");
+  const { knowledge } = await start("worker");
+  const changes = [
+    () => knowledge.assert({ subject: "Acme", predicate: "founded", object: 1 }),
+    () => knowledge.assert({ subject: "Acme", predicate: "founded", object: 2 }),
+    () => knowledge.retract({ subject: "Acme", object: 1 }),
+  ];
+  for (const [index, change] of changes.entries()) {
+    await vi.waitUntil(() => said("saw")[index], PATIENCE);
+    await knowledge.assert({ subject: "Other", predicate: "many", object: index });
+    await change();
+  }
+  await vi.waitUntil(() => said("saw")[3], PATIENCE);
+  expect(said("saw")).toEqual([[], ["accepted"], ["disputed", "disputed"], ["accepted"]]);
+});
+
 test("asyncio reacts to a fact, packs with asynchronous functions, and waits for the outcome", async () => {
   const { start, launch } = fleet();
   const { says } = launch("agent.py", "react");

@@ -94,6 +94,28 @@ test("a person finds a conflict and settles it on the command line", async () =>
   expect(facts).toMatchObject([{ object: "2019", status: "accepted" }, { status: "overruled" }]);
 });
 
+test("a person retracts a fact on the command line, and sees the gap and the trail", async () => {
+  const { root, start } = fleet();
+  const { knowledge } = await start();
+  await knowledge.assert({ ...fact("Acme", "person", "Ada"), source: "about.html" });
+  const { id } = await knowledge.assert(fact("Acme", "most", 7));
+  await knowledge.assert(fact("Globex", "many", 1));
+  const facts = (...args: string[]) => fleetstate(root, ["facts", ...args]);
+
+  expect(facts("retract", id, "--reason", "a guess").stdout).toMatch(/^Retracted 7 as .*, which a asserted\.\n$/);
+  expect(facts("retract", id)).toMatchObject({ status: 1, stderr: expect.stringContaining("has ended already") });
+  expect(JSON.parse(facts("gaps", "--subject", "Acme", "--json").stdout)).toEqual({
+    gaps: [{ subject: "Acme", predicate: "most" }],
+  });
+  const rows = facts("trail", "--subject", "Acme").stdout.trimEnd().split("\n");
+  expect(rows.map((row) => row.split(/ {2,}/).slice(1).join("|"))).toEqual([
+    "AGENT|DID|SUBJECT|PREDICATE|OBJECT|WHY",
+    'a|assert|Acme|person|"Ada"|about.html',
+    "a|assert|Acme|most|7|-",
+    "(operator)|retract|Acme|most|7|a guess",
+  ]);
+});
+
 test.each([
   [{ knowledge: { predicates: { p: { settle: "majority" } } } }, "holds many values"],
   [{ knowledge: { predicates: { p: { values: "one", settle: "arbiter" } } } }, "none is named"],
