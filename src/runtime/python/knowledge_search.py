@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -11,11 +11,10 @@ from .knowledge_slot import Operation
 from .record_lines import RecordFile, record_in
 from .text_encoding import BOM
 
-# Past this many, one pass over every line costs less than a search for each.
-_MAX_SEARCHED_SUBJECTS = 8
+# A pattern tries each subject on every line, so with many it is no faster than parsing them all.
+_MAX_SEARCHED_SUBJECTS = 200
 # JSON has one spelling of each string but for these escapes, so a line that has them is always looked at.
 _FREE_ESCAPES = (b"\\u", b"\\/")
-_NUMERIC_OBJECT = re.compile(rb'"object"\s*:\s*(-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?)')
 
 
 def operations_for(file: RecordFile, content: bytes, part: str, wanted: object) -> list[Operation]:
@@ -24,8 +23,11 @@ def operations_for(file: RecordFile, content: bytes, part: str, wanted: object) 
     escaped = [line for escape in escapes for line in _lines_with(content, escape)]
     key = canonical(wanted)
 
-    def lines_naming(texts: Iterable[object]) -> list[tuple[int, int]]:
-        return sorted({*escaped, *(line for text in texts for line in _lines_with(content, json_bytes(text)))})
+    def lines_naming(text: object) -> list[tuple[int, int]]:
+        return sorted({*escaped, *_lines_with(content, json_bytes(text))})
+
+    def lines_at(offsets: Iterator[int]) -> list[tuple[int, int]]:
+        return sorted({*escaped, *(_line_around(content, at) for at in offsets)})
 
     def number_of(start: int) -> int:
         return content.count(b"\n", 0, start) + 1
@@ -39,17 +41,31 @@ def operations_for(file: RecordFile, content: bytes, part: str, wanted: object) 
         return part in record and canonical(record[part]) == key
 
     if part in ("subject", "predicate"):
-        return operations_at(lines_naming([wanted]), has_part)
+        return operations_at(lines_naming(wanted), has_part)
 
-    if type(wanted) in (int, float):
-        numbers = _NUMERIC_OBJECT.finditer(content)
-        lines = escaped + [_line_around(content, each.start()) for each in numbers if float(each[1]) == wanted]
+    if isinstance(wanted, int | float) and not isinstance(wanted, bool):
+        lines = lines_at(_objects_equal_to(content, wanted))
     else:
-        lines = _lines_with(content, b'"') if (mark := _mark_of(wanted)) is ABSENT else lines_naming([mark])
+        lines = _lines_with(content, b'"') if (mark := _mark_of(wanted)) is ABSENT else lines_naming(mark)
     glanced = (_glance(content[start:end]) for start, end in lines)
     subjects = {str(record.get("subject")) for record in glanced if has_part(record)}
-    lines = _lines_with(content, b'"') if len(subjects) > _MAX_SEARCHED_SUBJECTS else lines_naming(subjects)
+    if not subjects:
+        return []
+    is_broad = len(subjects) > _MAX_SEARCHED_SUBJECTS
+    lines = _lines_with(content, b'"') if is_broad else lines_at(_subjects_among(content, subjects))
     return operations_at(lines, lambda record: str(record.get("subject")) in subjects)
+
+
+def _objects_equal_to(content: bytes, number: float) -> Iterator[int]:
+    # A short integer has one spelling, so the pattern itself can pass over all the others.
+    may_equal = rb"(?=-?(?:%d\b|\d+[.eE]|\d{16}))" % abs(int(number))
+    pattern = rb'"object"\s*:\s*' + may_equal + rb"(-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?)"
+    return (each.start() for each in re.finditer(pattern, content) if float(each[1]) == number)
+
+
+def _subjects_among(content: bytes, subjects: set[str]) -> Iterator[int]:
+    spellings = b"|".join(re.escape(json_bytes(subject)) for subject in subjects)
+    return (each.start() for each in re.finditer(rb'"subject"\s*:\s*(?:%b)' % spellings, content))
 
 
 def _lines_with(content: bytes, needle: bytes) -> list[tuple[int, int]]:
