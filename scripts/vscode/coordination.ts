@@ -1,7 +1,7 @@
 import type { Frame, Locator } from "playwright-core";
 import type { Workbench } from "./workbench.js";
 
-class LiveView {
+export class LiveView {
   protected constructor(readonly frame: Frame) {}
 
   get detail(): Locator {

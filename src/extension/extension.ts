@@ -11,6 +11,7 @@ import { generate } from "./generate/feature.js";
 import { history } from "./history/feature.js";
 import { logPanel } from "./log-panel/feature.js";
 import { mcp } from "./mcp/feature.js";
+import { memory } from "./memory/feature.js";
 import { specEditor } from "./spec-editor/feature.js";
 import { specProblems } from "./spec-problems/feature.js";
 import { stateTree } from "./state-tree/feature.js";
@@ -20,6 +21,7 @@ const features: Feature[] = [
   stateTree,
   logPanel,
   coordination,
+  memory,
   specEditor,
   specProblems,
   drift,

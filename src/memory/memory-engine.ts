@@ -105,8 +105,8 @@ export class MemoryEngine {
 
   private started(): Thread {
     if (this.thread) return this.thread;
-    const { manifest, root, specFolder, network, onProgress } = this.options;
-    const workerData: MemorySite = { manifest, root, specFolder, network };
+    const { manifest, root, specFolder, network, withoutModel, onProgress } = this.options;
+    const workerData: MemorySite = { manifest, root, specFolder, network, withoutModel };
     const worker = new Worker(packagePath("dist", "memory.worker.js"), { workerData, execArgv: [] });
     const remote = createBirpc<MemoryService, MemoryEvents>(
       { progressed: (progress) => onProgress?.(progress) },

@@ -1,13 +1,12 @@
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import axe from "axe-core";
-import type { Frame } from "playwright-core";
 import { afterAll, expect, test } from "vitest";
 import { BoardView, KnowledgeView } from "../../scripts/vscode/coordination.js";
 import { LogPanel } from "../../scripts/vscode/log-panel.js";
 import { StateTree } from "../../scripts/vscode/state-tree.js";
 import { packagePath } from "../../src/base/package-path.js";
 import { dieHolding, MARKUP, RESEARCH_SPEC, researchUnderWay } from "../views/research-fleet.js";
+import { violationsIn } from "./support/accessibility.js";
 import { useVsCode } from "./support/vscode.js";
 
 let research: Awaited<ReturnType<typeof researchUnderWay>>;
@@ -25,12 +24,6 @@ const vscode = useVsCode(
   },
 );
 afterAll(() => research.analyst.complete());
-
-async function violationsIn(frame: Frame) {
-  await frame.evaluate(axe.source);
-  const { violations } = await frame.evaluate<axe.AxeResults>('axe.run("#root", { preload: false })');
-  return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
-}
 
 test("the status bar follows the phase, and leads to the moves so far", async () => {
   const tree = new StateTree(vscode.workbench);

@@ -102,7 +102,7 @@ test("in the past the phase is that of then, and the other rows say that they ar
     "Tasks: opens as it is now",
     "Knowledge: opens as it is now",
     "Handoffs: not shown for the past",
-    "Memory: lessons: not shown for the past",
+    "Memory: lessons: opens as it is now",
     "results: no value then",
   ]);
   const moved = (await readTail(research.outline.logFile)).find(({ text }) => text.includes("phase_changed"));

@@ -2,19 +2,16 @@ import { resolve } from "node:path";
 import * as vscode from "vscode";
 import { Refusal } from "../../base/refusal.js";
 import type { Fleet } from "../../fleet/fleet.js";
-import type { Row } from "../../fleet/rows/row.js";
 import type { Tab } from "../../fleet/views/knowledge/knowledge-types.js";
 import { isLogName } from "../../log/find-logs.js";
 import { command, type Feature } from "../feature.js";
 import { pickWithSection, sectionsOf } from "../fleets/sections-of.js";
+import { type Argument, requestOf } from "../row-request.js";
 import { transitionLogsOf } from "../state-tree/feature.js";
 import { BoardPanel } from "./board-panel.js";
 import { HandoffFiles, type HandoffRequest } from "./handoff-files.js";
 import { KnowledgePanel } from "./knowledge-panel.js";
 import { PanelSet } from "./panel-set.js";
-
-/** A command gets its request outright, or from a menu inside a row of the tree. */
-type Argument<Request> = (Request & { fleetId?: string; row?: Row }) | undefined;
 
 interface KnowledgeRequest {
   tab?: Tab;
@@ -79,10 +76,6 @@ export const coordination: Feature = (host) => {
     ),
   ];
 };
-
-function requestOf<Request>(argument: Argument<Request>): Partial<Request> {
-  return (argument?.row ? { fleetId: argument.fleetId, ...argument.row.request } : { ...argument }) as Partial<Request>;
-}
 
 /** The log in the active tab, or else one that the person browses for. */
 async function chosenLog(): Promise<string | undefined> {

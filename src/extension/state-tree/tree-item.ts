@@ -17,6 +17,7 @@ const VIEW_COMMANDS: Partial<Record<Address["kind"], string>> = {
   knowledge: "fleetState.showKnowledge",
   conflict: "fleetState.showKnowledge",
   handoff: "fleetState.openHandoff",
+  memory: "fleetState.showMemory",
 };
 
 export function treeItemOf(node: RowNode, fleet: Fleet | undefined): vscode.TreeItem {

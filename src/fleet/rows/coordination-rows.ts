@@ -1,5 +1,4 @@
 // One row for each section of the spec, in place of the files that it keeps.
-import { join } from "node:path";
 import { countOf, formatBytes } from "../../base/quantities.js";
 import { HANDOFFS_PIECE } from "../../runtime/typescript/handoffs-settings.js";
 import { KNOWLEDGE_PIECE } from "../../runtime/typescript/knowledge-settings.js";
@@ -177,7 +176,7 @@ function transitionsRow(path: string): Row {
 }
 
 function memoryRow(
-  { outline, snapshot: { coordination }, now }: View,
+  { snapshot: { coordination }, now }: View,
   { name: piece, template, description }: PieceOutline,
 ): Row {
   const name = piece.slice(MEMORY_PIECES.length);
@@ -187,10 +186,10 @@ function memoryRow(
     icon: "library",
     request: { collection: name },
   } as const;
-  if (!coordination) return { ...row, ...notRebuilt("not shown for the past", "Memories outlive runs.")() };
+  if (!coordination) return { ...row, ...opensThePresent() };
   const file = coordination.memory.get(piece);
   const details = [template, ...(description ? [description] : [])];
   if (!file) return { ...row, facts: ["nothing yet"], details };
   const facts = [formatBytes(file.size), agoText(file.modified, now)];
-  return { ...row, facts, details, place: { file: join(outline.root, template) }, query: "type:memory_*" };
+  return { ...row, facts, details, query: "type:memory_*" };
 }

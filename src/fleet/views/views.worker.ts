@@ -14,6 +14,8 @@ import type { BoardSource } from "./board/board-types.js";
 import { OwnBoard } from "./board/own-board.js";
 import { LiveKnowledge } from "./knowledge/live-knowledge.js";
 import { graphOf } from "./knowledge/neighbourhood.js";
+import { LiveMemory } from "./memory/live-memory.js";
+import { forget, remember } from "./memory/memory-changes.js";
 import type { ViewCalls, ViewEvents } from "./views-protocol.js";
 
 const SHORTEST_REST_MS = 150;
@@ -22,6 +24,7 @@ const REST_FACTOR = 4;
 
 let board: BoardSource | undefined;
 let knowledge: LiveKnowledge | undefined;
+let memory: LiveMemory | undefined;
 let notice: NodeJS.Timeout | undefined;
 let restUntil = 0;
 
@@ -48,6 +51,17 @@ const calls: ViewCalls = {
   graph: (question) => paced(() => graphOf(knowledge!.known, question)),
   slot: (selection) => knowledge!.detail(selection),
 
+  openMemory(outline) {
+    memory?.dispose();
+    memory = undefined;
+    const isOff = outline.implied.length === 0 && outline.spec?.errors.length === 0;
+    if (!isOff) memory = new LiveMemory(outline, manifestOf(outline), changed);
+  },
+  memoryPage: (question, use) => paced(() => memory?.page(question, use) ?? { collections: [], shown: null }),
+  memory: (collection, id) => memory?.detail(collection, id) ?? null,
+  recalls: (collection, id) => memory!.recalls(collection, id),
+  closeSearch: () => memory?.closeSearch(),
+
   handoffs: (outline, run = runOf(outline)) => ({ run, handoffs: handoffsOf(outline, run).list() }),
   packet(outline, run = runOf(outline), id) {
     const packet = handoffsOf(outline, run).packet(id);
@@ -65,6 +79,8 @@ const calls: ViewCalls = {
   async retract(outline, fact, reason) {
     await retractFact(manifestOf(outline), outline.root, fact, reason);
   },
+  remember: (outline, collection, added) => remember(manifestOf(outline), outline.root, collection, added),
+  forget: (outline, collection, id) => forget(manifestOf(outline), outline.root, collection, id),
 };
 
 const host = createBirpc<ViewEvents, ViewCalls>(calls, {

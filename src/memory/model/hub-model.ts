@@ -2,18 +2,16 @@ import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import lockfile from "proper-lockfile";
-import { cacheFolder } from "../../base/cache-folder.js";
 import { codeOf, Refusal } from "../../base/refusal.js";
 import { orNothing } from "../../log/cache-entries.js";
 import { replaceFile } from "../../runtime/typescript/file-calls.js";
 import { HUB_NAME } from "../../spec/sections/memory.js";
 import { type ProgressListener, throttled } from "../progress.js";
+import { COMPLETE, modelFolder } from "./hub-cache.js";
 import { downloadFile, sizeOf } from "./hub-file.js";
 import { type ModelFiles, modelFilesIn, SETTINGS, TOKENIZER, WEIGHTS } from "./model-files.js";
 import { networkReason } from "./network.js";
 
-/** It holds the digest of the files, and is written when they are all there. */
-const COMPLETE = "complete-1";
 /** With no network, a recall should not keep its caller waiting for the keywords. */
 const FIRST_SILENCE_MS = 4000;
 const LONGEST_FIRST_SILENCE_MS = 20_000;
@@ -24,7 +22,7 @@ const LOCK_POLL_MS = 100;
 /** A model of Hugging Face, from the cache. One process downloads it, and any others wait for that one. */
 export async function hubModel(model: string, network: boolean, onProgress: ProgressListener): Promise<ModelFiles> {
   if (!HUB_NAME.test(model)) throw new Refusal(`${model} is not the name of a model on Hugging Face.`);
-  const folder = cacheFolder("models", model.replace("/", "--"));
+  const folder = modelFolder(model);
   const cached = await completeModel(folder);
   if (cached) return cached;
   if (!network) throw new Refusal(`${model} is not downloaded yet, and the network may not be used here.`);

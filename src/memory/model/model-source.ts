@@ -20,6 +20,8 @@ export interface ModelSurroundings {
   specFolder?: string | undefined;
   /** False forbids downloads and endpoints alike. */
   network: boolean;
+  /** Why no model may be used at all. Then every recall goes by keywords, and nothing is written in the cache. */
+  withoutModel?: string | undefined;
 }
 
 /** Gives the embedder that some settings name, opening it once. After a failure, a later call tries again. */
@@ -56,9 +58,10 @@ export function modelSource(
 
 async function openEmbedder(
   settings: ModelSettings,
-  { specFolder, network }: ModelSurroundings,
+  { specFolder, network, withoutModel }: ModelSurroundings,
   onProgress: ProgressListener,
 ): Promise<Embedder> {
+  if (withoutModel !== undefined) throw new Refusal(withoutModel);
   const { model, endpoint } = settings;
   if (endpoint && !network) throw new Refusal(`${model} is at an endpoint, and the network may not be used here.`);
   if (endpoint) return endpointEmbedder(settings, endpoint);

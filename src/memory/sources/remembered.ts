@@ -60,7 +60,7 @@ export class Remembered implements Source {
   }
 }
 
-function memoryOf({ text = "", agent, run, time, tags, importance }: MemoryRecord, id: string): Memory {
+export function memoryOf({ text = "", agent, run, time, tags, importance }: MemoryRecord, id: string): Memory {
   const ms = parseTime(time)?.ms;
   return {
     id,

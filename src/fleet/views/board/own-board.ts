@@ -8,16 +8,17 @@ import { coordinatedRuns, isPerRun, shownRun } from "../../state/coordinated-run
 import { currentRun } from "../../state/live-invocations.js";
 import type { FleetOutline } from "../../state/outline.js";
 import { foldersAbove } from "../../state/scope.js";
+import { EventFinder } from "../event-finder.js";
 import { Follower } from "../follower.js";
 import { firstProblems } from "../stretch.js";
 import type { Board, BoardSource, TaskDetail, TaskHistory } from "./board-types.js";
 import { columnsOf, taskDetail } from "./task-cards.js";
-import { TaskEvents } from "./task-events.js";
+import { taskHistory } from "./task-events.js";
 
 /** A fleet's own board, kept up to date. With no `chosen` run it follows the fleet from each run to the next. */
 export class OwnBoard implements BoardSource {
   private readonly follower: Follower;
-  private readonly events: TaskEvents;
+  private readonly events: EventFinder;
   private run: string;
   private reader: BoardReader;
   private runs: string[] = [];
@@ -32,7 +33,7 @@ export class OwnBoard implements BoardSource {
   ) {
     this.run = this.runToShow();
     this.reader = new BoardReader({ manifest, root: outline.root, run: this.run });
-    this.events = new TaskEvents(outline, onChange);
+    this.events = new EventFinder(outline, onChange);
     this.follower = new Follower(outline.root, {
       folders: () => ["", FLEET_FOLDER, ...this.reader.folders.flatMap((folder) => foldersAbove(`${folder}/`))],
       refresh: (touched) => {
@@ -52,7 +53,7 @@ export class OwnBoard implements BoardSource {
   }
 
   history(id: string): Promise<TaskHistory> {
-    return this.events.of(id, this.isPerRun ? this.run : undefined);
+    return taskHistory(this.events, id, this.isPerRun ? this.run : undefined);
   }
 
   dispose(): void {
