@@ -15,6 +15,7 @@ import { memory } from "./memory/feature.js";
 import { specEditor } from "./spec-editor/feature.js";
 import { specProblems } from "./spec-problems/feature.js";
 import { stateTree } from "./state-tree/feature.js";
+import { walkthrough } from "./walkthrough/feature.js";
 import { why } from "./why/feature.js";
 
 const features: Feature[] = [
@@ -33,6 +34,7 @@ const features: Feature[] = [
   compact,
   mcp,
   demo,
+  walkthrough,
 ];
 
 export function activate(context: vscode.ExtensionContext): void {

@@ -62,3 +62,21 @@ test("the demo's last word leads to the rate limit", async () => {
   const why = await WhyView.of(workbench, "results/article.md");
   expect(await why.verdict.innerText()).toContain("rate limited");
 });
+
+test("the walkthrough's steps each have a page, and a button that runs their command", async () => {
+  const { workbench } = vscode;
+  await workbench.run("View: Close All Editors");
+  await workbench.run("Fleet State: Get Started");
+  const step = (title: string) => workbench.page.locator(".getting-started-step", { hasText: title });
+  await step("Run your first agent").click();
+  const pageShows = async (text: string) => {
+    const bodies = workbench.page.frames().map((frame) => frame.locator("body").innerText({ timeout: 1000 }));
+    return (await Promise.allSettled(bodies)).some((body) => body.status === "fulfilled" && body.value.includes(text));
+  };
+  await expect.poll(() => pageShows("With an agent of your own")).toBe(true);
+  await vscode.screenshot("walkthrough");
+
+  await step("Design your own state").click();
+  await step("Design your own state").getByRole("button", { name: "New State Spec" }).click();
+  await workbench.page.locator(".quick-input-list", { hasText: "Pipeline" }).waitFor();
+});
