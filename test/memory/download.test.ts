@@ -84,6 +84,16 @@ test("wrong bytes are never kept, whether they arrive so or are damaged later", 
   expect([(await fetchModel()).digest, isWhole()]).toEqual([digest, true]);
 });
 
+test("a network's sign-in page is not kept as the model", async () => {
+  const { hub, isWhole } = await setUp();
+  const portal = await serve((_, response) => response.setHeader("content-type", "text/html").end("<p>Sign in</p>"));
+  stubEnv({ HF_ENDPOINT: portal.url });
+  await expect(fetchModel()).rejects.toThrow("it answered with a web page");
+  stubEnv({ HF_ENDPOINT: hub.url });
+  await fetchModel();
+  expect(isWhole()).toBe(true);
+});
+
 test("where the network is forbidden the hub is not asked, and a model that is there still serves", async () => {
   const { hub } = await setUp();
   await expect(fetchModel(false)).rejects.toThrow("the network may not be used");

@@ -62,6 +62,11 @@ async function tryDownload(request: HubRequest, part: string, watchdog: Watchdog
   if (status === 416 || (status === 206 && !continues)) discard(part, "the file has changed since the download began");
   if (!response.ok || !response.body) throw new Error(`it answered ${status}`);
 
+  // A network's sign-in page comes with 200 and no checksum, and would be kept as the model for good.
+  if (/^text\/html\b/i.test(headers.get("content-type") ?? "")) {
+    throw new Denial("it answered with a web page. The network may want a sign-in, or HF_ENDPOINT may not be a hub");
+  }
+
   let done = status === 206 ? held : 0;
   const total = Number(whole ?? (headers.has("content-encoding") ? 0 : headers.get("content-length")));
   fs.mkdirSync(dirname(part), { recursive: true });
