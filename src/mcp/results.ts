@@ -1,13 +1,12 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { messageOf } from "../base/refusal.js";
 import type { Rights } from "../fleet/rights/rights.js";
+import { unquotedFault } from "../fleet/rights/unquoted-fault.js";
 import { CorruptStateError, PartialStateError, StateValidationError } from "../runtime/typescript/errors.js";
 import { ERROR_KEY } from "../runtime/typescript/mcp-child.js";
 import { cutText } from "./paging.js";
 
 const MAX_ERROR_LENGTH = 8000;
-/** The parser's one message that quotes the file. In a file of keys, the key may be in another piece. */
-const REPEATED_KEY = /The key ".*" appears twice/s;
 
 /** Clients that know no structured results show the text, so it holds the same. */
 export function success(result: object): CallToolResult {
@@ -30,5 +29,5 @@ function feedbackText(error: unknown, rights: Rights | undefined): string {
     return error.message.replace("pass { allowPartial: true }.", "call again with allowPartial: true.");
   }
   const mayQuote = error instanceof CorruptStateError && rights?.hidesAny;
-  return mayQuote ? error.message.replace(REPEATED_KEY, "A key appears twice") : messageOf(error);
+  return mayQuote ? unquotedFault(error.message) : messageOf(error);
 }

@@ -30,7 +30,7 @@ const spec = {
   },
   memory: {
     diary: { ...kept, model: NO_MODEL, description: "zq9-diary" },
-    lessons: { writers: ["*"], model: NO_MODEL, pieces: ["vault", "zq9files", "report"] },
+    lessons: { writers: ["*"], model: NO_MODEL, pieces: ["vault", "zq9files", "report", "left"] },
   },
   tasks: kept,
   knowledge: kept,

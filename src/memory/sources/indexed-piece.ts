@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { messageOf } from "../../base/refusal.js";
+import { unquotedFault } from "../../fleet/rights/unquoted-fault.js";
 import { orNothing } from "../../log/cache-entries.js";
 import { stampOf } from "../../log/file-change.js";
 import { contentHash } from "../../runtime/typescript/content-hash.js";
@@ -68,7 +69,7 @@ export class IndexedPiece implements Source {
         this.refreshFile(file);
       } catch (error) {
         this.empty(file);
-        file.problem = messageOf(error);
+        file.problem = this.type.spec.key === undefined ? messageOf(error) : unquotedFault(messageOf(error));
         delete file.follower;
       }
     }
