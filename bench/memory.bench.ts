@@ -6,6 +6,7 @@ import { packagePath } from "../src/base/package-path.js";
 import { modelSource } from "../src/memory/model/model-source.js";
 import { progressText } from "../src/memory/progress.js";
 import { DEFAULT_MODEL } from "../src/spec/sections/memory.js";
+import { measureConflicts } from "./memory/conflicts.js";
 import { measureQuality } from "./memory/quality.js";
 import { measureSpeed } from "./memory/speed.js";
 
@@ -19,6 +20,7 @@ try {
   process.env.FLEETSTATE_CACHE_DIR = join(folder, "cache");
   cpSync(join(kept, "models"), join(folder, "cache", "models"), { recursive: true });
   await measureQuality(folder, embedder);
+  await measureConflicts(folder);
   await measureSpeed(join(folder, "large"), embedder);
 } finally {
   rmSync(folder, { recursive: true, force: true });

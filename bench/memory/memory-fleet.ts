@@ -6,8 +6,8 @@ import { loadSpec } from "../../src/spec/spec-file.js";
 
 export const COLLECTION = "lessons";
 
-/** A fleet whose one collection has these texts, a minute apart. Each has its position as its id. */
-export function memoryFleet(folder: string, texts: readonly string[], settings: object = {}): MemorySite {
+/** A fleet whose one collection has these texts, by default a minute apart. Each has its position as its id. */
+export function memoryFleet(folder: string, texts: readonly string[], settings: object = {}, ageMsOf = (index: number): number => (texts.length - index) * 60_000): MemorySite {
   const spec = {
     specVersion: 1,
     name: "bench",
@@ -15,7 +15,7 @@ export function memoryFleet(folder: string, texts: readonly string[], settings: 
     memory: { [COLLECTION]: { writers: ["a"], ...settings } },
   };
   const lines = texts.map((text, index) => {
-    const time = new Date(Date.now() - (texts.length - index) * 60_000).toISOString();
+    const time = new Date(Date.now() - ageMsOf(index)).toISOString();
     return `${JSON.stringify({ format: 1, id: String(index), text, agent: "a", run: "r", time, tags: [], importance: 0.5 })}\n`;
   });
   mkdirSync(join(folder, "memory"), { recursive: true });

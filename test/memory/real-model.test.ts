@@ -75,6 +75,10 @@ test("recall goes by meaning, finds a code, and prefers the newer of two that co
           ].map((text) => ({ text, time: daysAgo(0) })),
           { text: "Releases are deployed on Tuesdays.", time: daysAgo(90) },
           { text: "We moved deployment day to Thursday.", time: daysAgo(1) },
+          { text: "Articles should be about 800 words long.", time: daysAgo(700) },
+          { text: "Aim for 2000 words per article.", time: daysAgo(400) },
+          { text: "Job J771 timed out on the import.", time: daysAgo(90) },
+          { text: "Job J772 now times out on the import.", time: daysAgo(1) },
         ),
       },
     },
@@ -94,6 +98,9 @@ test("recall goes by meaning, finds a code, and prefers the newer of two that co
     expect((await texts(query))[0], query).toBe("E4012: the quota is used up.");
   }
   expect((await texts("which day do we deploy?"))[0]).toBe("We moved deployment day to Thursday.");
+  // Both are so old that their recency is the same, and the older is worded as the query is.
+  expect((await texts("how long should articles be?"))[0]).toBe("Aim for 2000 words per article.");
+  expect((await texts("why did job J771 time out on the import?"))[0]).toBe("Job J771 timed out on the import.");
 
   // A moment apart, decay cannot tell them apart, and either may be the nearer to the query.
   for (const [query, older, newer] of [
@@ -104,6 +111,8 @@ test("recall goes by meaning, finds a code, and prefers the newer of two that co
     ],
     ["where is the staging server?", "The staging server is in Dublin.", "The staging server is in Frankfurt."],
     ["where is the backup server?", "The backup server is in Frankfurt.", "The backup server is in Dublin."],
+    ["when should we publish posts?", "Publish posts on Tuesday mornings.", "We now publish on Friday afternoons."],
+    ["which day is the weekly meeting?", "The weekly meeting is on Monday.", "The weekly sync was moved to Wednesday."],
   ]) {
     await act("a", async (me) => [await me.memory.notes.remember(older), await me.memory.notes.remember(newer)]);
     expect(await texts(query!, { limit: 2 })).toEqual([newer, older]);

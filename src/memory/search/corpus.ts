@@ -93,6 +93,11 @@ export class Corpus {
     return nearest;
   }
 
+  /** The cosine between the first passages of two entries. It is NaN unless both are embedded. */
+  similarityOf(a: number, b: number): number {
+    return this.vectors.similarityOf(this.rows[this.starts[a]!]!, this.rows[this.starts[b]!]!);
+  }
+
   /** For sorting. Of two with one time, the later in the file is the newer. */
   readonly newestFirst = (a: number, b: number): number => this.times[b]! - this.times[a]! || b - a;
 }

@@ -1,7 +1,7 @@
 import type { RecalledMemory } from "../../runtime/typescript/memory-types.js";
 import type { Corpus } from "./corpus.js";
 import type { Candidates } from "./keyword-index.js";
-import { termsOf } from "./terms.js";
+import { levelledVersions, type Match } from "./versions.js";
 
 const KEYWORD_SHARE = 0.25;
 /** When the query has a code that some memory has too. */
@@ -12,9 +12,6 @@ const LEAST_RECENCY = 2 / 3;
 const IMPORTANCE_EFFECT = 0.2;
 /** With this many, the least similar is taken to be unrelated. Some models put unrelated texts at 0.7, others at 0. */
 const ENOUGH_TO_CALIBRATE = 10;
-/** Two memories are versions of one statement if they share this much of their words, and match about as well. */
-const SHARED_WORDS = 0.5;
-const ABOUT_AS_WELL = 0.88;
 /** How many more than the limit are kept in view, for a newer version among them. */
 const RUNNERS_UP = 50;
 const DAY_MS = 86_400_000;
@@ -29,9 +26,7 @@ export interface Search {
   now: number;
 }
 
-interface Match {
-  entry: number;
-  relevance: number;
+interface Scored extends Match {
   score: number;
 }
 
@@ -45,21 +40,22 @@ export function rank(
   const cosines = vector ? corpus.similarities(vector) : new Float32Array(mask.length).fill(-Infinity);
   const unrelated = unrelatedCosine(cosines, candidates);
   const share = foundCode ? CODE_SHARE : KEYWORD_SHARE;
+  const halfLifeMs = (halfLifeDays ?? Infinity) * DAY_MS;
 
   function recencyOf(entry: number): number {
-    const halfLives = Math.max(0, now - corpus.times[entry]!) / ((halfLifeDays ?? Infinity) * DAY_MS);
+    const halfLives = Math.max(0, now - corpus.times[entry]!) / halfLifeMs;
     return 1 - (1 - LEAST_RECENCY) * (1 - 0.5 ** halfLives);
   }
   const importanceOf = (entry: number): number => 1 + IMPORTANCE_EFFECT * (2 * corpus.memories[entry]!.importance - 1);
-  const matchOf = (entry: number, relevance: number): Match => ({
+  const matchOf = (entry: number, relevance: number): Scored => ({
     entry,
     relevance,
     score: relevance * recencyOf(entry) * importanceOf(entry),
   });
-  const bestFirst = (a: Match, b: Match): number => b.score - a.score || corpus.newestFirst(a.entry, b.entry);
+  const bestFirst = (a: Scored, b: Scored): number => b.score - a.score || corpus.newestFirst(a.entry, b.entry);
 
   const kept = limit + RUNNERS_UP;
-  let best: Match[] = [];
+  let best: Scored[] = [];
   let bar = 0;
   for (let entry = mask.length - 1; entry >= 0; entry--) {
     const cosine = cosines[entry]!;
@@ -75,22 +71,10 @@ export function rank(
   }
   best = best.sort(bestFirst).slice(0, kept);
 
-  // Which of two versions is a little nearer to the query is chance. Levelled, their age and importance decide.
-  const areVersions = versionTest(corpus);
-  const leaders = best.slice(0, limit);
-  const levelled = best.map(({ entry, relevance }) => {
-    const older = leaders.filter(
-      (other) =>
-        other.relevance > relevance &&
-        relevance >= ABOUT_AS_WELL * other.relevance &&
-        keywords[entry]! >= ABOUT_AS_WELL * keywords[other.entry]! &&
-        corpus.newestFirst(entry, other.entry) < 0 &&
-        areVersions(entry, other.entry),
-    );
-    return matchOf(entry, Math.max(relevance, ...older.map((other) => other.relevance)));
-  });
+  const levelled = levelledVersions(corpus, best, { limit, keywords, foundCode, unrelated, halfLifeMs });
 
   return levelled
+    .map(({ entry, relevance }) => matchOf(entry, relevance))
     .sort(bestFirst)
     .slice(0, limit)
     .map(({ entry, relevance, score }) => {
@@ -117,18 +101,6 @@ function unrelatedCosine(cosines: Float32Array, { mask, count }: Candidates): nu
   }
   // If all are about equally near, they are as likely to be all related.
   return count < ENOUGH_TO_CALIBRATE ? 0 : Math.max(0, Math.min(least, most - 0.15));
-}
-
-function versionTest({ memories }: Corpus): (a: number, b: number) => boolean {
-  const known = new Map<number, Set<string>>();
-  const wordsOf = (entry: number): Set<string> =>
-    known.get(entry) ?? known.set(entry, new Set(termsOf(memories[entry]!.text))).get(entry)!;
-  return (a, b) => {
-    if (memories[a]!.source || memories[b]!.source) return false;
-    const [ours, theirs] = [wordsOf(a), wordsOf(b)];
-    const shared = [...ours].filter((word) => theirs.has(word)).length;
-    return shared > 0 && 2 * shared >= SHARED_WORDS * (ours.size + theirs.size);
-  };
 }
 
 /** Every further digit would cost a model a token, and say nothing. */

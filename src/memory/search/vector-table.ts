@@ -76,6 +76,17 @@ export class VectorTable {
     return cosines;
   }
 
+  /** NaN unless both rows are embedded. */
+  similarityOf(a: number, b: number): number {
+    if (!this.rows[a]?.isEmbedded || !this.rows[b]?.isEmbedded) return NaN;
+    const floatsOf = (row: number): Float32Array => {
+      const { buffer, byteOffset } = this.block!.bytesOf(row);
+      return new Float32Array(buffer, byteOffset, this.dimensions);
+    };
+    const theirs = floatsOf(b);
+    return floatsOf(a).reduce((sum, value, at) => sum + value * theirs[at]!, 0);
+  }
+
   *inUse(): Iterable<KeyedVector> {
     for (const { key, row, users, isEmbedded } of this.rows) {
       if (users > 0 && isEmbedded) yield { key, bytes: this.block!.bytesOf(row) };
