@@ -1,10 +1,14 @@
 import { isDeepStrictEqual } from "node:util";
+import { engineCaller } from "../memory/engine-caller.js";
 import { MemoryEngine } from "../memory/memory-engine.js";
 import { progressText } from "../memory/progress.js";
 import type { Manifest } from "../runtime/typescript/manifest.js";
 import type { ToolCaller } from "../runtime/typescript/mcp-child.js";
-import type { RecallOptions } from "../runtime/typescript/memory-types.js";
 import { printNotice } from "./stdio-server.js";
+
+/** Generated code passes standard error on. An agent's terminal is told only of indexing that may seem like a hang. */
+const ROUTINE_PASSAGES = 1000;
+const INDEX_NOTICE_MS = 30_000;
 
 export interface MemoryPlace {
   manifest: Manifest;
@@ -20,15 +24,8 @@ export class Recaller {
   /** With `patienceMs`, a recall waits no longer than that for the model and the index. */
   constructor(private readonly patienceMs?: number) {}
 
-  /** Answers the runtime's `memory_recall` in this process. */
   callerFor(place: MemoryPlace, agent: string | undefined): ToolCaller {
-    return {
-      call: (_tool, args, { signal }) => {
-        const { collection, query, ...options } = args as RecallOptions & { collection: string; query: string };
-        const reader = agent === undefined ? "anyone" : { agent };
-        return this.engineOf(place).recall(collection, query, options, reader, { signal, patienceMs: this.patienceMs });
-      },
-    };
+    return engineCaller(() => this.engineOf(place), agent === undefined ? "anyone" : { agent }, this.patienceMs);
   }
 
   keepIndexed(place: MemoryPlace, collection: string): void {
@@ -49,13 +46,17 @@ export class Recaller {
     const place = { manifest, root, specFolder };
     if (this.opened && isDeepStrictEqual(this.opened.place, place)) return this.opened.engine;
     void this.dispose();
+    let quietUntil = 0;
     const engine = new MemoryEngine({
       ...place,
       network: true,
       onProgress: (progress) => {
         const text = progressText(progress);
-        // Generated code passes standard error on, and an agent's terminal needs no word of routine indexing.
         if (progress.kind === "download") printNotice(text);
+        else if (progress.total > ROUTINE_PASSAGES && performance.now() >= quietUntil) {
+          quietUntil = performance.now() + INDEX_NOTICE_MS;
+          printNotice(text);
+        }
         for (const listener of this.listeners) listener(text);
       },
     });

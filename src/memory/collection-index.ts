@@ -5,7 +5,7 @@ import {
   type CollectionSettings,
   DEFAULT_RECALL_LIMIT,
   MAX_RECALL_LIMIT,
-  type Recall,
+  type RecallAnswer,
   type RecalledMemory,
 } from "../runtime/typescript/memory-types.js";
 import { PieceType } from "../runtime/typescript/piece-type.js";
@@ -50,7 +50,7 @@ export class CollectionIndex {
     ];
   }
 
-  async recall(request: RecallRequest): Promise<Recall> {
+  async recall(request: RecallRequest): Promise<RecallAnswer> {
     const { query, maxTokens, limit = maxTokens === undefined ? DEFAULT_RECALL_LIMIT : MAX_RECALL_LIMIT } = request;
     this.refresh();
     let vector: Float32Array | undefined;

@@ -3,7 +3,7 @@ import { type BirpcReturn, createBirpc } from "birpc";
 import { packagePath } from "../base/package-path.js";
 import { messageOf, Refusal } from "../base/refusal.js";
 import { requireFilter, requireRecall } from "../runtime/typescript/memory-input.js";
-import type { MemoryFilter, Recall, RecallOptions } from "../runtime/typescript/memory-types.js";
+import type { MemoryFilter, RecallAnswer, RecallOptions } from "../runtime/typescript/memory-types.js";
 import { collectionOf, piecesFor, type Reader } from "./collections.js";
 import type { IndexReport, MemoryEvents, MemoryPage, MemoryService, MemorySite } from "./memory-protocol.js";
 import type { ProgressListener } from "./progress.js";
@@ -51,7 +51,7 @@ export class MemoryEngine {
     options: RecallOptions,
     reader: Reader,
     waiting: Waiting = {},
-  ): Promise<Recall> {
+  ): Promise<RecallAnswer> {
     const pieces = piecesFor(this.options.manifest, collection, reader);
     requireRecall(collection, query, options);
     const request = { ...options, query, pieces, patienceMs: waiting.patienceMs };

@@ -1,5 +1,5 @@
 import type { Manifest } from "../runtime/typescript/manifest.js";
-import type { Memory, Recall, RecallOptions } from "../runtime/typescript/memory-types.js";
+import type { Memory, RecallAnswer, RecallOptions } from "../runtime/typescript/memory-types.js";
 import type { ModelSurroundings } from "./model/model-source.js";
 import type { MemoryProgress } from "./progress.js";
 import type { Selection } from "./search/corpus.js";
@@ -28,7 +28,7 @@ export type RecallRequest = Selection & RecallOptions & { query: string; patienc
 
 /** What the worker does. Rights and options were checked before. */
 export interface MemoryService {
-  recall(collection: string, request: RecallRequest): Promise<Recall>;
+  recall(collection: string, request: RecallRequest): Promise<RecallAnswer>;
   list(collection: string, selection: Selection, offset: number, limit: number): MemoryPage;
   index(collection: string): Promise<IndexReport>;
   keepIndexed(collections: string[]): void;

@@ -34,7 +34,7 @@ import { createInterface } from "node:readline";
 import { openFleet } from "./fleet/index.js";
 const input = createInterface({ input: process.stdin });
 const lines = input[Symbol.asyncIterator]();
-const say = (recalls) => (console.log(...new Set(recalls.map(({ results }) => results[0].text))), lines.next());
+const say = (recalls) => (console.log(...new Set(recalls.map(([best]) => best.text))), lines.next());
 const fleet = openFleet();
 await fleet.agent("writer").run(async (me) => {
   await me.memory.lessons.remember(${JSON.stringify(MEMORY)});
@@ -92,7 +92,8 @@ test("the official Python client is served, in both eras of the protocol", () =>
 describe.each(["TypeScript", "Python"])("recall in generated %s, with no spec at hand", (language) => {
   const command = (): [string, string[]] =>
     language === "Python" ? [python, [join(project, "agent.py")]] : [process.execPath, [join(project, "agent.mjs")]];
-  const environment = (root: string, more: object) => ({ ...process.env, ...CACHE, FLEET_ROOT: root, ...more });
+  const shared = { ...process.env, ...CACHE, PYTHONDONTWRITEBYTECODE: "" };
+  const environment = (root: string, more: object) => ({ ...shared, FLEET_ROOT: root, ...more });
 
   function start(variables: object) {
     const root = workspace();

@@ -9,7 +9,7 @@ from fleet_py import open_async_fleet, open_fleet
 
 
 def say(recalls):
-    print(*{recall.results[0].text for recall in recalls}, flush=True)
+    print(*{recall[0].text for recall in recalls}, flush=True)
     return input()
 
 

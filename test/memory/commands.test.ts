@@ -46,7 +46,7 @@ test("memories are added, searched, listed and forgotten from the command line",
 });
 
 const AGENT = `
-import asyncio, datetime
+import asyncio, datetime, pickle
 from fleet_py import open_async_fleet, open_fleet
 
 with open_fleet().agent("a").run() as me:
@@ -55,6 +55,7 @@ with open_fleet().agent("a").run() as me:
     recall = me.memory.my_notes.recall("grey", tags=["bird"], max_tokens=50, after=datetime.datetime(2020, 1, 1))
     me.state.marks.append({"animal": "lemur", "score": 1.0})
     print(me.memory.my_notes.recall("lemur").results[0].agent)
+    assert isinstance(recall, list) and recall[:1] == recall.results and pickle.loads(pickle.dumps(recall)).mode
     print(recall.mode, [(memory.text, memory.agent, round(memory.parts.similarity, 2)) for memory in recall])
 
 async def main():

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { onTestFinished, vi } from "vitest";
-import { engineTools } from "../../src/memory/engine-tools.js";
+import { engineCaller } from "../../src/memory/engine-caller.js";
 import { MemoryEngine } from "../../src/memory/memory-engine.js";
 import { siteOf } from "../../src/memory/memory-site.js";
 import { openManifest } from "../../src/runtime/typescript/fleet.js";
@@ -46,13 +46,13 @@ export function opened(root: string, network = true) {
   const engine = new MemoryEngine(site);
   onTestFinished(() => engine.dispose());
   const act = (agent: string, work: (me: any) => unknown, runId = "r1"): Promise<any> =>
-    openManifest(site.manifest, { root, runId, tools: engineTools(engine) })
+    openManifest(site.manifest, { root, runId, tools: { of: () => engineCaller(() => engine, { agent }) } })
       .agent(agent)
       .run(work);
   const recall = (query: string, options = {}, agent = "a") => engine.recall("notes", query, options, { agent });
   const texts = async (query: string, options = {}, agent = "a") =>
     (await recall(query, options, agent)).results.map(({ text }) => text);
-  return { root, engine, act, recall, texts };
+  return { root, site, engine, act, recall, texts };
 }
 
 /** The command line without blocking, so that a server in this process can answer it. */

@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { beforeEach, expect, test } from "vitest";
+import { setTimeout as sleep } from "node:timers/promises";
+import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
+import { Recaller } from "../../src/mcp/recaller.js";
 import { workspace, writeFiles } from "../support/workspace.js";
 import { FILE, lines, memoryFleet, offline, opened, specWith, started, stubEnv } from "./fleet.js";
 import { embeddingService, serve } from "./servers.js";
@@ -39,6 +41,7 @@ test("indexing runs in the background, a restart embeds nothing, and another mod
 
 test("processes that index at once share the work, and lose nothing when they are killed", async () => {
   const service = await embeddingService();
+  service.dimensions = 64;
   const texts = numbered(1500);
   const root = workspace({ "state-spec.json": specWith(service.settings), [FILE]: lines(...texts) });
   const servers = [0, 1, 2].map(() => started(root, ["memory", "index"]));
@@ -140,6 +143,19 @@ test("an endpoint gets the key and the prefixes, and each failure falls back to 
   expect(service.requests).toEqual(["q: otter", "q: otter", "d: otter"].map((text) => ({ ...sent, input: [text] })));
   service.close();
   expect(await recall("otter")).toMatchObject(fallback(`The endpoint ${service.url}/v1/embeddings failed`));
+});
+
+test("a server says once that a recall waits for much indexing", async () => {
+  const service = await embeddingService();
+  service.dimensions = 16;
+  // A slow endpoint: its first batch outlasts the second for which progress is held back.
+  service.before = () => service.requests.length === 2 && sleep(1100);
+  const { site } = memoryFleet(service.settings, { files: { [FILE]: lines(...numbered(1001)) } });
+  const recaller = new Recaller();
+  const written = vi.spyOn(process.stderr, "write").mockReturnValue(true);
+  onTestFinished(() => (written.mockRestore(), recaller.dispose()));
+  await recaller.callerFor(site, "a").call("memory_recall", { collection: "notes", query: "n7" }, { run: "r1" });
+  expect(written.mock.calls).toEqual([["fleetstate: Indexing notes: 32 of 1,001 passages\n"]]);
 });
 
 test("a recall that cannot wait says what it lacks, and one that is cancelled ends at once", async () => {

@@ -88,6 +88,7 @@ test("a recall sees what was just remembered, and never what was superseded or f
   const second = await act("b", (me) => me.memory.notes.remember("port 443", { supersedes: first }));
   const recalled = await act("c", (me) => me.memory.notes.recall("port 80"));
   expect(recalled.results).toMatchObject([{ id: second, agent: "b", run: "r1" }]);
+  expect([JSON.parse(JSON.stringify(recalled)), recalled.mode]).toEqual([recalled.results, "semantic"]);
   await act("a", (me) => me.memory.notes.forget(second));
   expect(await texts("port")).toEqual([]);
 
@@ -117,6 +118,17 @@ test("a file reads as people save it, and an edit of it is followed", async () =
   expect(notice).toContain(`${FILE}:7:`);
   await act("a", (me) => me.memory.notes.remember("word four"));
   expect(await texts("word")).toEqual(["word four", "word one", "word two"]);
+
+  expect((await recall("word")).notice).not.toContain("more like it");
+
+  const record = { id: "lost", text: "word" };
+  for (const [spoilt, line] of [
+    ['\n{"id":"lost","text":"word",}\n', 2],
+    [`${JSON.stringify([record, record], null, 2)}\n`, 5],
+  ] as const) {
+    writeFiles(root, { [FILE]: spoilt });
+    expect((await recall("word")).notice).toContain(`${FILE}:${line}: This is not JSON.`);
+  }
 
   writeFiles(root, { [FILE]: lines("word gone") });
   expect(await recall("word")).toMatchObject({

@@ -62,8 +62,8 @@ export const memoryTools: Toolset = (fleet) => {
         },
         async run({ collection, query, cursor, ...options }, context) {
           const recall = await (await open(collection, context)).recall(query, options);
-          const { items, nextCursor } = pageOf(recall.results, { limit: MAX_RECALL_LIMIT, cursor });
-          return { ...recall, results: items, nextCursor };
+          const { items, nextCursor } = pageOf(recall, { limit: MAX_RECALL_LIMIT, cursor });
+          return { results: items, mode: recall.mode, notice: recall.notice, nextCursor };
         },
       }),
     writable.length > 0 &&

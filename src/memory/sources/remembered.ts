@@ -7,6 +7,9 @@ import type { Store } from "../../runtime/typescript/store.js";
 import type { Corpus } from "../search/corpus.js";
 import type { Source, SourceProblem } from "./source.js";
 
+/** A line that ends so was spoilt by an edit. A killed writer's would break off sooner, and is no loss. */
+const CLOSED = /\},?$/;
+
 /** The memories in a collection's own file. */
 export class Remembered implements Source {
   private readonly follower: RecordFollower<MemoryRecord>;
@@ -26,6 +29,11 @@ export class Remembered implements Source {
       type,
       format: MEMORY_FORMAT,
       onCorrupt: ({ message }) => void this.justSkipped.push({ message }),
+      onUnparsed: (text, line) => {
+        if (!CLOSED.test(text.trimEnd())) return;
+        const message = `${type.spec.file}:${line()}: This is not JSON. Each line must be one whole object.`;
+        this.justSkipped.push({ message });
+      },
     });
   }
 

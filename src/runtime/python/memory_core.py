@@ -94,7 +94,7 @@ class MemoryCore:
         recall = recall_of(answer)
         invocation.require_open()
         # The log is open to agents that may not read the collection, so it gets ids, and neither texts nor the query.
-        ids = [memory.id for memory in recall.results]
+        ids = [memory.id for memory in recall]
         invocation.log("memory_recalled", {"collection": self.name, "ids": ids, "mode": recall.mode})
         return recall
 

@@ -1,4 +1,4 @@
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -49,29 +49,27 @@ class RecalledMemory:
     tokens: int
 
 
-@dataclass(frozen=True)
-class Recall:
-    """It can also be used as the list of its results."""
+class Recall(list[RecalledMemory]):
+    """The memories, best first."""
 
-    results: list[RecalledMemory]
-    """Best first."""
     mode: Literal["semantic", "keywords"]
     """`keywords` if no model was at hand."""
     notice: str | None
     """Why it was not, and anything else that the results lack."""
 
-    def __iter__(self) -> Iterator[RecalledMemory]:
-        return iter(self.results)
+    @property
+    def results(self) -> list[RecalledMemory]:
+        """The same as a plain list."""
+        return list(self)
 
-    def __len__(self) -> int:
-        return len(self.results)
-
-    def __getitem__(self, index: int) -> RecalledMemory:
-        return self.results[index]
+    def __repr__(self) -> str:
+        return f"Recall({self.results!r}, mode={self.mode!r}, notice={self.notice!r})"
 
 
 def recall_of(answer: Mapping[str, Any]) -> Recall:
-    return Recall([_memory_of(result) for result in answer["results"]], answer["mode"], answer.get("notice"))
+    recall = Recall(map(_memory_of, answer["results"]))
+    recall.mode, recall.notice = answer["mode"], answer.get("notice")
+    return recall
 
 
 def _memory_of(result: Mapping[str, Any]) -> RecalledMemory:

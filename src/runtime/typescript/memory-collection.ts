@@ -1,10 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { StateValidationError, unrecorded } from "./errors.js";
 import type { Surroundings } from "./layer.js";
-import { logRecall } from "./memory-events.js";
 import { requireId, requireMemory, requireRecall, timeOf } from "./memory-input.js";
 import { endedBy, type MemoryRecord } from "./memory-record.js";
-import { DEFAULT_IMPORTANCE, MEMORY_FORMAT, type MemoryCollection, type Recall } from "./memory-types.js";
+import { DEFAULT_IMPORTANCE, MEMORY_FORMAT, type MemoryCollection, type Recall, type RecallAnswer } from "./memory-types.js";
 import { type Address, requireRight } from "./piece-reader.js";
 import type { PieceType } from "./piece-type.js";
 import { RecordFollower } from "./record-follower.js";
@@ -89,10 +88,18 @@ export function memoryCollection(
         .filter((key) => options[key] !== undefined)
         .map((key) => [key, new Date(timeOf(options[key])).toISOString()] as const);
       const args = { collection, query, ...options, ...Object.fromEntries(times) };
-      const recall = (await tools.of(agent).call("memory_recall", args, { run, signal: invocation.signal })) as Recall;
+      const answer = await tools.of(agent).call("memory_recall", args, { run, signal: invocation.signal });
+      const recall = recallOf(answer as RecallAnswer);
       invocation.requireOpen();
-      logRecall(invocation, collection, recall);
+      // The log is open to agents that may not read the collection, so it gets ids, and neither texts nor the query.
+      invocation.log("memory_recalled", { collection, ids: recall.map(({ id }) => id), mode: recall.mode });
       return recall;
     },
   };
+}
+
+/** `results` is not enumerable, or printing a recall would show each memory twice. */
+function recallOf({ results, mode, notice }: RecallAnswer): Recall {
+  const recall = Object.assign([...results], { mode }, notice !== undefined && { notice });
+  return Object.defineProperty(recall, "results", { value: results }) as Recall;
 }

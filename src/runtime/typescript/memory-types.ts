@@ -63,7 +63,8 @@ export interface RecalledMemory extends Memory {
   tokens: number;
 }
 
-export interface Recall {
+/** What the `memory_recall` tool gives. */
+export interface RecallAnswer {
   /** Best first. */
   results: RecalledMemory[];
   /** `keywords` if no model was at hand. */
@@ -71,6 +72,9 @@ export interface Recall {
   /** Why it was not, and anything else that the results lack. */
   notice?: string;
 }
+
+/** The memories, best first. `results` is the same as a plain array. */
+export type Recall = RecalledMemory[] & RecallAnswer;
 
 /** `manifest.sections.memory`. */
 export interface MemorySettings {

@@ -17,6 +17,8 @@ export interface RecordFile {
   format?: number;
   /** Takes the error of a record that does not fit, which is then skipped. Without it, the error is thrown. */
   onCorrupt?: ((error: CorruptStateError) => void) | undefined;
+  /** Hears of each line that is skipped because it does not parse. */
+  onUnparsed?: ((text: string, line: () => number) => void) | undefined;
 }
 
 export function asUtf8(saved: Buffer, path: string): Buffer {
@@ -43,6 +45,7 @@ export function recordIn(file: RecordFile, bytes: Buffer, line: () => number): u
   try {
     record = JSON.parse(text);
   } catch {
+    file.onUnparsed?.(text, line);
     return undefined;
   }
   const format = isObject(record) ? record["format"] : undefined;
