@@ -28,5 +28,9 @@ export async function measureConflicts(folder: string): Promise<void> {
     await engine.dispose();
     rows.push([...ages, `${wins} of ${queries.length}`]);
   }
-  printTable("Conflicts, with a half-life of 30 days", ["Days old: the older", "The newer", "The newer is first"], rows);
+  printTable(
+    "Conflicts, with a half-life of 30 days",
+    ["Days old: the older", "The newer", "The newer is first"],
+    rows,
+  );
 }

@@ -7,7 +7,12 @@ import { loadSpec } from "../../src/spec/spec-file.js";
 export const COLLECTION = "lessons";
 
 /** A fleet whose one collection has these texts, by default a minute apart. Each has its position as its id. */
-export function memoryFleet(folder: string, texts: readonly string[], settings: object = {}, ageMsOf = (index: number): number => (texts.length - index) * 60_000): MemorySite {
+export function memoryFleet(
+  folder: string,
+  texts: readonly string[],
+  settings: object = {},
+  ageMsOf = (index: number): number => (texts.length - index) * 60_000,
+): MemorySite {
   const spec = {
     specVersion: 1,
     name: "bench",

@@ -155,6 +155,8 @@ describe("another agent", () => {
     await guest.send("handoff_send", { to: "courier", directive: "open key", include: ["vault"] });
     const { id } = await guest.call("handoff_send", { to: "keeper", directive: "open key" });
     await guest.call("handoff_read", { id });
+    const { notice } = await guest.call("memory_recall", { collection: "lessons", query: "open" });
+    expect(notice).toContain("A key appears twice");
     expectNothingHidden(guest);
   });
 

@@ -3,7 +3,13 @@ import { StateValidationError, unrecorded } from "./errors.js";
 import type { Surroundings } from "./layer.js";
 import { requireId, requireMemory, requireRecall, timeOf } from "./memory-input.js";
 import { endedBy, type MemoryRecord } from "./memory-record.js";
-import { DEFAULT_IMPORTANCE, MEMORY_FORMAT, type MemoryCollection, type Recall, type RecallAnswer } from "./memory-types.js";
+import {
+  DEFAULT_IMPORTANCE,
+  MEMORY_FORMAT,
+  type MemoryCollection,
+  type Recall,
+  type RecallAnswer,
+} from "./memory-types.js";
 import { type Address, requireRight } from "./piece-reader.js";
 import type { PieceType } from "./piece-type.js";
 import { RecordFollower } from "./record-follower.js";
