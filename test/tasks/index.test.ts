@@ -99,6 +99,16 @@ test.each([
   expect(await drained(me)).toEqual(Array.from({ length: 10 }, (_, n) => `t${18 - 2 * n}`));
 });
 
+test("an open handle that missed an edit of the catalogue says so once, and then follows it", async () => {
+  const { path, start } = fleetWith({}, {}, { tasks: {} });
+  const me = await start();
+  for (const id of ["old", "other"]) await me.tasks.add({ id });
+  const file = path(`${BOARD}/catalogue.jsonl`);
+  fs.writeFileSync(file, `${fs.readFileSync(file, "utf8").replace('"old"', '"new"')}{"format":1,"id":"last"}\n`);
+  await expect(me.tasks.get("old")).rejects.toThrow("catalogue.jsonl:1:1: It was edited while in use");
+  expect(await drained(me)).toEqual(["new", "other", "last"]);
+});
+
 test("a task whose file was restored is claimed again, and its dependents wait for it", async () => {
   const { path, start, open } = fleetWith({}, {}, { tasks: {} });
   const me = await start();

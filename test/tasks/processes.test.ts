@@ -1,9 +1,9 @@
 import { randomInt } from "node:crypto";
-import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { removeFolder, workspace } from "../support/workspace.js";
-import { eventsIn, faultsIn } from "./audit.js";
+import { BOARD, eventsIn, faultsIn } from "./audit.js";
 import { type Project, projectWith } from "./project.js";
 
 const LEASE_MS = 600;
@@ -116,6 +116,29 @@ describe.each(["holder.bundle.mjs", "holder.py"])("%s", (program) => {
       expect(await me.tasks.complete("t", "mine")).toMatchObject({ result: "mine" });
     },
   );
+});
+
+describe.each(["worker.bundle.mjs", "worker.py"])("%s", (program) => {
+  test.each(["before it starts", "while it is open"])("follows an edit of the catalogue %s", async (when) => {
+    const root = workspace();
+    const add = async (me) => {
+      for (let n = 10; n < 50; n++) await me.tasks.add({ id: `t${n}` });
+    };
+    await project.open(root).agent("b").run(add);
+    // It keeps the length, and lies in the part that the saved table covers.
+    function edit() {
+      const file = join(root, BOARD, "catalogue.jsonl");
+      writeFileSync(file, readFileSync(file, "utf8").replace(/("t20".*?"priority":)0/, "$19"));
+      utimesSync(file, 1, 1);
+    }
+    if (when === "before it starts") edit();
+    const worker = project.launch(root, program);
+    await worker.next();
+    if (when === "while it is open") edit();
+    worker.child.stdin.end();
+    expect(await worker.next()).toMatch(/^t20 /);
+    await worker.closed;
+  });
 });
 
 test("Python watches and waits for tasks and phases, and its concurrent claims differ", async () => {

@@ -1,6 +1,8 @@
+import zlib
 from typing import NamedTuple
 
 from .errors import CorruptStateError, Place
+from .limits import MAX_SAFE_INTEGER
 from .record_lines import is_json
 from .store import Store
 from .text_encoding import is_utf16
@@ -14,6 +16,8 @@ class Cursor(NamedTuple):
     offset: int = 0
     # The bytes just before the offset, in hex. They tell a file that has grown from one that was rewritten.
     seal: str = ""
+    # The CRC-32 of all the bytes before the offset.
+    sum: int = 0
 
 
 class NewLines(NamedTuple):
@@ -44,4 +48,16 @@ def lines_after(store: Store, path: str, cursor: Cursor) -> NewLines | None:
     if rest and is_json(rest):
         lines.append((base + start, rest))
         start += len(rest)
-    return NewLines(lines, Cursor(base + start, content[max(0, start - _SEAL_BYTES) : start].hex()))
+    seal = content[max(0, start - _SEAL_BYTES) : start].hex()
+    return NewLines(lines, Cursor(base + start, seal, zlib.crc32(content[sealed:start], cursor.sum)))
+
+
+def is_unedited(store: Store, path: str, cursor: Cursor) -> bool:
+    """It reads all that comes before the cursor, and so finds an edit that kept the length, which the seal misses."""
+    return cursor.offset == 0 or zlib.crc32(store.read_part(path, 0, cursor.offset) or b"") == cursor.sum
+
+
+def stamp_of(store: Store, path: str) -> tuple[int, str]:
+    """A file's size, and its size and time as both languages spell them."""
+    file = store.read_from(path, MAX_SAFE_INTEGER)
+    return (file.size, f"{file.size} {file.modified // 1_000_000}") if file else (0, "0 0")

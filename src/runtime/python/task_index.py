@@ -8,7 +8,7 @@ from .errors import CorruptStateError, Place
 from .file_calls import worked
 from .json_value import ABSENT, json_bytes
 from .layout import INVOCATION_ID
-from .line_cursor import Cursor, lines_after
+from .line_cursor import Cursor, is_unedited, lines_after, stamp_of
 from .record_lines import RecordFile, record_in
 from .sorted_table import SortedTable
 from .store import Store
@@ -35,6 +35,8 @@ class _Position(NamedTuple):
     whole: bool = False
     catalogue: Cursor = Cursor()
     hints: Cursor = Cursor()
+    # The catalogue's stamp when it was last known to be unedited. While it has that, a fresh reader need not check.
+    checked: str = ""
 
 
 class TaskIndex:
@@ -58,7 +60,9 @@ class TaskIndex:
         self._table_path = f"{self.folder}/.index/table"
         statuses = (f"{kind} {name}" for name, kind in rules.kinds.items())
         self._meaning = content_hash("\n".join([rules.initial, *statuses]).encode())[:16]
-        self._is_open = False
+        self._is_open = self._is_spoilt = False
+        # The catalogue's size and stamp at the last refresh.
+        self._seen: tuple[int, str] | None = None
         # None if the saved table is of no use.
         self._saved_lines: int | None = None
 
@@ -68,7 +72,7 @@ class TaskIndex:
             if not self._is_open:
                 self._open()
             try:
-                while not self._catch_up():
+                while not (self._is_sound() and self._catch_up()):
                     self._start_over()
             except (KeyboardInterrupt, SystemExit):
                 # A signal can stop the fold in the middle of a line.
@@ -105,10 +109,22 @@ class TaskIndex:
             line = whole[offset : offset + size] if whole else self._store.read_part(self._catalogue.path, offset, size)
             found = self._parse(offset, line or b"")
             if not found or task_key(found["id"]) != key:
-                reason = f"It was rewritten under its index. Delete {self.folder}/.index"
+                self._is_spoilt = True
+                reason = "It was edited while in use. The next call reads it anew"
                 raise CorruptStateError(self._catalogue.path, Place(self._line_at(offset)), reason)
             lines.append(found)
         return lines[0] | {"dependsOn": list(dict.fromkeys(id for line in lines for id in line.get("dependsOn", ())))}
+
+    def _is_sound(self) -> bool:
+        """False if the catalogue was edited. Growth is taken for appends, or each add would have all read it whole."""
+        before = self._seen
+        size, stamp = self._seen = stamp_of(self._store, self._catalogue.path)
+        if self._is_spoilt:
+            return False
+        if (size != before[0] or stamp == before[1]) if before else stamp == self.position.checked:
+            return True
+        self.position = self.position._replace(checked=stamp)
+        return is_unedited(self._store, self._catalogue.path, self.position.catalogue)
 
     def _catch_up(self) -> bool:
         """False if either file was rewritten."""
@@ -122,7 +138,7 @@ class TaskIndex:
                 self._define(definition, offset, size)
         self._heed(_json_in(line) for _offset, line in hints.lines)
         lines = self.position.lines + len(defined.lines) + len(hints.lines)
-        self.position = _Position(lines, self.position.whole, defined.cursor, hints.cursor)
+        self.position = self.position._replace(lines=lines, catalogue=defined.cursor, hints=hints.cursor)
         if self.graph.table.unmerged > _MAX_UNMERGED:
             self.graph.table.merged()
         return True
@@ -133,7 +149,7 @@ class TaskIndex:
         if header.get("bytes") == len(lines):
             cursors = (Cursor(**header["catalogue"]), Cursor(**header["hints"]))
             self.graph = TaskGraph(SortedTable(lines), self._rules.kinds)
-            self.position = _Position(header["lines"], header["whole"], *cursors)
+            self.position = _Position(header["lines"], header["whole"], *cursors, header.get("checked", ""))
             self._saved_lines = header["lines"]
 
     def _saved_table(self, max_bytes: int | None) -> tuple[dict[str, Any], str]:
@@ -146,7 +162,8 @@ class TaskIndex:
     def _start_over(self) -> None:
         self.graph = TaskGraph(SortedTable(), self._rules.kinds)
         self.position = _Position()
-        self.touched = self._saved_lines = None
+        self.touched = self._saved_lines = self._seen = None
+        self._is_spoilt = False
 
     def _parse(self, offset: int, line: bytes) -> Definition | None:
         record = record_in(self._catalogue, line, lambda: self._line_at(offset))

@@ -1,3 +1,4 @@
+import { crc32 } from "node:zlib";
 import { CorruptStateError } from "./errors.js";
 import { worked } from "./file-calls.js";
 import { lineEnd, NEWLINE } from "./record-lines.js";
@@ -12,9 +13,11 @@ export interface Cursor {
   offset: number;
   /** The bytes just before the offset, in hex. They tell a file that has grown from one that was rewritten. */
   seal: string;
+  /** The CRC-32 of all the bytes before the offset. */
+  sum: number;
 }
 
-export const START: Cursor = { offset: 0, seal: "" };
+export const START: Cursor = { offset: 0, seal: "", sum: 0 };
 
 export interface NewLines {
   lines: { offset: number; bytes: Buffer }[];
@@ -43,8 +46,18 @@ export function linesAfter(store: Store, path: string, cursor: Cursor): NewLines
     lines.push({ offset: base + start, bytes });
     start = Math.min(end + 1, content.length);
   }
-  return {
-    lines,
-    cursor: { offset: base + start, seal: content.toString("hex", Math.max(0, start - SEAL_BYTES), start) },
-  };
+  const seal = content.toString("hex", Math.max(0, start - SEAL_BYTES), start);
+  const sum = start > sealed ? crc32(content.subarray(sealed, start), cursor.sum) : cursor.sum;
+  return { lines, cursor: { offset: base + start, seal, sum } };
+}
+
+/** It reads all that comes before the cursor, and so finds an edit that kept the length, which the seal misses. */
+export function isUnedited(store: Store, path: string, { offset, sum }: Cursor): boolean {
+  return offset === 0 || crc32(store.readPart(path, 0, offset) ?? "") === sum;
+}
+
+/** A file's size and time, spelt alike in both languages. */
+export function stampOf(store: Store, path: string): { size: number; stamp: string } {
+  const { size = 0, modified = 0 } = store.readFrom(path, Infinity) ?? {};
+  return { size, stamp: `${size} ${Math.floor(modified)}` };
 }

@@ -2,7 +2,7 @@ import { contentHash } from "./content-hash.js";
 import { CorruptStateError } from "./errors.js";
 import { worked } from "./file-calls.js";
 import { isObject } from "./json-value.js";
-import { type Cursor, linesAfter, START } from "./line-cursor.js";
+import { type Cursor, isUnedited, linesAfter, stampOf, START } from "./line-cursor.js";
 import { isInvocationId } from "./live-record.js";
 import { countLines, type RecordFile, recordIn } from "./record-lines.js";
 import { SortedTable } from "./sorted-table.js";
@@ -39,7 +39,11 @@ interface Position {
   whole: boolean;
   catalogue: Cursor;
   hints: Cursor;
+  /** The catalogue's stamp when it was last known to be unedited. While it has that, a fresh reader need not check. */
+  checked: string;
 }
+
+const BEGINNING: Position = { lines: 0, whole: false, catalogue: START, hints: START, checked: "" };
 
 /**
  * The catalogue and the hints of one board, folded. Every reader folds them alike: the first definition of an id wins,
@@ -54,8 +58,11 @@ export class TaskIndex {
   private readonly catalogue: RecordFile;
   private readonly settings: TasksSettings;
   private readonly meaning: string;
-  private position: Position = { lines: 0, whole: false, catalogue: START, hints: START };
+  private position: Position = BEGINNING;
   private isOpen = false;
+  private isSpoilt = false;
+  /** The catalogue at the last refresh. */
+  private seen: ReturnType<typeof stampOf> | undefined;
   /** Undefined if the saved table is of no use. */
   private savedLines: number | undefined;
 
@@ -81,11 +88,12 @@ export class TaskIndex {
   refresh(): void {
     if (!this.isOpen) this.open();
     // The hints come first, so that none is of a task whose definition has not been read.
-    const hints = linesAfter(this.store, hintsPath(this.folder), this.position.hints);
+    const hints = this.isSound() && linesAfter(this.store, hintsPath(this.folder), this.position.hints);
     const defined = hints && linesAfter(this.store, this.catalogue.path, this.position.catalogue);
     if (!hints || !defined) {
-      this.startFrom("", { lines: 0, whole: false, catalogue: START, hints: START });
-      this.savedLines = undefined;
+      this.startFrom("", BEGINNING);
+      this.savedLines = this.seen = undefined;
+      this.isSpoilt = false;
       return this.refresh();
     }
     const definitions = defined.lines.map(({ offset, bytes }) => this.parse(offset, bytes));
@@ -123,7 +131,8 @@ export class TaskIndex {
       const bytes = whole?.subarray(offset, offset + size) ?? this.store.readPart(this.catalogue.path, offset, size);
       const found = bytes && this.parse(offset, bytes);
       if (found && taskKey(found.id) === key) return found;
-      const reason = `It was rewritten under its index. Delete ${this.folder}/.index`;
+      this.isSpoilt = true;
+      const reason = "It was edited while in use. The next call reads it anew";
       throw new CorruptStateError(this.catalogue.path, { line: this.lineAt(offset), column: 1 }, reason);
     });
     return { ...(lines[0] as Definition), dependsOn: [...new Set(lines.flatMap((line) => line.dependsOn ?? []))] };
@@ -137,9 +146,19 @@ export class TaskIndex {
     const saved = this.savedTable();
     this.isOpen = true;
     if (!saved || saved.header.bytes !== saved.lines.length) return;
-    const { lines, whole, catalogue, hints } = saved.header;
-    this.startFrom(saved.lines, { lines, whole, catalogue, hints });
+    const { lines, whole, catalogue, hints, checked } = saved.header;
+    this.startFrom(saved.lines, { lines, whole, catalogue, hints, checked });
     this.savedLines = lines;
+  }
+
+  /** False if the catalogue was edited. Growth is taken for appends, or each add would have every handle read it all. */
+  private isSound(): boolean {
+    const [before, now] = [this.seen, stampOf(this.store, this.catalogue.path)];
+    this.seen = now;
+    if (this.isSpoilt) return false;
+    if (before ? now.size !== before.size || now.stamp === before.stamp : now.stamp === this.position.checked) return true;
+    this.position = { ...this.position, checked: now.stamp };
+    return isUnedited(this.store, this.catalogue.path, this.position.catalogue);
   }
 
   private savedTable(maxBytes?: number): { header: Position & { bytes: number }; lines: string } | undefined {

@@ -6,6 +6,7 @@ import { NotAssigneeError, openFleet } from "./fleet/index.ts";
 await openFleet()
   .agent("a")
   .run(async (me) => {
+    await me.tasks.get("t0");
     writeSync(1, "ready\n");
     await once(process.stdin.resume(), "end");
     for (let task; (task = await me.tasks.waitToClaim({ untilIdle: true }));) {

@@ -21,6 +21,7 @@ def start(task):
 
 def work():
     with open_fleet().agent("a").run() as me:
+        me.tasks.get("t0")
         say("ready")
         sys.stdin.read()
         while task := me.tasks.wait_to_claim(until_idle=True):
