@@ -1,6 +1,6 @@
 import { appendFileSync, readdirSync } from "node:fs";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { KnowledgeReader, retractFact, settleConflict } from "../../src/fleet/coordination/knowledge.js";
 import { loadSpec } from "../../src/spec/spec-file.js";
 import { failure, fleetWith } from "../runtime/open-fleet.js";
@@ -18,14 +18,25 @@ test("a fresh handle's search answers as the whole fold does", async () => {
   for (const { lines, patterns } of fc.sample(historiesOf(), { numRuns: 12, seed: 7 })) {
     appendFileSync(path(FILE), lines);
     await folded.knowledge.query();
-    const fresh = await start("a", open());
     for (const pattern of patterns) {
       const ask = (me) => me.knowledge.query(pattern, { includeInactive: true });
-      expect(await ask(fresh), JSON.stringify(pattern)).toEqual(await ask(folded));
+      expect(await open().agent("a").run(ask), JSON.stringify(pattern)).toEqual(await ask(folded));
     }
   }
   const statuses = (await folded.knowledge.query({}, { includeInactive: true })).map(({ status }) => status);
   expect(new Set(statuses).size).toBe(6);
+});
+
+test("from its third question on, a handle reads only the end of the file", async () => {
+  const { open, start } = fleet();
+  const writer = await start();
+  for (let n = 0; n < 20; n++) await writer.knowledge.assert(fact(`s${n}`, "has", n));
+  const handle = open();
+  const { knowledge } = await start("b", handle);
+  for (const subject of ["s1", "s2"]) await knowledge.query({ subject });
+  const reads = vi.spyOn(handle.store, "readFrom");
+  expect(await knowledge.query({ subject: "s3" })).toMatchObject([{ object: 3 }]);
+  expect(reads.mock.calls.map(([, offset]: any) => offset > 0)).toEqual([true]);
 });
 
 test("a watcher wakes for the facts that match, and for no others", async () => {

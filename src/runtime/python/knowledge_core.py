@@ -150,7 +150,7 @@ class KnowledgeCore:
 
     def _read(self, narrow: Pattern, answer: Callable[[KnowledgeGraph], T]) -> T:
         with self._file.use() as file:
-            result = answer(file.around(narrow))
+            result = answer(file.asked(narrow))
             self._log_read()
         return result
 
@@ -186,13 +186,7 @@ class KnowledgeCore:
 
 
 def _id_of(given: object) -> str | None:
-    known = (
-        given
-        if isinstance(given, str)
-        else given.get("id")
-        if isinstance(given, Mapping)
-        else getattr(given, "id", None)
-    )
+    known = given.get("id") if isinstance(given, Mapping) else given
     return known if isinstance(known, str) else None
 
 

@@ -9,6 +9,8 @@ from .store import Store
 
 # Many processes ask one question and end. One that asks more than this is better served by indexes.
 _SEARCHES_BEFORE_FOLDING = 16
+# A file of up to this size is folded at the second question, since a search costs more as the file grows.
+_QUICKLY_FOLDED_BYTES = 4 * 1024 * 1024
 
 
 class KnowledgeFile:
@@ -23,6 +25,7 @@ class KnowledgeFile:
         self._follower = RecordFollower(store, file)
         self._graph = KnowledgeGraph(rules)
         self._searches_left = _SEARCHES_BEFORE_FOLDING
+        self._was_asked = False
 
     def whole(self) -> KnowledgeGraph:
         self._searches_left = 0
@@ -33,6 +36,13 @@ class KnowledgeFile:
             self._graph.apply(operation)
         self.size = self._follower.offset
         return self._graph
+
+    def asked(self, pattern: Pattern) -> KnowledgeGraph:
+        """As `around`, for a question."""
+        if self._was_asked and self.size <= _QUICKLY_FOLDED_BYTES:
+            return self.whole()
+        self._was_asked = True
+        return self.around(pattern)
 
     def around(self, pattern: Pattern) -> KnowledgeGraph:
         """A graph that holds at least the slots in which a pattern can match."""

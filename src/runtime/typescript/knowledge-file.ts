@@ -9,6 +9,8 @@ import type { Store } from "./store.js";
 
 /** Many processes ask one question and end. One that asks more than this is better served by indexes. */
 const SEARCHES_BEFORE_FOLDING = 16;
+/** A file of up to this size is folded at the second question, since a search costs more as the file grows. */
+const QUICKLY_FOLDED_BYTES = 4 * 1024 * 1024;
 
 /** The graph as the file now has it. One handle's invocations share this. */
 export class KnowledgeFile {
@@ -22,6 +24,7 @@ export class KnowledgeFile {
   private readonly file: RecordFile;
   private readonly follower: RecordFollower<Operation>;
   private searchesLeft = SEARCHES_BEFORE_FOLDING;
+  private wasAsked = false;
 
   constructor(store: Pick<Store, "readFrom">, file: Omit<RecordFile, "format">, settings: KnowledgeSettings) {
     this.store = store;
@@ -44,6 +47,13 @@ export class KnowledgeFile {
   whole(): KnowledgeGraph {
     this.catchUp();
     return this.graph;
+  }
+
+  /** As `around`, for a question. */
+  asked(pattern: FactPattern): KnowledgeGraph {
+    if (this.wasAsked && this.size <= QUICKLY_FOLDED_BYTES) return this.whole();
+    this.wasAsked = true;
+    return this.around(pattern);
   }
 
   /** A graph that holds at least the slots in which a pattern can match. */

@@ -22,7 +22,7 @@ export function knowledgeReads({ address, file, input }: KnowledgeParts): api.Re
 
   async function read<T>(narrow: api.FactPattern, answer: (graph: KnowledgeGraph) => T): Promise<T> {
     await letOthersRun();
-    const result = answer(file.around(narrow));
+    const result = answer(file.asked(narrow));
     logRead();
     return result;
   }
