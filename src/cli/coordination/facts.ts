@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { CommandDefinition } from "../command.js";
+import { lazyAction } from "./lazy-action.js";
 
 const load = () => import("./facts-work.js");
 
@@ -16,15 +17,15 @@ const facts: CommandDefinition = (program) => {
     .option("--agent <agent>", "only those that this agent asserted")
     .option("--source <source>", "only those from this source")
     .option("--all", "also those that were outvoted, superseded, overruled or retracted")
-    .action(async (_options: object, command: Command) => (await load()).queryFacts(command.optsWithGlobals()));
+    .action(lazyAction(load, (work) => work.queryFacts));
   scoped(group.command("conflicts").description("list the open conflicts, with their candidates")).action(
-    async (_options: object, command: Command) => (await load()).listConflicts(command.optsWithGlobals()),
+    lazyAction(load, (work) => work.listConflicts),
   );
   scoped(group.command("gaps").description("list the subjects that lack a required predicate")).action(
-    async (_options: object, command: Command) => (await load()).listGaps(command.optsWithGlobals()),
+    lazyAction(load, (work) => work.listGaps),
   );
   scoped(group.command("trail").description("list every assertion, retraction and settlement")).action(
-    async (_options: object, command: Command) => (await load()).listTrail(command.optsWithGlobals()),
+    lazyAction(load, (work) => work.listTrail),
   );
   group
     .command("settle")
@@ -32,17 +33,13 @@ const facts: CommandDefinition = (program) => {
     .argument("<conflict>", "its id, from: fleetstate facts conflicts")
     .argument("<value>", "JSON, or else text")
     .option("--reason <text>", "why, for the trail")
-    .action(async (conflict: string, value: string, _options: object, command: Command) =>
-      (await load()).settle(conflict, value, command.optsWithGlobals()),
-    );
+    .action(lazyAction(load, (work) => work.settle));
   group
     .command("retract")
     .description("withdraw a fact")
     .argument("<fact>", "its id, from: fleetstate facts")
     .option("--reason <text>", "why, for the trail")
-    .action(async (fact: string, _options: object, command: Command) =>
-      (await load()).retract(fact, command.optsWithGlobals()),
-    );
+    .action(lazyAction(load, (work) => work.retract));
 };
 
 export const factCommands: CommandDefinition[] = [facts];

@@ -1,7 +1,8 @@
-import { type Command, InvalidArgumentError } from "commander";
+import { InvalidArgumentError } from "commander";
 import type { CommandDefinition } from "../command.js";
+import { lazyAction } from "./lazy-action.js";
 
-const work = () => import("./tasks-work.js");
+const load = () => import("./tasks-work.js");
 const listed = (value: string, earlier: string[] = []) => [...earlier, value];
 
 function number(text: string): number {
@@ -25,22 +26,18 @@ const tasks: CommandDefinition = (program) => {
     .option("--status <status>", "only those in this status; may be repeated", listed)
     .option("--assignee <agent>", "only this agent's")
     .option("--ready", "only those that can be claimed now")
-    .action(async (_options: object, command: Command) => (await work()).listTasks(command.optsWithGlobals()));
+    .action(lazyAction(load, (work) => work.listTasks));
   group
     .command("show <id>")
     .description("print all that is known of one task")
-    .action(async (id: string, _options: object, command: Command) =>
-      (await work()).showTask(id, command.optsWithGlobals()),
-    );
+    .action(lazyAction(load, (work) => work.showTask));
   group
     .command("add <id> <description>")
     .description("add a task")
     .option("--depends-on <id>", "a task that must be done first; may be repeated", listed)
     .option("--priority <number>", "higher is claimed first (default: 0)", number)
     .option("--input <json>", "the task's input", json)
-    .action(async (id: string, description: string, _options: object, command: Command) =>
-      (await work()).addTask(id, description, command.optsWithGlobals()),
-    );
+    .action(lazyAction(load, (work) => work.addTask));
   for (const [action, description] of [
     ["release", "take a task from its assignee, and return it to the board"],
     ["retry", "put a failed task back on the board"],
@@ -49,18 +46,14 @@ const tasks: CommandDefinition = (program) => {
       .command(`${action} <id>`)
       .description(description)
       .option("--note <text>", "why")
-      .action(async (id: string, _options: object, command: Command) =>
-        (await work()).returnTask(action, id, command.optsWithGlobals()),
-      );
+      .action(lazyAction(load, (work) => work.returnTask.bind(null, action)));
   }
   group
     .command("move <id> <status>")
     .description("move a task to a status that the spec allows")
     .option("--note <text>", "why")
     .option("--result <json>", "the task's result", json)
-    .action(async (id: string, status: string, _options: object, command: Command) =>
-      (await work()).moveTask(id, status, command.optsWithGlobals()),
-    );
+    .action(lazyAction(load, (work) => work.moveTask));
 };
 
 export const taskCommands: CommandDefinition[] = [tasks];
