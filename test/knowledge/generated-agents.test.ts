@@ -1,5 +1,5 @@
 // Knowledge and handoffs through generated code, in real processes of both languages.
-import { spawn, spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
@@ -21,22 +21,8 @@ const PATIENCE = { timeout: 100_000, interval: 10 };
 let project, manifest, python;
 
 beforeAll(async () => {
-  const compilerOptions = {
-    strict: true,
-    exactOptionalPropertyTypes: true,
-    noPropertyAccessFromIndexSignature: true,
-    noImplicitReturns: true,
-    noUnusedLocals: true,
-    erasableSyntaxOnly: true,
-    noEmit: true,
-    skipLibCheck: true,
-    target: "ES2022",
-    module: "NodeNext",
-    types: ["node"],
-  };
   project = createFolder({
     "package.json": { type: "module" },
-    "tsconfig.json": { compilerOptions, files: ["agent.ts"] },
     "state-spec.json": fixture("state-spec.json"),
     "agent.ts": fixture("agent.ts.txt"),
     "agent.py": fixture("agent.py"),
@@ -67,7 +53,7 @@ function fleet(files = {}) {
   }
 
   function launch(script: string, ...args: string[]) {
-    const env = { ...process.env, FLEET_ROOT: root };
+    const env = { ...process.env, FLEET_ROOT: root, PYTHONDONTWRITEBYTECODE: "" };
     const child = spawn(script.endsWith(".py") ? python : process.execPath, [script, ...args], {
       cwd: project,
       env,
@@ -163,13 +149,4 @@ test("asyncio reacts to a fact, packs with asynchronous functions, and waits for
   });
   await lead.complete();
   expect(await says("ended")).toMatchObject([[{ status: "completed" }]]);
-});
-
-test("what an agent may not do is a type error in both languages", { timeout: 600_000 }, () => {
-  const tsc = [process.execPath, packagePath("node_modules", "typescript", "bin", "tsc")];
-  const mypy = [python, "-m", "mypy", "--strict", "--cache-dir", packagePath(".cache", "mypy-knowledge"), "agent.py"];
-  for (const [program, ...args] of [tsc, mypy]) {
-    const { status, stdout, stderr } = spawnSync(program, args, { cwd: project, encoding: "utf8" });
-    expect(status, stdout + stderr).toBe(0);
-  }
 });

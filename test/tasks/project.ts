@@ -28,10 +28,11 @@ export async function projectWith(parts: object) {
     buildSync({ ...files, bundle: true, platform: "node", format: "esm", nodePaths: [packagePath("node_modules")] });
   }
 
+  /** Python keeps its bytecode, whatever this environment says, or each process would compile the runtime again. */
   function launch(root: string, program: string, ...args: string[]) {
     const child = spawn(program.endsWith(".py") ? python : process.execPath, [program, ...args], {
       cwd: folder,
-      env: { ...process.env, FLEET_ROOT: root },
+      env: { ...process.env, FLEET_ROOT: root, PYTHONDONTWRITEBYTECODE: "" },
       stdio: ["pipe", "pipe", "inherit"],
     });
     onTestFinished(() => void child.kill("SIGKILL"));
