@@ -61,7 +61,7 @@ test("the generated TypeScript compiles, and what an agent may not do does not",
 });
 
 test("the generated Python passes mypy --strict, and what an agent may not do does not", { timeout: 600_000 }, () => {
-  expect(outcomeOf(project.python, "-m", "mypy", "--strict", "--cache-dir", toolPath("mypy-tasks"), "typed.py", "agent.py")).toBe(
-    "passes",
-  );
+  expect(
+    outcomeOf(project.python, "-m", "mypy", "--strict", "--cache-dir", toolPath("mypy-tasks"), "typed.py", "agent.py"),
+  ).toBe("passes");
 });

@@ -24,7 +24,7 @@ class AsyncSendHandoff(Generic[Agent]):
         *,
         to: Agent,
         directive: str,
-        summary: str = ...,
+        summary: str | Mapping[str, object] = ...,
         blockers: Sequence[str] = ...,
         paths: Sequence[str] = ...,
         include: Sequence[str] = ...,

@@ -68,14 +68,14 @@ class AsyncReadableTasks(Generic[Status, Input, Result]):
 
 class AsyncTasks(AsyncReadableTasks[Status, Input, Result], Generic[Status, Input, Result, GivenInput, GivenResult]):
     @overload
-    async def add(self, task: Mapping[str, object]) -> bool: ...
+    async def add(self, task: Mapping[str, object], /) -> bool: ...
     @overload
     async def add(
-        self, *, id: str, description: str, depends_on: Sequence[str] = (), priority: float = 0, input: GivenInput = ...
+        self, id: str, description: str, depends_on: Sequence[str] = (), *, priority: float = 0, input: GivenInput = ...
     ) -> bool: ...
-    async def add(self, task: Any = None, **fields: Any) -> bool:
+    async def add(self, *given: Any, **fields: Any) -> bool:
         """False if the id exists. Its dependencies need not have been added yet."""
-        return await perform(one_step(lambda: self._core.add(task, fields)), in_turn=self._core.board)
+        return await perform(one_step(lambda: self._core.add(given, fields)), in_turn=self._core.board)
 
     async def add_dependency(self, id: str, depends_on: str) -> bool:
         """False if it depends on that one already."""

@@ -23,7 +23,7 @@ class SendHandoff(Generic[Agent]):
         *,
         to: Agent,
         directive: str,
-        summary: str = ...,
+        summary: str | Mapping[str, object] = ...,
         blockers: Sequence[str] = ...,
         paths: Sequence[str] = ...,
         include: Sequence[str] = ...,

@@ -60,7 +60,7 @@ class Post:
 
 
 def id_of(handoff: object) -> str:
-    key = handoff.get("id") if isinstance(handoff, Mapping) else getattr(handoff, "id", handoff)
+    key = handoff.get("id") if isinstance(handoff, Mapping) else handoff
     if isinstance(key, str):
         return key
     raise UsageError("A handoff is named by its packet or its id.")

@@ -5,7 +5,7 @@ from .handoffs_errors import HandoffLostError
 from .handoffs_inbox import Inbox
 from .handoffs_post import Post, id_of
 from .handoffs_results import Plain, ReceivedPacket, fields_of
-from .limits import MAX_NOTE_LENGTH
+from .note import kept_note
 from .steps import Steps, stop_if_cancelled
 
 _EVENTS = {"complete": "handoff_completed", "release": "handoff_released", "abandon": "handoff_abandoned"}
@@ -44,9 +44,7 @@ class Receiver:
     def end(self, op: str, handoff: object, reason: str | None = None) -> None:
         self._invocation.require_open()
         key = id_of(handoff)
-        if reason is not None and (not isinstance(reason, str) or len(reason) > MAX_NOTE_LENGTH):
-            raise UsageError(f"A reason must be a string of at most {MAX_NOTE_LENGTH} characters.")
-        if not self._end_own(op, key, reason):
+        if not self._end_own(op, key, kept_note(reason)):
             raise HandoffLostError(
                 f"This invocation of {self._post.agent} does not hold handoff {key}. "
                 "It never took it, has ended it, or was taken for dead, so another may have it."

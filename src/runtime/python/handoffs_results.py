@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
 from .event import Status
+from .keyed_result import KeyedResult
 
 HANDOFFS_PIECE = "@handoffs"
 HANDOFFS_FORMAT = 1
@@ -15,7 +16,7 @@ Plain: TypeAlias = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class StateReference:
+class StateReference(KeyedResult):
     """A piece as it was when the packet was made."""
 
     piece: str
@@ -32,14 +33,14 @@ class StateReference:
 
 
 @dataclass(frozen=True)
-class PackedMemory:
+class PackedMemory(KeyedResult):
     collection: str
     id: str
     text: str
 
 
 @dataclass(frozen=True)
-class LeftOut:
+class LeftOut(KeyedResult):
     kind: Literal["blocker", "state", "path", "value", "summary"]
     name: str
     """The piece, the path, or the start of the text."""
@@ -47,13 +48,13 @@ class LeftOut:
 
 
 @dataclass(frozen=True)
-class Circle:
+class Circle(KeyedResult):
     agents: list[str]
     rounds: int
 
 
 @dataclass(frozen=True)
-class Chain:
+class Chain(KeyedResult):
     """The way that the work has come."""
 
     follows: str | None
@@ -64,7 +65,7 @@ class Chain:
 
 
 @dataclass(frozen=True)
-class _Envelope:
+class _Envelope(KeyedResult):
     id: str
     from_: str
     to: str

@@ -12,6 +12,7 @@ from .handoffs_memories import memories_for
 from .handoffs_post import Post, id_of
 from .handoffs_results import Packet, Plain, fields_of
 from .handoffs_state import StateForReceiver
+from .handoffs_summary import summary_of
 from .json_value import ABSENT, shown
 from .knowledge_results import slot_text
 from .limits import MAX_JSON_BYTES, MAX_LINE_BYTES
@@ -28,7 +29,7 @@ def _request_validator() -> Validator:
     properties = {
         "to": {"type": "string"},
         "directive": {"type": "string", "minLength": 1},
-        "summary": {"type": "string"},
+        "summary": {"type": ["string", "object"], "properties": {"text": {"type": "string"}, "blockers": texts}},
         "blockers": texts,
         "paths": texts,
         "include": texts,
@@ -75,8 +76,7 @@ class Sending:
             "to": to,
             "task": request.get("task", followed and followed["task"]),
             "directive": request["directive"],
-            "summary": request.get("summary", ""),
-            "blockers": request.get("blockers", []),
+            **summary_of(request),
             "state": (yield from self._visible.references(request.get("include", []))),
             "paths": request.get("paths", []),
             "memories": [],

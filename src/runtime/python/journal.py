@@ -21,8 +21,6 @@ from .store import Event
 
 _CHUNK_BYTES = 256 * 1024
 _TIMESTAMP = re.compile(rb'"timestamp": ?"([^"]*)"')
-# An invocation is taken for dead once it has missed this many touches.
-_MISSED_LEASES = 3
 
 
 class Stretch(NamedTuple):
@@ -71,7 +69,7 @@ class Journal:
             with suppress(OSError, ValueError, LookupError, TypeError), open(os.path.join(folder, name), "rb") as file:
                 record = json.load(file)
                 silence_ms = (time.time() - os.fstat(file.fileno()).st_mtime) * 1000
-                if record["run"] == run and silence_ms <= _MISSED_LEASES * record["leaseMs"]:
+                if record["run"] == run and silence_ms <= layout.MISSED_LEASES * record["leaseMs"]:
                     living[name] = record["agent"]
         return living
 

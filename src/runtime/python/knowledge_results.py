@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias, TypedDict
 
 from .json_value import shown
+from .keyed_result import KeyedResult
 
 KNOWLEDGE_PIECE = "@knowledge"
 KNOWLEDGE_FORMAT = 1
@@ -39,7 +40,7 @@ class FactPattern(TypedDict, total=False):
 
 
 @dataclass(frozen=True)
-class Fact:
+class Fact(KeyedResult):
     """One agent's assertion. Two agents that say the same make two facts."""
 
     id: str
@@ -57,14 +58,14 @@ class Fact:
 
 
 @dataclass(frozen=True)
-class Candidate:
+class Candidate(KeyedResult):
     object: Any
     votes: int
     facts: list[Fact]
 
 
 @dataclass(frozen=True)
-class Conflict:
+class Conflict(KeyedResult):
     """Different values for a predicate that holds one."""
 
     id: str
@@ -78,7 +79,7 @@ class Conflict:
 
 
 @dataclass(frozen=True)
-class Gap:
+class Gap(KeyedResult):
     """A subject that lacks a required predicate."""
 
     subject: str
@@ -86,7 +87,7 @@ class Gap:
 
 
 @dataclass(frozen=True)
-class TrailEntry:
+class TrailEntry(KeyedResult):
     op: Literal["assert", "retract", "settle"]
     id: str
     subject: str

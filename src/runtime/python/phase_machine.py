@@ -7,7 +7,7 @@ from .illegal_move import IllegalMoveError
 from .json_value import ABSENT, shown
 from .layer import LayerContext
 from .layer_commit import JsonEdit, commit_json, require_known_format
-from .layer_note import kept_note
+from .note import kept_note
 from .piece_reader import Stored
 from .steps import Steps
 from .store import Announcement

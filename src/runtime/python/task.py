@@ -1,6 +1,8 @@
 from dataclasses import dataclass
 from typing import Generic, Literal, TypeAlias, TypeVar
 
+from .keyed_result import KeyedResult
+
 Status = TypeVar("Status", bound=str)
 Input = TypeVar("Input")
 Result = TypeVar("Result")
@@ -10,7 +12,7 @@ MoveReason: TypeAlias = Literal["claimed", "completed", "failed", "released", "r
 
 
 @dataclass(frozen=True)
-class Task(Generic[Status, Input, Result]):
+class Task(KeyedResult, Generic[Status, Input, Result]):
     id: str
     description: str
     # Higher is claimed first. Among equals, the older is.

@@ -4,12 +4,14 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, cast
 
+from pydantic import BaseModel
+
 from .errors import UsageError, WaitTimeoutError
 from .event import timestamp
 from .json_value import shown
 from .layer import LayerContext
-from .layer_note import kept_note
 from .limits import MAX_JSON_BYTES, MAX_LINE_BYTES, MAX_RECORDS_BYTES, limit_text
+from .note import kept_note
 from .record_piece import RecordPiece
 from .schema_validator import Validator, valid_copy
 from .steps import Steps
@@ -25,6 +27,7 @@ from .tasks_errors import DependencyCycleError, NotAssigneeError, UnknownTaskErr
 
 # In seconds.
 _CLAIM_POLL = 0.02
+_POSITIONAL = ("id", "description", "dependsOn")
 
 
 class TaskValidators(NamedTuple):
@@ -46,13 +49,9 @@ class TaskWriter(TaskReader):
         self._index = board.index
         self._validators = validators
 
-    def add(self, given: object, keywords: Mapping[str, object]) -> bool:
+    def add(self, arguments: tuple[object, ...], keywords: Mapping[str, object]) -> bool:
         self.address.require_right("write")
-        if given is None or isinstance(given, Mapping):
-            fields = [*(given or {}).items(), *keywords.items()]
-            given = {
-                "dependsOn" if name == "depends_on" else name: value for name, value in fields if value is not None
-            }
+        given = _new_task(arguments, keywords)
         task = valid_copy("a new task", given, self._validators.new_task, MAX_LINE_BYTES)
         depends_on = [require_task_id(each) for each in dict.fromkeys(task.get("dependsOn", ()))]
         id, description, priority = require_task_id(task["id"]), task.get("description", ""), task.get("priority", 0)
@@ -206,7 +205,12 @@ class TaskWriter(TaskReader):
         other = f"another invocation of {assignee}" if assignee == invocation.author.agent else assignee
         raise NotAssigneeError(
             f"Task {shown(record['id'])} is {record['status']}, with {other or 'no assignee'}. "
-            "Only the invocation that claimed a task may change it, and only until its lease ends."
+            "Only the invocation that claimed a task may change it, and only until it or its lease ends."
+            + (
+                " This one came back when its invocation ended: claim it again."
+                if record["reason"] == "abandoned"
+                else ""
+            )
         )
 
     def _handing_in(self, id: str, result: object) -> Callable[[Record], Record]:
@@ -256,3 +260,17 @@ class TaskWriter(TaskReader):
             raise DependencyCycleError(
                 [id, *((self._index.definition(key) or {"id": key})["id"] for key in through), id]
             )
+
+
+def _new_task(arguments: tuple[object, ...], keywords: Mapping[str, object]) -> object:
+    """From a dict or from arguments, with the keys that the catalogue has."""
+    if len(arguments) > len(_POSITIONAL):
+        raise UsageError("After id, description and depends_on, add takes keywords: priority=..., input=...")
+    first = arguments[0] if len(arguments) == 1 else None
+    if isinstance(first, BaseModel):
+        return first
+    fields = [
+        *(first.items() if isinstance(first, Mapping) else zip(_POSITIONAL, arguments, strict=False)),
+        *keywords.items(),
+    ]
+    return {"dependsOn" if name == "depends_on" else name: value for name, value in fields if value is not None}

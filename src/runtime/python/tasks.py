@@ -69,14 +69,14 @@ class ReadableTasks(Generic[Status, Input, Result]):
 
 class Tasks(ReadableTasks[Status, Input, Result], Generic[Status, Input, Result, GivenInput, GivenResult]):
     @overload
-    def add(self, task: Mapping[str, object]) -> bool: ...
+    def add(self, task: Mapping[str, object], /) -> bool: ...
     @overload
     def add(
-        self, *, id: str, description: str, depends_on: Sequence[str] = (), priority: float = 0, input: GivenInput = ...
+        self, id: str, description: str, depends_on: Sequence[str] = (), *, priority: float = 0, input: GivenInput = ...
     ) -> bool: ...
-    def add(self, task: Any = None, **fields: Any) -> bool:
+    def add(self, *given: Any, **fields: Any) -> bool:
         """False if the id exists. Its dependencies need not have been added yet."""
-        return self._core.add(task, fields)
+        return self._core.add(given, fields)
 
     def add_dependency(self, id: str, depends_on: str) -> bool:
         """False if it depends on that one already."""

@@ -5,8 +5,9 @@ from typing import Any
 from .errors import CorruptStateError, HistoryUnavailableError, UsageError, VersionConflictError, unrecorded
 from .event import Operation, Status
 from .json_value import ABSENT, canonical
-from .limits import MAX_NOTE_LENGTH, MAX_SAFE_INTEGER
+from .limits import MAX_SAFE_INTEGER
 from .manifest import Concurrency
+from .note import kept_note
 from .piece_format import Encoded, Slot, encode_value
 from .piece_reader import Stored
 from .plain_json import plain_copy
@@ -211,9 +212,4 @@ def require_whole_number(what: str, value: object, least: int) -> None:
 def _checked_note(status: object, note: object) -> str | None:
     if status not in ("complete", "partial"):
         raise UsageError(f'A status is "complete" or "partial", not {status!r}.')
-    if note is None:
-        return None
-    if not isinstance(note, str):
-        raise UsageError("A note must be a string.")
-    # A note is often an error's message. Refusing a long one would lose the write that it explains.
-    return f"{note[: MAX_NOTE_LENGTH - 1]}…" if len(note) > MAX_NOTE_LENGTH else note
+    return kept_note(note)

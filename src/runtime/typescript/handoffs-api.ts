@@ -8,8 +8,8 @@ export interface HandoffRequest<Receiver extends string = string> {
   to: Receiver;
   /** What the receiver is to do. It is never shortened. */
   directive: string;
-  /** What has happened so far. */
-  summary?: string | undefined;
+  /** What has happened so far. In an object, each part but `text` and `blockers` becomes a line. */
+  summary?: string | { text?: string; blockers?: readonly string[]; [part: string]: unknown } | undefined;
   /** What stands in the way. */
   blockers?: readonly string[] | undefined;
   /** Files that the receiver should look at, beside the pieces. They are not read. */

@@ -22,10 +22,12 @@ const validateFilter = compileSchema({
 export const handoffsLayer: Layer<HandoffsSettings, HandoffMembers> = {
   name: "handoffs",
   open(settings, fleet) {
-    const folds = new Map<string, Inbox>();
+    // A handle is in one run at a time, so only the last run's inboxes are kept.
+    let last: { run: string; folds: Map<string, Inbox> } | undefined;
     return {
       members(context) {
-        const post = new Post(fleet, context, settings, folds);
+        if (last?.run !== context.run) last = { run: context.run, folds: new Map() };
+        const post = new Post(fleet, context, settings, last.folds);
         const receiver = new Receiver(post);
         return {
           handoff: (request) => send(post, receiver.received, request),

@@ -1,11 +1,11 @@
-import { OwnershipError, UsageError, WaitTimeoutError } from "./errors.js";
+import { OwnershipError, WaitTimeoutError } from "./errors.js";
 import { waitForFolded } from "./folded-source.js";
 import type { Packet, ReceivedPacket, ReceiveOptions } from "./handoffs-api.js";
 import { HandoffLostError } from "./handoffs-errors.js";
 import type { Inbox, Posted } from "./handoffs-inbox.js";
 import { idOf, type Post } from "./handoffs-post.js";
 import { cloneJson } from "./json-value.js";
-import { MAX_NOTE_LENGTH } from "./limits.js";
+import { keptNote } from "./note.js";
 import { letOthersRun } from "./turns.js";
 
 const EVENTS = { complete: "handoff_completed", release: "handoff_released", abandon: "handoff_abandoned" };
@@ -47,10 +47,7 @@ export class Receiver {
   async end(op: "complete" | "release", handoff: unknown, reason?: string): Promise<void> {
     this.post.context.invocation.requireOpen();
     const id = idOf(handoff);
-    if (reason !== undefined && (typeof reason !== "string" || [...reason].length > MAX_NOTE_LENGTH)) {
-      throw new UsageError(`A reason must be a string of at most ${MAX_NOTE_LENGTH} characters.`);
-    }
-    if (!this.endOwn(op, id, reason)) {
+    if (!this.endOwn(op, id, keptNote(reason) ?? undefined)) {
       throw new HandoffLostError(
         `This invocation of ${this.post.agent} does not hold handoff ${id}. ` +
           "It never took it, has ended it, or was taken for dead, so another may have it.",

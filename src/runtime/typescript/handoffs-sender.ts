@@ -8,6 +8,7 @@ import { Fitting } from "./handoffs-fitting.js";
 import { memoriesFor } from "./handoffs-memories.js";
 import { idOf, type Post } from "./handoffs-post.js";
 import { StateForReceiver } from "./handoffs-state.js";
+import { summaryOf } from "./handoffs-summary.js";
 import { cloneJson } from "./json-value.js";
 import type { Knowledge } from "./knowledge-api.js";
 import { KNOWLEDGE_PIECE, type KnowledgeSettings, slotText } from "./knowledge-settings.js";
@@ -21,7 +22,7 @@ const validateRequest = compileSchema({
   properties: {
     to: { type: "string" },
     directive: { type: "string", minLength: 1 },
-    summary: { type: "string" },
+    summary: { type: ["string", "object"], properties: { text: { type: "string" }, blockers: texts } },
     blockers: texts,
     paths: texts,
     include: texts,
@@ -42,7 +43,8 @@ export async function send(post: Post, received: Map<string | null, Packet>, req
   if ([countTokens, summarize].some((each) => each !== undefined && typeof each !== "function")) {
     throw new UsageError("countTokens and summarize must be functions.");
   }
-  const { to, directive, summary = "", blockers = [], paths = [], include = [], ...rest } = cloneJson(plain);
+  const { to, directive, paths = [], include = [], ...rest } = cloneJson(plain);
+  const told = summaryOf(rest);
   const { tokenBudget = settings.tokenBudget, recall = true } = rest;
 
   requireRoute(post, to);
@@ -55,7 +57,7 @@ export async function send(post: Post, received: Map<string | null, Packet>, req
   const visible = new StateForReceiver(context, to, settings.private);
   visible.requireNoHiddenFile(paths, fleet.root);
   const state = await visible.references(include);
-  const whole = { from, to, task, directive, summary, blockers: [...blockers], state, paths: [...paths], memories: [] };
+  const whole = { from, to, task, directive, ...told, state, paths: [...paths], memories: [] };
   const fitting = new Fitting(whole, tokenBudget, { countTokens, summarize });
   await fitting.fit();
   const question = {

@@ -4,7 +4,7 @@ import { OPERATOR_AGENT } from "./event.js";
 import { IllegalMoveError } from "./illegal-move.js";
 import type { Layer, LayerContext, LayerFleet } from "./layer.js";
 import { commitJson, peekJson, requireKnownFormat } from "./layer-commit.js";
-import { keptNote } from "./layer-note.js";
+import { keptNote } from "./note.js";
 import type { Phase } from "./phases-api.js";
 import { PHASE_CHANGED, PHASE_FORMAT, PHASE_PIECE, type PhasesSettings } from "./phases-settings.js";
 import { requireRight } from "./piece-reader.js";

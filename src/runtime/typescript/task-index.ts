@@ -156,7 +156,8 @@ export class TaskIndex {
     const [before, now] = [this.seen, stampOf(this.store, this.catalogue.path)];
     this.seen = now;
     if (this.isSpoilt) return false;
-    if (before ? now.size !== before.size || now.stamp === before.stamp : now.stamp === this.position.checked) return true;
+    if (before ? now.size !== before.size || now.stamp === before.stamp : now.stamp === this.position.checked)
+      return true;
     this.position = { ...this.position, checked: now.stamp };
     return isUnedited(this.store, this.catalogue.path, this.position.catalogue);
   }

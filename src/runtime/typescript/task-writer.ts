@@ -5,7 +5,7 @@ import { UsageError, WaitTimeoutError } from "./errors.js";
 import { OPERATOR_AGENT } from "./event.js";
 import { cloneJson } from "./json-value.js";
 import type { LayerContext } from "./layer.js";
-import { keptNote } from "./layer-note.js";
+import { keptNote } from "./note.js";
 import { limitText, MAX_JSON_BYTES, MAX_LINE_BYTES, MAX_RECORDS_BYTES } from "./limits.js";
 import { appendRecord } from "./record-piece.js";
 import { requireValid, type Validator } from "./schema-validator.js";
@@ -117,7 +117,8 @@ export class TaskWriter extends TaskReader implements api.Tasks {
     return task;
   }
 
-  async progress(id: string, report: { progress?: number | undefined } & Noted): Promise<api.Task> {
+  async progress(id: string, done: number | ({ progress?: number | undefined } & Noted)): Promise<api.Task> {
+    const report = typeof done === "number" ? { progress: done } : done;
     requireValid("a report of progress", report, this.validators.report, MAX_JSON_BYTES);
     const [given, note] = [report.progress, keptNote(report.note)];
     const tell: Telling = (_before, { progress }) => ({
@@ -209,7 +210,8 @@ export class TaskWriter extends TaskReader implements api.Tasks {
     const other = record.assignee === agent ? `another invocation of ${agent}` : record.assignee;
     throw new NotAssigneeError(
       `Task ${JSON.stringify(record.id)} is ${record.status}, with ${other ?? "no assignee"}. ` +
-        "Only the invocation that claimed a task may change it, and only until its lease ends.",
+        "Only the invocation that claimed a task may change it, and only until it or its lease ends." +
+        (record.reason === "abandoned" ? " This one came back when its invocation ended: claim it again." : ""),
     );
   }
 

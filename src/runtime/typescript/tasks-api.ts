@@ -95,7 +95,7 @@ export interface Tasks<Status extends string = string, Input = unknown, Result =
   ): Promise<Task<Status, Input, Result> | null>;
   progress(
     id: string,
-    report: { progress?: number | undefined; note?: string | undefined },
+    report: number | { progress?: number | undefined; note?: string | undefined },
   ): Promise<Task<Status, Input, Result>>;
   /** With no result, it keeps the one that the task was handed in with. */
   complete(id: string, result?: Result): Promise<Task<Status, Input, Result>>;

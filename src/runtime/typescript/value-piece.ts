@@ -9,8 +9,8 @@ import {
 } from "./errors.js";
 import { OPERATOR_AGENT, type Status } from "./event.js";
 import { cloneJson } from "./json-value.js";
-import { MAX_NOTE_LENGTH } from "./limits.js";
 import type { Concurrency } from "./manifest.js";
+import { keptNote } from "./note.js";
 import { type Encoded, encodeValue, openSlot, type Slot } from "./piece-format.js";
 import { requireRight, type Stored } from "./piece-reader.js";
 import { isUnwritten, resetPiece } from "./run-reset.js";
@@ -209,16 +209,7 @@ function labelOf({ status = "complete", note }: api.WriteOptions): { status: Sta
   if (status !== "complete" && status !== "partial") {
     throw new UsageError(`A status is "complete" or "partial", not ${JSON.stringify(status)}.`);
   }
-  if (note !== undefined && typeof note !== "string") throw new UsageError("A note must be a string.");
-  return { status, note: note && shortened(note) };
-}
-
-/** A note is often an error's message. Refusing a long one would lose the write that it explains. */
-function shortened(note: string): string {
-  if (note.length <= MAX_NOTE_LENGTH) return note;
-  // The limit counts code points, and none takes more than two units.
-  const characters = [...note.slice(0, 2 * MAX_NOTE_LENGTH + 1)];
-  return characters.length > MAX_NOTE_LENGTH ? `${characters.slice(0, MAX_NOTE_LENGTH - 1).join("")}…` : note;
+  return { status, note: keptNote(note) ?? undefined };
 }
 
 function requireWholeNumber(what: string, value: number, least: number): void {

@@ -2,6 +2,7 @@
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict
 
 from fleet_py import open_async_fleet, open_fleet
 
@@ -9,9 +10,14 @@ with open_fleet().agent("a").run() as me, open_fleet().agent("b").run() as other
     done, phases = me.tasks.watch(status="completed"), me.phase.watch()
     waiting = pool.submit(me.tasks.wait_to_claim)
     other.tasks.add({"id": "first", "description": "d"})
-    other.tasks.add(id="second", description="d", depends_on=["first"])
+    other.tasks.add("second", "d", ["first"])
     me.tasks.complete(waiting.result().id, 1)
     assert [task.result for task in next(done)] == [1]
+    second = me.tasks.get("second")
+    assert (second["dependsOn"], second["depends_on"], second.get("absent")) == (["first"], ["first"], None)
+    assert dict(second) == asdict(second)
+    other.tasks.add("copy", "d", ["never"], input=second)
+    assert me.tasks.get("copy").input == asdict(second)
     other.phase.to("executing")
     assert next(phases) == "executing"
 

@@ -6,7 +6,9 @@ from fleet_py import Task, TaskResult, open_async_fleet, open_fleet
 def worker() -> Task | None:
     with open_fleet().agent("a").run() as me:
         me.tasks.add(id="t", description="d", input={"url": "u"})
+        me.tasks.add("u", "d", ["t"], input={"url": "u"})
         task = me.tasks.wait_to_claim()
+        print(task["id"], dict(task))
         me.tasks.complete(task.id, TaskResult(words=len(task.input.url)))
         me.phase.to("review")
         me.tasks.complete("t", "many")  # type: ignore[arg-type]
