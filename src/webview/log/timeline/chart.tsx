@@ -99,7 +99,8 @@ export function Chart({ model, timeline, running }: ChartProps): JSX.Element {
 
   const ticks = ticksOf(span, whole.start, pixels / TICK_PIXELS, timeline.axis);
   const height = layout.laneTops.at(-1) ?? 0;
-  const view = { timeline, layout, span, width, xOf, activeId };
+  const timeAt = (x: number): number => span.start + ((x - LEFT_MARGIN) / pixels) * (span.end - span.start);
+  const view = { timeline, layout, span: { start: timeAt(0), end: timeAt(width) }, width, xOf, activeId };
   const until = [layout, span.start, span.end, width, activeId];
   const [hasPhases, hasHandoffs] = [timeline.phases.length > 0, timeline.handoffs.length > 0];
   const hint = `Click a bar or a mark to go to its event${hasHandoffs ? ", or an envelope to open its packet" : ""}.`;
