@@ -11,9 +11,10 @@ await openFleet()
       await me.tasks.add({ id: source, description: `Read the ${source}`, dependsOn, input: { company, source } });
     }
     await me.phase.to("researching");
-    await me.tasks.waitFor((tasks) => tasks.every(({ status }) => status === "completed"));
+    const read = await me.tasks.waitFor((tasks) => tasks.every(({ status }) => status === "completed"));
 
-    const errand = { to: "writer", task: company, directive: `Write a profile of ${company}.` } as const;
+    const summary = `We read ${read.map(({ id }) => id).join(", ")}. The facts are in the knowledge graph.`;
+    const errand = { to: "writer", task: company, directive: `Write a profile of ${company}.`, summary } as const;
     const { id } = await me.handoff(errand).catch(async (error) => {
       if (!(error instanceof HandoffRefusedError && error.reason === "conflict")) throw error;
       await me.phase.to("settling", { note: error.message });
