@@ -64,10 +64,11 @@ test("the list follows the file as it grows, is damaged and is replaced", async 
   const { root, page, ids, onChange } = viewOf();
   expect(page()).toMatchObject({ counts: { live: 4, ended: 2 }, choices: { run: [{ value: "r2", count: 3 }, {}] } });
   onChange.mockClear();
-  appendFileSync(join(root, FILE), lines({ id: "bad", text: 1 }, "timeless", { text: "new", time: Date.now() }));
+  const added = lines({ id: "bad", text: 1 }, "timeless", { text: "new", time: Date.now() });
+  appendFileSync(join(root, FILE), `${added}{id: "by hand"}\n`);
   await soon(() => onChange.mock.calls.length).toBeGreaterThan(0);
   expect(ids().join(" ")).toBe("new hostile frankfurt e4012 story timeless");
-  expect(page().notices).toEqual([expect.stringContaining("notes.jsonl")]);
+  expect(page().notices).toEqual([expect.stringContaining("notes.jsonl:8"), expect.stringContaining(":11: This is not JSON")]);
   writeFileSync(join(root, FILE), lines("stock"));
   await soon(() => [ids(), page().notices]).toEqual([["stock"], []]);
 });

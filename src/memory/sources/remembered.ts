@@ -24,17 +24,7 @@ export class Remembered implements Source {
     store: Store,
     type: PieceType,
   ) {
-    this.follower = new RecordFollower(store, {
-      path: type.spec.file,
-      type,
-      format: MEMORY_FORMAT,
-      onCorrupt: ({ message }) => void this.justSkipped.push({ message }),
-      onUnparsed: (text, line) => {
-        if (!CLOSED.test(text.trimEnd())) return;
-        const message = `${type.spec.file}:${line()}: This is not JSON. Each line must be one whole object.`;
-        this.justSkipped.push({ message });
-      },
-    });
+    this.follower = memoryFollower(store, type, (message) => void this.justSkipped.push({ message }));
   }
 
   refresh(): void {
@@ -66,6 +56,19 @@ export class Remembered implements Source {
     if (entry !== undefined) this.corpus.remove(entry);
     this.entries.delete(id);
   }
+}
+
+export function memoryFollower(store: Store, type: PieceType, onSkipped: (message: string) => void): RecordFollower<MemoryRecord> {
+    return new RecordFollower(store, {
+      path: type.spec.file,
+      type,
+      format: MEMORY_FORMAT,
+      onCorrupt: ({ message }) => onSkipped(message),
+      onUnparsed: (text, line) => {
+        if (!CLOSED.test(text.trimEnd())) return;
+        onSkipped(`${type.spec.file}:${line()}: This is not JSON. Each line must be one whole object.`);
+      },
+    });
 }
 
 export function memoryOf({ text = "", agent, run, time, tags, importance }: MemoryRecord, id: string): Memory {

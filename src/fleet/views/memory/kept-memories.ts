@@ -1,13 +1,13 @@
 import { messageOf } from "../../../base/refusal.js";
 import { parseTime } from "../../../log/dialect/parse-time.js";
 import { ownPieceOf } from "../../../memory/collections.js";
-import { memoryOf } from "../../../memory/sources/remembered.js";
+import { memoryFollower, memoryOf } from "../../../memory/sources/remembered.js";
 import { FileStore } from "../../../runtime/typescript/file-store.js";
 import type { Manifest } from "../../../runtime/typescript/manifest.js";
 import { endedBy, type MemoryRecord } from "../../../runtime/typescript/memory-record.js";
-import { type Memory, MEMORY_FORMAT } from "../../../runtime/typescript/memory-types.js";
+import type { Memory } from "../../../runtime/typescript/memory-types.js";
 import { PieceType } from "../../../runtime/typescript/piece-type.js";
-import { RecordFollower } from "../../../runtime/typescript/record-follower.js";
+import type { RecordFollower } from "../../../runtime/typescript/record-follower.js";
 import { clipped, timeOf } from "../stretch.js";
 import type { Choice, Choices, Filter, Kin, MemoryDetail, Standing } from "./memory-view-types.js";
 
@@ -37,12 +37,8 @@ export class KeptMemories {
 
   constructor(manifest: Manifest, root: string, collection: string) {
     const type = new PieceType(ownPieceOf(manifest, collection), manifest);
-    this.follower = new RecordFollower(new FileStore(root, manifest.events.file, manifest.locks), {
-      path: type.spec.file,
-      type,
-      format: MEMORY_FORMAT,
-      onCorrupt: ({ message }) => void this.justSkipped.push(message),
-    });
+    const store = new FileStore(root, manifest.events.file, manifest.locks);
+    this.follower = memoryFollower(store, type, (message) => void this.justSkipped.push(message));
   }
 
   get problems(): string[] {
