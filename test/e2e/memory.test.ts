@@ -59,7 +59,7 @@ test("untrusted, memory is browsed and searched by keywords, and nothing is writ
   ]);
   expect(existsSync(join(cache, "memory"))).toBe(false);
 
-  await vscode.screenshot("memory-untrusted");
+  await view.search.clear();
   await view.button("Manage Trust").click();
   await workbench.page
     .locator(".workspace-trust-editor .monaco-button", { hasText: /^Trust/ })

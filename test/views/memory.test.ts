@@ -68,7 +68,10 @@ test("the list follows the file as it grows, is damaged and is replaced", async 
   appendFileSync(join(root, FILE), `${added}{id: "by hand"}\n`);
   await soon(() => onChange.mock.calls.length).toBeGreaterThan(0);
   expect(ids().join(" ")).toBe("new hostile frankfurt e4012 story timeless");
-  expect(page().notices).toEqual([expect.stringContaining("notes.jsonl:8"), expect.stringContaining(":11: This is not JSON")]);
+  expect(page().notices).toEqual([
+    expect.stringContaining("notes.jsonl:8"),
+    expect.stringContaining(":11: This is not JSON"),
+  ]);
   writeFileSync(join(root, FILE), lines("stock"));
   await soon(() => [ids(), page().notices]).toEqual([["stock"], []]);
 });

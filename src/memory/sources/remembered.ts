@@ -58,17 +58,21 @@ export class Remembered implements Source {
   }
 }
 
-export function memoryFollower(store: Store, type: PieceType, onSkipped: (message: string) => void): RecordFollower<MemoryRecord> {
-    return new RecordFollower(store, {
-      path: type.spec.file,
-      type,
-      format: MEMORY_FORMAT,
-      onCorrupt: ({ message }) => onSkipped(message),
-      onUnparsed: (text, line) => {
-        if (!CLOSED.test(text.trimEnd())) return;
-        onSkipped(`${type.spec.file}:${line()}: This is not JSON. Each line must be one whole object.`);
-      },
-    });
+export function memoryFollower(
+  store: Store,
+  type: PieceType,
+  onSkipped: (message: string) => void,
+): RecordFollower<MemoryRecord> {
+  return new RecordFollower(store, {
+    path: type.spec.file,
+    type,
+    format: MEMORY_FORMAT,
+    onCorrupt: ({ message }) => onSkipped(message),
+    onUnparsed: (text, line) => {
+      if (!CLOSED.test(text.trimEnd())) return;
+      onSkipped(`${type.spec.file}:${line()}: This is not JSON. Each line must be one whole object.`);
+    },
+  });
 }
 
 export function memoryOf({ text = "", agent, run, time, tags, importance }: MemoryRecord, id: string): Memory {
