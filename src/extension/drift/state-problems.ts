@@ -1,17 +1,21 @@
+import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
+import type { Finding } from "../../base/finding.js";
 import { messageOf } from "../../base/refusal.js";
 import { checkStateText } from "../../fleet/drift/find-drift.js";
 import { piecesIn } from "../../fleet/drift/pieces-in.js";
 import { MAX_JSON_BYTES } from "../../runtime/typescript/limits.js";
 import type { LoadedSpec } from "../../spec/spec-file.js";
-import { diagnosticOf } from "../diagnostic.js";
+import { DIAGNOSTIC_SOURCE, diagnosticOf } from "../diagnostic.js";
 import type { WorkspaceFleets } from "../fleets/workspace-fleets.js";
 import { currentSpec, isSpecDocument } from "../spec-problems/spec-documents.js";
 import { JobQueue } from "./job-queue.js";
+import { notInTree } from "./not-in-tree.js";
 
 /** Checks the state files that are open against the schemas of their pieces. */
 export class StateProblems implements vscode.Disposable {
-  private readonly problems = vscode.languages.createDiagnosticCollection("fleetState.state");
+  private readonly problems = vscode.languages.createDiagnosticCollection("fleetState.openState");
+  private readonly checked = new Map<string, { findings: Finding[]; isSaved: boolean; shown?: Finding[] }>();
   private readonly queue = new JobQueue((path, signal) => this.check(path, signal));
   private readonly owned: vscode.Disposable;
 
@@ -24,6 +28,8 @@ export class StateProblems implements vscode.Disposable {
       this.problems,
       this.queue,
       fleets.onDidChange(requestAll),
+      vscode.languages.onDidChangeDiagnostics(({ uris }) => uris.forEach((uri) => this.show(uri))),
+      vscode.workspace.onDidSaveTextDocument(request),
       vscode.workspace.onDidOpenTextDocument(request),
       vscode.workspace.onDidCloseTextDocument(request),
       vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
@@ -48,13 +54,32 @@ export class StateProblems implements vscode.Disposable {
     );
     const loaded = document && this.specOf(path);
     const text = loaded && document.getText();
-    if (!loaded || text === undefined || text.length > MAX_JSON_BYTES) return this.problems.delete(uri);
+    if (!loaded || text === undefined || text.length > MAX_JSON_BYTES) {
+      this.checked.delete(uri.toString());
+      return this.problems.delete(uri);
+    }
 
+    const isSaved = !document.isDirty;
     const findings = await checkStateText(loaded, path, text, signal).catch((error) => {
       const message = `This file could not be checked. ${messageOf(error)}`;
       return [{ rule: "schema", severity: "warning" as const, message, file: path, line: 1 }];
     });
-    if (!signal.aborted) this.problems.set(uri, findings.length > 0 ? findings.map(diagnosticOf) : undefined);
+    if (signal.aborted) return;
+    this.checked.set(uri.toString(), { findings, isSaved });
+    this.show(uri);
+  }
+
+  private show(uri: vscode.Uri): void {
+    const checked = this.checked.get(uri.toString());
+    if (!checked) return;
+    const fault = vscode.languages
+      .getDiagnostics(uri)
+      .find(({ source, code }) => source === DIAGNOSTIC_SOURCE && code === "corrupt-state");
+    const findings = notInTree(checked.findings, fault && fault.range.start.line + 1, checked.isSaved);
+    // Setting them again would call this again.
+    if (isDeepStrictEqual(findings, checked.shown)) return;
+    checked.shown = findings;
+    this.problems.set(uri, findings.length > 0 ? findings.map(diagnosticOf) : undefined);
   }
 
   private specOf(path: string): LoadedSpec | undefined {
