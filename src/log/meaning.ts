@@ -14,9 +14,9 @@ const STEP = wordSet(`tool llm model call request response message stream http a
   connection retry validation parse`);
 const ABOUT_STATUS = wordSet("status transition update updated change changed lifecycle");
 const NEGATIONS = wordSet("no not non without zero");
-const READ = wordSet("read reads load loaded get consume consumed");
-const WRITE = wordSet(`write writes written wrote save saved put append appended update updated create created edit
-  edited modified produce produced publish published stored`);
+const READ = wordSet("read reads reading load loaded loading get consume consumed");
+const WRITE = wordSet(`write writes writing written wrote save saved put append appended update updated create created
+  edit edited modified produce produced publish published stored`);
 
 /** What a record's other fields say, as bits. */
 export const Signal = { failure: 1, start: 2, end: 4, fail: 8, invocation: 16 } as const;
@@ -138,7 +138,10 @@ export interface AccessEvidence {
   record: JsonObject;
 }
 
-const FILE_KEYS = [...wordSet("file path filepath filename statefile artifact artifactpath target resource key uri")];
+const FILE_KEYS = [
+  ...wordSet(`file path filepath filename statefile inputfile inputpath sourcefile sourcepath targetfile targetpath
+    artifact artifactpath target resource key uri`),
+];
 const RESULT_KEYS = [...wordSet("result resultfile resultpath output outputfile outputpath artifact artifactpath")];
 const squeezed = memoized((key) => wordsOf(key).join(""));
 

@@ -1,6 +1,9 @@
 import type { Lifecycle } from "../../log/log-types.js";
 import type { JsonObject } from "../../log/records/parse-json.js";
 
+/** What an end is `about` if it calls its work partial, and names no file. */
+export const PARTIAL_ENDING = "it ended as partial";
+
 /** One row of a log, in any dialect, reduced to what the checks reason about. */
 export interface Step {
   log: string;
@@ -18,7 +21,7 @@ export interface Step {
   id: number | string | undefined;
   invocation: string | undefined;
   action: Lifecycle | "handoff" | "lock" | "unlock" | "problem" | "unreadable" | "oversized" | undefined;
-  /** The error of a failure, or the receiver of a handoff. */
+  /** The error of a failure, the receiver of a handoff, or `PARTIAL_ENDING`. */
   about: string | undefined;
   /** The task that a start, an end or a handoff names. */
   task: string | undefined;
@@ -66,6 +69,8 @@ export interface Use {
   guarded: boolean;
   /** The event only names the file. That it wrote the file is a guess. */
   inferred: boolean;
+  /** Set if the event has a list of files: what it did with each. The fields above are those of the first. */
+  several?: Use[];
 }
 
 /** Every step is made here, so that all have one hidden class and the rules stay fast. */

@@ -15,6 +15,9 @@ export const topicOf = memoized((type) =>
     .trim(),
 );
 
+/** `running`, `resumed` and `spawned` are said many times in one piece of work. */
+const saysStart = memoized((type) => /start|beg[iau]n/i.test(type));
+
 /** Whether an event is by one of the fleet's agents, and not by the runtime or a person. */
 export function isAgent(name: string | undefined): name is string {
   return name !== undefined && name !== EXTERNAL_AGENT && name !== FLEET_AGENT && name !== OPERATOR_AGENT;
@@ -77,10 +80,17 @@ export class Invocations {
   }
 
   private looseMatch(step: Step, agent: string): Invocation | undefined {
-    const latest = step.action === "start" ? undefined : this.latestOfAgent.get(agent);
-    if (!latest || latest.outcome) return undefined;
+    const isStart = step.action === "start";
+    if (isStart && (step.invocation !== undefined || saysStart(step.type ?? ""))) return undefined;
+    const latest = this.latestOfAgent.get(agent);
+    if (!latest || (isStart && latest.first.run !== step.run)) return undefined;
     const agree = (a?: string, b?: string): boolean => a === b || a === undefined || b === undefined;
-    return agree(latest.first.run, step.run) && agree(latest.first.invocation, step.invocation) ? latest : undefined;
+    const fits = ({ first }: Invocation): boolean =>
+      first.agent === agent && agree(first.run, step.run) && agree(first.invocation, step.invocation);
+    if (!latest.outcome) return fits(latest) ? latest : undefined;
+    // Where only starts name their instance, the next end is that of one which started earlier.
+    const earlier = step.invocation === undefined && latest.first.invocation !== undefined ? this.open.values().findLast(fits) : undefined;
+    return earlier && this.latestOfAgent.set(agent, earlier);
   }
 
   private begin(key: string, agent: string, step: Step): Invocation {
@@ -106,8 +116,7 @@ export class Invocations {
     const isAgain = starts.some(
       ({ type, task }) => topicOf(type ?? "") === topicOf(step.type ?? "") && task === step.task,
     );
-    // `running` and `resumed` are said many times in one piece of work.
-    if (isAgain && (step.invocation !== undefined || !/start|beg[iau]n/i.test(step.type ?? ""))) return;
+    if (isAgain && (step.invocation !== undefined || !saysStart(step.type ?? ""))) return;
     // A retry or a second instance: what was read before may not be what this one works from.
     if (isAgain) invocation.reads = invocation.writes = undefined;
     invocation.announced = true;

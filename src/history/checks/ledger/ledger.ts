@@ -57,10 +57,21 @@ export class Ledger {
     const by = this.invocations.enter(step);
     for (const hook of this.hooks.step) hook(step);
     const { use, action } = step;
-    if (use?.kind === "read") this.read(step, use, by);
+    if (use?.several) this.takeEach(step, use.several, by);
+    else if (use?.kind === "read") this.read(step, use, by);
     else if (use) this.write(step, use, by);
     if (by && (action === "end" || action === "fail")) this.invocations.leave(by, step);
     step.source = undefined;
+  }
+
+  /** Each file gets a step of its own, so that evidence names the file that it is about. */
+  private takeEach(step: Step, uses: Use[], by: Invocation | undefined): void {
+    for (const use of uses) {
+      const part = { ...step, use };
+      if (use.kind === "read") this.read(part, use, by);
+      else this.write(part, use, by);
+      part.source = undefined;
+    }
   }
 
   private read(step: Step, use: Use, by: Invocation | undefined): void {

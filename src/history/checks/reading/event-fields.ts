@@ -5,6 +5,10 @@ import { isObject, type JsonObject } from "../../../log/records/parse-json.js";
 /** The names under which hand-written events say each thing, without separators. */
 const KIN = {
   file: "file path filepath filename statefile",
+  files: "files paths filepaths filenames statefiles artifacts",
+  inputs: "inputs inputfiles",
+  outputs: "outputs outputfiles results",
+  holder: "artifact resource document result output",
   key: "key field",
   status: "status filestatus resultstatus",
   whole: "complete iscomplete",
@@ -21,6 +25,7 @@ const KIN = {
   sender: "from fromagent sourceagent",
   task: "taskid task",
   instance: "invocationid invocation instanceid instance",
+  process: "pid processid workerid",
   agent: "agent agentid agentname worker child",
 };
 

@@ -5,10 +5,12 @@ import { DOT } from "../../../log/records/ascii.js";
 import { isObject } from "../../../log/records/parse-json.js";
 import { EXTERNAL_AGENT, FLEET_AGENT } from "../../../runtime/typescript/event.js";
 import { hashText } from "../hash-text.js";
-import { blankStep, blankUse, type Source, type Step, type Use } from "../step.js";
+import { blankStep, blankUse, PARTIAL_ENDING, type Source, type Step, type Use } from "../step.js";
 import { type EventFields, fieldsOf, shortText } from "./event-fields.js";
+import { aboutFile, fileListOf } from "./named-files.js";
 
 const PARTIAL = /(?<!\b(?:not?|non)[\W_]?)(?:partial|incomplete|truncated)/i;
+const LOOKS_LIKE_PATH = /^(?!\w+:\/\/)\S+\.[a-z]\w{0,7}$/i;
 const MAX_CHANGE_LENGTH = 4096;
 /** Shorter ids are counters, which each agent or run may keep for itself. */
 export const UNIQUE_ID_BYTES = 16;
@@ -21,6 +23,7 @@ const readType = memoized((type) => {
   const words = ` ${wordsOf(type).join(" ")} `;
   const isLock = / (lock|locked|unlock|unlocked|mutex) /.test(words);
   const isAftermath = / (received?|accept|accepted|ack|reject|rejected|failed|completed?|done) /.test(words);
+  const access = accessOf({ type, lifecycle: undefined, payload: undefined, record: { file: "any" } });
   return {
     isHandoff:
       / (hand(ed)? ?(off|over)|delegat(e|ed|ion)|transfer(red)?) /.test(words) &&
@@ -32,7 +35,8 @@ const readType = memoized((type) => {
     isAppend: / append(ed)? /.test(words),
     isMark: / (mark|marked|status|flagged) /.test(words),
     saysPartial: PARTIAL.test(words),
-    accesses: accessOf({ type, lifecycle: undefined, payload: undefined, record: { file: "any" } }) !== undefined,
+    accesses: access !== undefined,
+    reads: access?.kind === "read",
   };
 });
 
@@ -64,10 +68,19 @@ export function parsedStep(entry: LogEntry): Step {
     if (entry.failure) step.about = shortText(fields.error ?? entry.payload);
     // A type such as `state_access` leaves it to the payload to say which kind.
     const op = type.accesses || entry.lifecycle || type.isLock ? undefined : shortText(fields.op);
-    if (op !== undefined && readType(op).accesses) step.use = useOf({ ...entry, type: op }, readType(op), fields);
-    else if (!type.takesLock && !type.freesLock) step.use = useOf(entry, type, fields);
+    if (op !== undefined && readType(op).accesses) step.use = usesOf({ ...entry, type: op }, readType(op), fields);
+    else if (startsWithInputs(entry, fields)) step.use = inputsOf(entry, fields.inputs as unknown[]);
+    else if (!type.takesLock && !type.freesLock) step.use = usesOf(entry, type, fields);
   }
+  if (step.action === "end" && !step.use && statusOf(type, fields) === "partial") step.about = PARTIAL_ENDING;
+  if (isOwnProcess(step, fields)) step.invocation ??= shortText(fields.process);
   return step;
+}
+
+/** In the payload of a tool call, or beside another agent's name, a pid is that of a child. */
+function isOwnProcess({ action, use, agent, type = "", source }: Step, fields: EventFields): boolean {
+  if (source!.isOwn || /spawn|launch|child/i.test(type) || (typeof fields.agent === "string" && fields.agent !== agent)) return false;
+  return use !== undefined || (action !== undefined && action !== "problem");
 }
 
 const sharedPaths = memoized((json) => (JSON.parse(json) as (string | null)[]).map((path) => path ?? undefined));
@@ -104,6 +117,49 @@ function actionOf(event: LogEvent, type: TypeReading, fields: EventFields): Step
   const subject = event.lifecycle && /agent|worker|child|spawn|launch/i.test(event.type ?? "") && fields.agent;
   if (typeof subject === "string" && subject !== event.agent) return undefined;
   return event.lifecycle ?? (event.failure ? "problem" : undefined);
+}
+
+function usesOf(event: LogEvent, type: TypeReading, fields: EventFields): Use | undefined {
+  if (typeof fields.file === "string" || !mayNameFiles(event, type, fields)) return useOf(event, type, fields);
+  const useAbout = (named: unknown, mayBeName: boolean): Use | undefined => {
+    const flat = aboutFile(event, named, mayBeName);
+    return flat && useOf(flat, type, fieldsOf(flat));
+  };
+  const list = fileListOf(fields, type.reads) ?? [];
+  const isOfFiles = list === fields.file || list === fields.files;
+  const flat = useOf(event, type, fields);
+  if (flat && !isOfFiles && !isObject(fields.file)) return flat;
+  // `results` and the like may as well hold texts.
+  const named = list.filter((each) => isOfFiles || typeof each !== "string" || LOOKS_LIKE_PATH.test(each));
+  const several = named.flatMap((each) => useAbout(each, isOfFiles) ?? []);
+  if (several[0]) return { ...several[0], several };
+  const holder = [fields.file, fields.holder].find(isObject);
+  return useAbout(holder, holder === fields.file) ?? flat;
+}
+
+function startsWithInputs({ lifecycle }: LogEvent, { inputs }: EventFields): boolean {
+  return lifecycle === "start" && Array.isArray(inputs);
+}
+
+/** Nothing else in a start is about its inputs. */
+function inputsOf(start: LogEvent, inputs: unknown[]): Use | undefined {
+  const read = { ...start, type: "read", lifecycle: undefined, record: {}, payload: {} };
+  return usesOf(read, readType("read"), { inputs });
+}
+
+/** Whether what the event did may depend on the members of a list, or of an object that could hold anything. */
+export function mayHideFiles(event: LogEvent): boolean {
+  const fields = fieldsOf(event);
+  if (startsWithInputs(event, fields)) return true;
+  const [own, op] = [readType(event.type ?? ""), readType(shortText(fields.op) ?? "")];
+  const type = op.accesses && !own.accesses ? op : own;
+  if (typeof fields.file === "string" || !mayNameFiles(event, type, fields)) return false;
+  return isObject(fields.holder) || fileListOf(fields, type.reads) !== undefined;
+}
+
+function mayNameFiles({ lifecycle }: LogEvent, type: TypeReading, fields: EventFields): boolean {
+  const isEnding = lifecycle === "end" || lifecycle === "fail";
+  return type.accesses || type.isMark || isEnding || statusOf(type, fields) === "partial";
 }
 
 function useOf(event: LogEvent, type: TypeReading, fields: EventFields): Use | undefined {

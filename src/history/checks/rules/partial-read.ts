@@ -1,6 +1,7 @@
-import { changesValue, hasOneWriter, type Read, type Revision, type Write } from "../ledger/records.js";
+import { changesValue, hasOneWriter, type Invocation, type Read, type Revision, type Write } from "../ledger/records.js";
 import { kindOf, nameOf, remark, when, who } from "../phrases.js";
 import type { Description, Rule } from "../rule.js";
+import { PARTIAL_ENDING } from "../step.js";
 
 /** An agent read a value that its writer called partial, before or afterwards, or whose writer failed. */
 export const partialRead: Rule = {
@@ -32,9 +33,9 @@ export const partialRead: Rule = {
           revision.readers.forEach(judge);
         }
       },
-      ended({ outcome, writes }) {
-        if (outcome !== "failed" || !writes) return;
-        for (const revision of writes.values()) revision.readers.forEach(judge);
+      ended(invocation) {
+        if (!invocation.writes || !fellShort(invocation)) return;
+        for (const revision of invocation.writes.values()) revision.readers.forEach(judge);
       },
     };
   },
@@ -49,9 +50,14 @@ function sawPartial({ use, revision }: Read): boolean {
   return (use.status ?? revision.write?.use.status) === "partial";
 }
 
+function fellShort({ outcome, last }: Invocation): boolean {
+  return outcome === "failed" || (outcome === "completed" && last.about === PARTIAL_ENDING);
+}
+
 /** Only a result counts: every agent that fails has touched the shared bookkeeping. */
 function writerFailed({ step, piece, revision: { write, replacedBy } }: Read): boolean {
-  if (write?.by?.outcome !== "failed" || !hasOneWriter(piece) || write.step.run !== step.run) return false;
+  if (!write?.by || !fellShort(write.by) || !hasOneWriter(piece) || write.step.run !== step.run) return false;
+  if (write.by.outcome === "completed" && write.use.status === "complete") return false;
   if (replacedBy?.by === write.by || write.use.after === null) return false;
   return piece.declared !== undefined || write.use.op !== "update";
 }
@@ -80,7 +86,8 @@ function describe(read: Read): Description | undefined {
     (write && write.step.order > step.order ? "from their times" : "from the order of the lines");
 
   if (sawPartial(read)) {
-    const note = remark(write?.use.note ?? use.note ?? write?.by?.last.about);
+    const said = write?.by?.last.about;
+    const note = remark(write?.use.note ?? use.note ?? (said === PARTIAL_ENDING ? undefined : said));
     if (write?.use.status !== "partial") return { sentence: `${opening}, while it was partial${note}`, evidence };
     const verb = write.use.kind === "mark" ? "marked" : "wrote";
     const sentence = `${opening}, after ${who(write.step)} ${verb} it as partial${note}`;
@@ -97,9 +104,11 @@ function describe(read: Read): Description | undefined {
   }
   if (!writerFailed(read)) return undefined;
   const failure = write!.by!.last;
+  const isFailure = failure.about !== PARTIAL_ENDING;
+  const ending = isFailure ? `failed ${when(failure)}${remark(failure.about)}` : `ended as partial ${when(failure)}`;
   return {
-    sentence: `${opening}, but ${who(failure)}, who wrote it, failed ${when(failure)}${remark(failure.about)}`,
+    sentence: `${opening}, but ${who(failure)}, who wrote it, ${ending}`,
     evidence: [...evidence, failure],
-    inferred: "from the failure that the value is not whole",
+    inferred: `from the ${isFailure ? "failure" : "ending"} that the value is not whole`,
   };
 }

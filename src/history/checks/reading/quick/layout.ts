@@ -4,6 +4,7 @@ import { meaningOfKey } from "../event-fields.js";
 import { type Kind, type LineValues, MAX_VALUES } from "./line-values.js";
 
 const MAX_DEPTH = 4;
+const NOT_LOOKED_INTO = ["value", "patch", "holder", "files", "inputs", "outputs", undefined];
 
 /** What lines have in common that differ only in their values: the text around those, and their kinds. */
 export interface Layout {
@@ -33,7 +34,7 @@ export function layoutAt(values: LineValues, start: number, dialect: Dialect): L
   /** Whether anything reads the members of an object there. Its keys could otherwise make every line a new layout. */
   function isLookedInto(keys: string[], field: Field | undefined): boolean {
     if (keys.length === 1 || field?.child || payloadPath.startsWith(`${keys.join(".")}.`)) return true;
-    return keys.length < MAX_DEPTH && !["value", "patch", undefined].includes(meaningOfKey(keys.at(-1)!));
+    return keys.length < MAX_DEPTH && !NOT_LOOKED_INTO.includes(meaningOfKey(keys.at(-1)!));
   }
 
   function takeMembers(opening: number, parents: string[], fieldOf: FieldOf): number {

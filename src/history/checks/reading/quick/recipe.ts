@@ -1,5 +1,5 @@
 import { blankStep, blankUse, type Source, type Step, type Use } from "../../step.js";
-import { changeOf, parsedStep, plainPath, UNIQUE_ID_BYTES } from "../parsed-step.js";
+import { changeOf, mayHideFiles, parsedStep, plainPath, UNIQUE_ID_BYTES } from "../parsed-step.js";
 import { Kind, type LineValues } from "./line-values.js";
 import type { Probe } from "./probe.js";
 
@@ -9,7 +9,7 @@ const FIXED = -1;
 /** Makes the step of any line like a probe's, without parsing it. */
 export class Recipe {
   /** False if a value that needs decoding would have to be carried over. */
-  isSound = true;
+  isSound: boolean;
   private readonly model: Step;
   /** For each part of a step, the leaf that gives it. */
   private readonly from;
@@ -21,6 +21,7 @@ export class Recipe {
     private readonly values: LineValues,
   ) {
     const model = (this.model = parsedStep(probe.event));
+    this.isSound = !mayHideFiles(probe.event);
     const originOf = (part: unknown): number => {
       const leaf = probe.leafOf(part);
       this.isSound &&= !leaf || CARRIED.includes(leaf.kind);

@@ -1,5 +1,5 @@
 // Steps on their way from one thread to another: numbers in shared memory, and each distinct text once.
-import { blankStep, blankUse, type Source, type Step } from "../../step.js";
+import { blankStep, blankUse, type Source, type Step, type Use } from "../../step.js";
 
 export const BATCH_STEPS = 4096;
 /** How many batches the reader may be ahead. */
@@ -11,7 +11,9 @@ export const SHARED_BYTES = SLOTS * SLOT_BYTES;
 
 /** What all steps with one source have in common. */
 interface Model extends Pick<Step, "type" | "action"> {
-  use: Pick<NonNullable<Step["use"]>, "kind" | "exact" | "op" | "status" | "guarded" | "inferred"> | undefined;
+  use: Pick<Use, "kind" | "exact" | "op" | "status" | "guarded" | "inferred"> | undefined;
+  /** Such an event was parsed, and so has a source of its own. */
+  several: Use[] | undefined;
   source: Pick<Source, "paths" | "isOwn"> | undefined;
 }
 
@@ -89,6 +91,7 @@ export class BatchWriter {
       type,
       action,
       use: use && { kind, exact, op, status, guarded, inferred },
+      several: use?.several,
       source: source && { paths: source.paths, isOwn: source.isOwn },
     };
     this.modelIndexes.set(source, this.batch.models.length);
@@ -110,7 +113,7 @@ export class BatchReader {
     const { ints, floats } = numbersIn(this.memory, slot);
     const sources = models.flatMap((model) => [this.sourceOf(model, false), this.sourceOf(model, true)]);
     for (let i = 0, f = 0; i < count * INTS; i += INTS, f += FLOATS) {
-      const { type, action, use: model } = models[ints[i]! >> 1]!;
+      const { type, action, use: model, several } = models[ints[i]! >> 1]!;
       const step = (this.step = blankStep(this.log, ints[i + 1]!, floats[f]!, ints[i + 2]!));
       step.time = numberOf(floats[f + 1]!);
       step.agent = texts[ints[i + 3]!];
@@ -138,6 +141,7 @@ export class BatchReader {
         use.bytes = numberOf(floats[f + 7]!);
         use.guarded = model.guarded;
         use.inferred = model.inferred;
+        if (several) use.several = several;
       }
       take(step);
     }
