@@ -28,7 +28,7 @@ export function buildManifest(spec: Spec): Manifest {
 
   function pieceManifest(piece: Piece & { name: string }): PieceManifest {
     const { name, file, key, format, concurrency, schema, initial } = piece;
-    const restorers = isImplied(name) ? [] : restorersOf(spec, piece);
+    const restorers = restorersOf(spec, piece, isImplied(name));
     const meaning = canonicalJson([format, key ?? null, schema ?? true, definitionsHash]);
     return {
       name,
@@ -65,7 +65,10 @@ export function buildManifest(spec: Spec): Manifest {
   };
 }
 
-function restorersOf(spec: Spec, piece: Piece): string[] {
+/** Going back is no move that a section lists, so there even a writer needs `mayRollback`. */
+function restorersOf(spec: Spec, piece: Piece, isOfSection: boolean): string[] {
   if (piece.concurrency === "read-only" || piece.concurrency === "append-only") return [];
-  return Object.keys(spec.agents).filter((agent) => spec.agents[agent]?.mayRollback && !mayWrite(piece, agent));
+  return Object.keys(spec.agents).filter(
+    (agent) => spec.agents[agent]?.mayRollback && (isOfSection || !mayWrite(piece, agent)),
+  );
 }

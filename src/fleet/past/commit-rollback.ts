@@ -54,7 +54,7 @@ export async function commitRollback(subject: Subject, plan: RollbackPlan): Prom
         const ifVersion = versions[index]!;
         const author = { agent: OPERATOR_AGENT, run: step.run, invocation: invocationId };
         const committed = isImplied(piece)
-          ? commitSectionStep(store, typeOf(manifest, piece), author, step, ifVersion)
+          ? commitSectionStep({ manifest, root, store }, typeOf(manifest, piece), author, step, ifVersion)
           : pieceOf(step).rollback(restored, { ifVersion });
         const { version } = await committed.catch((error: unknown) => Promise.reject(stopped(error, step, done)));
         done.push({ piece, name, file, label, restored, rev: version });

@@ -10,6 +10,7 @@ from .manifest import Manifest
 from .path_template import require_segment
 from .piece_reader import Address
 from .piece_type import PieceType
+from .restorer import Restorer
 from .run_view import RunView
 from .steps import Steps
 from .store import Store
@@ -44,6 +45,9 @@ class Layer(ABC):
 
     @abstractmethod
     def async_members(self, core: Any, /) -> Mapping[str, object]: ...
+
+    def restorer(self) -> Restorer | None:
+        return None
 
     def summary(self, run: str) -> Steps[dict[str, Any] | None]:
         """What it adds to the run's summary. Its `text` is added to the summary's own."""

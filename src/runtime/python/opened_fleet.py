@@ -165,7 +165,10 @@ class OpenedFleet:
 
     def _view_of(self, run: str) -> RunView:
         blueprint = self._blueprint
-        return RunView(self._store, self._journal, blueprint.manifest["agents"], list(blueprint.pieces.values()), run)
+        agents, declared = blueprint.manifest["agents"], list(blueprint.pieces.values())
+        implied = [piece for name, piece in blueprint.all_pieces.items() if is_implied(name)]
+        restorers = {each.piece: each for layer in self._layers.values() if (each := layer.restorer())}
+        return RunView(self._store, self._journal, agents, declared, run, implied, restorers)
 
     def _role(self, agent: str, fields: Mapping[str, object] | None) -> Role:
         blueprint = self._blueprint

@@ -6,6 +6,7 @@ from .layer import Layer, LayerContext
 from .layer_commit import peek_json
 from .phase_machine import PHASE_FORMAT, PHASE_PIECE, PhaseMachine
 from .phases import AsyncPhase, Phase
+from .phases_restorer import PhaseRestorer
 from .steps import Steps
 
 
@@ -18,6 +19,9 @@ class PhasesLayer(Layer):
 
     def async_members(self, core: PhaseMachine) -> Mapping[str, object]:
         return {"phase": AsyncPhase(core)}
+
+    def restorer(self) -> PhaseRestorer:
+        return PhaseRestorer(self.fleet.piece(PHASE_PIECE).spec.get("initial"))
 
     def summary(self, run: str) -> Steps[dict[str, Any] | None]:
         yield from ()

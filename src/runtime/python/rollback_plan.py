@@ -1,5 +1,5 @@
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .changes_since import LoggedChange, changes_since
 from .errors import CorruptStateError, RunSupersededError, VersionConflictError
@@ -7,7 +7,9 @@ from .event import EXTERNAL_AGENT, Author
 from .history import revision_at
 from .json_value import ABSENT, canonical
 from .limits import MAX_SAFE_INTEGER
+from .manifest import is_implied
 from .piece_format import encode_value, open_slot
+from .restorer import Restorer
 from .run_results import NotRestored
 from .run_view import PieceFile, RunView
 from .steps import Steps
@@ -21,6 +23,9 @@ class RollbackStep(NamedTuple):
     rev: int
     # The piece's version now. The step is refused at any other.
     version: int
+    # `ABSENT` stands for no value, and for a present one that does not parse.
+    now: Any
+    then: Any
 
 
 class RollbackPlan(NamedTuple):
@@ -32,7 +37,7 @@ class RollbackPlan(NamedTuple):
     not_restored: list[NotRestored]
 
 
-def plan_rollback(view: RunView, agent: str | None, invocation_id: str | None) -> Steps[RollbackPlan]:
+def plan_rollback(view: RunView, agent: str | None, invocation_id: str | None, caller: str) -> Steps[RollbackPlan]:
     """Changes no value, but first has dead writers' commits finished and outside edits recorded.
 
     Raises unless history can rebuild every piece, with a value that fits today's schema.
@@ -54,11 +59,30 @@ def plan_rollback(view: RunView, agent: str | None, invocation_id: str | None) -
         # An outside edit is logged when it is noticed, so it is known to be later only if a later commit precedes it.
         first_commit = _lowest_revision(change for change in since if change.op != "external")
         first = _lowest_revision(change for change in own if change.rev >= first_commit)
-        if _lowest_revision(own) < first:
+        if is_kept := _lowest_revision(own) < first:
             plan.not_restored.append(NotRestored(*place, "outside-edit"))
         if first != _NEVER and (step := (yield from _step_to(view, target, first - 1, changes))):
-            plan.steps.append(step)
+            if not is_implied(name) or caller in target.piece.spec.get("restorers", ()):
+                plan.steps.append(step)
+            elif not is_kept:
+                plan.not_restored.append(NotRestored(*place, "not-allowed"))
+    for restorer in view.restorers.values():
+        _leave_if_senseless(plan, view.run, restorer)
     return plan
+
+
+def _leave_if_senseless(plan: RollbackPlan, run: str, restorer: Restorer) -> None:
+    """The files of a section go back together or not at all."""
+    steps = [step for step in plan.steps if step.target.piece.name == restorer.piece]
+    if not steps or not steps[0].target.piece.is_collection:
+        return
+    kept = next((each.reason for each in plan.not_restored if each.piece == restorer.piece), None)
+    if not kept and not restorer.has_obstacle(run, {step.target.name: step.then for step in steps}):
+        return
+    plan.steps[:] = [step for step in plan.steps if step.target.piece.name != restorer.piece]
+    listed = {each.file for each in plan.not_restored}
+    for _, name, file in (step.target for step in steps if step.target.file.path not in listed):
+        plan.not_restored.append(NotRestored(restorer.piece, name, file.path, kept or "dependency"))
 
 
 def _settle_all(view: RunView) -> Steps[None]:
@@ -85,20 +109,23 @@ def _step_to(view: RunView, target: PieceFile, rev: int, changes: list[LoggedCha
     if current_run is not None and current_run != view.run:
         raise RunSupersededError(target.subject, view.run, current_run)
     record = head.record_of(piece.name)
-    step = RollbackStep(target, rev, record.get("version", 0))
-    if step.version > (last_logged := max(change.rev for change in changes)):
-        raise VersionConflictError(target.subject, last_logged, step.version)
+    version = record.get("version", 0)
+    if version > (last_logged := max(change.rev for change in changes)):
+        raise VersionConflictError(target.subject, last_logged, version)
 
     past = revision_at(view.store, file, piece.name, rev)
     then = open_slot(piece.spec, f"{file.path} at revision {rev}", past.content).value()
-    if then is not ABSENT:
-        encode_value(piece.spec, then, piece.validate)
     try:
-        now = open_slot(piece.spec, file.path, content).value()
+        now, is_corrupt = open_slot(piece.spec, file.path, content).value(), False
     except CorruptStateError:
         # A corrupt file can be replaced, unless other keys would go with it.
         if file.piece is None:
             raise
-        return step
+        now, is_corrupt = ABSENT, True
+    if restorer := view.restorers.get(piece.name):
+        then = restorer.restored(then, now)
+    if then is not ABSENT:
+        encode_value(piece.spec, then, piece.validate)
     has_same_label = (record.get("status") == "partial", record.get("note")) == (past.status == "partial", past.note)
-    return None if has_same_label and canonical(now) == canonical(then) else step
+    is_same = has_same_label and not is_corrupt and canonical(now) == canonical(then)
+    return None if is_same else RollbackStep(target, rev, version, now, then)

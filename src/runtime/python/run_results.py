@@ -64,8 +64,9 @@ class Restored(_PiecePlace):
 
 @dataclass(frozen=True)
 class NotRestored(_PiecePlace):
-    reason: Literal["append-only", "read-only", "outside-edit"]
-    """An `outside-edit` may be older than the start, so it is kept."""
+    reason: Literal["append-only", "read-only", "outside-edit", "not-allowed", "dependency"]
+    """An `outside-edit` may be older than the start, so it is kept. Tasks and the phase are `not-allowed` without
+    `mayRollback`. The tasks stay for a `dependency` if one of them would be ahead of one that it depends on."""
 
 
 @dataclass(frozen=True)

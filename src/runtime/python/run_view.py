@@ -1,8 +1,9 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from .journal import Journal
 from .piece_type import PieceType
+from .restorer import Restorer
 from .store import StateFile, Store
 
 
@@ -27,6 +28,13 @@ class RunView(NamedTuple):
     # Those that the spec declares. A section's own pieces are its layer's to summarize and to change.
     types: Sequence[PieceType]
     run: str
+    section_types: Sequence[PieceType]
+    # By the name of a section's piece.
+    restorers: Mapping[str, Restorer]
+
+    def whole(self) -> "RunView":
+        """The same run with the sections' pieces too, which come after the others."""
+        return self._replace(types=[*self.types, *self.section_types], section_types=())
 
     def pieces(self, *, include_locked: bool = False) -> Iterator[PieceFile]:
         """In the spec's order. With `include_locked`, also the members that are being written for the first time."""

@@ -6,8 +6,9 @@ from .layer import Layer, LayerContext, LayerFleet
 from .manifest import Schema
 from .schema_validator import SchemaCompiler
 from .steps import Steps
-from .task_board import TaskBoard
+from .task_board import AnyTask, TaskBoard
 from .task_list import TaskList, count_tasks
+from .task_restorer import TaskRestorer
 from .task_rules import TaskRules
 from .task_writer import TaskValidators, TaskWriter
 from .tasks import Tasks
@@ -49,9 +50,15 @@ class TasksLayer(Layer):
 
     def summary(self, run: str) -> Steps[dict[str, Any] | None]:
         yield from ()
+        return count_tasks(self._rules, self._tasks_of(run))
+
+    def restorer(self) -> TaskRestorer:
+        return TaskRestorer(self._rules, self.fleet.store, self._tasks_of)
+
+    def _tasks_of(self, run: str) -> list[AnyTask]:
         _board, every_task = self._board_of(run)
         every_task.refresh(every_file=True)
-        return count_tasks(self._rules, every_task.select(lambda _task: True))
+        return every_task.select(lambda _task: True)
 
     def _board_of(self, run: str) -> tuple[TaskBoard, TaskList]:
         last = self._last

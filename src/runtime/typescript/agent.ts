@@ -65,7 +65,7 @@ function invocationOf(invocation: LiveInvocation, parts: AgentParts): Invocation
   }
   async function rollbackBefore(target: RollbackTarget): Promise<RolledBack> {
     invocation.requireOpen();
-    return applyRollback(view, invocation, await planRollback(view, target));
+    return applyRollback(view, invocation, await planRollback(view, target, invocation.author.agent));
   }
   const { signal } = invocation;
   const members = parts.layers.membersFor(invocation, view);

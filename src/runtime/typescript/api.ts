@@ -143,8 +143,11 @@ export interface Restored extends PiecePlace, Written {
 }
 
 export interface NotRestored extends PiecePlace {
-  /** An `outside-edit` may be older than the start, so it is kept. */
-  reason: "append-only" | "read-only" | "outside-edit";
+  /**
+   * An `outside-edit` may be older than the start, so it is kept. Tasks and the phase are `not-allowed` without
+   * `mayRollback`. The tasks stay for a `dependency` if one of them would be ahead of one that it depends on.
+   */
+  reason: "append-only" | "read-only" | "outside-edit" | "not-allowed" | "dependency";
 }
 
 export interface RolledBack {

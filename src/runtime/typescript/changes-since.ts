@@ -3,7 +3,7 @@ import { HistoryUnavailableError, OwnershipError, UsageError } from "./errors.js
 import type { LoggedEvent } from "./journal.js";
 import { matchTemplate } from "./path-template.js";
 import type { LaterChange } from "./rollback-rule.js";
-import type { PieceFile, RunView } from "./run-view.js";
+import type { PieceFile, WholeView } from "./run-view.js";
 
 export interface LoggedChange extends LaterChange {
   /** Made before the start, though a successor logged it afterwards. */
@@ -18,7 +18,7 @@ export interface ChangesSince {
 }
 
 /** Reads the log back to where an invocation of this run started, and no further. */
-export async function changesSince(view: RunView, target: RollbackTarget): Promise<ChangesSince> {
+export async function changesSince(view: WholeView, target: RollbackTarget): Promise<ChangesSince> {
   const [key, wanted] = keyOf(view, target);
   const later: LoggedEvent[] = [];
   for await (const { events } of view.journal.backwards(["started", "state_written", "state_appended"], view.run)) {
@@ -36,7 +36,7 @@ export async function changesSince(view: RunView, target: RollbackTarget): Promi
   );
 }
 
-function keyOf({ agents }: RunView, target: RollbackTarget): ["agent_id" | "invocation_id", string] {
+function keyOf({ agents }: WholeView, target: RollbackTarget): ["agent_id" | "invocation_id", string] {
   const { agent, invocationId } = Object(target) as Record<string, unknown>;
   if (typeof invocationId === "string" && agent === undefined) return ["invocation_id", invocationId];
   if (typeof agent !== "string" || invocationId !== undefined) {
@@ -59,7 +59,7 @@ function byFile(events: readonly LoggedEvent[], start: LoggedEvent): Map<string,
   return files;
 }
 
-function piecesOf({ types, run }: RunView, files: Map<string, LoggedChange[]>): ChangesSince["pieces"] {
+function piecesOf({ types, run }: WholeView, files: Map<string, LoggedChange[]>): ChangesSince["pieces"] {
   const sorted = [...files].sort(([a], [b]) => Buffer.compare(Buffer.from(a), Buffer.from(b)));
   return types.flatMap((type) =>
     sorted.flatMap(([path, changes]) => {

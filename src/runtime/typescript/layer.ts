@@ -6,6 +6,7 @@ import type { PieceCollection } from "./piece-collection.js";
 import type { Address } from "./piece-reader.js";
 import type { PieceType } from "./piece-type.js";
 import type { RecordPiece } from "./record-piece.js";
+import type { Restorer } from "./restorer.js";
 import type { RunView } from "./run-view.js";
 import type { Store } from "./store.js";
 import type { ValuePiece } from "./value-piece.js";
@@ -21,6 +22,7 @@ export interface OpenedLayer<Members extends object = object> {
   /** What it adds to `me`. Every agent gets all of it, so that a call which the types forbid gets its reason. */
   members(context: LayerContext): Members;
   summary?(run: string): Promise<SectionSummary | undefined>;
+  restorer?: Restorer;
 }
 
 /** What a handle knows of its surroundings, apart from its root. */

@@ -39,7 +39,7 @@ export interface PieceManifest {
   writers: string[];
   /** With `*` spelt out, and the writers included. */
   readers: string[];
-  /** The agents with `mayRollback` that are not its writers, if there are any. */
+  /** The agents with `mayRollback` that are not its writers, if there are any. Of a section's piece, all of them. */
   restorers?: string[];
   schema?: unknown;
   initial?: unknown;

@@ -81,7 +81,7 @@ export class OpenedFleet<Members> {
 
   /** What `rollbackBefore` would do, to show to a person before `applyRollback`. */
   planRollback(target: api.RollbackTarget): Promise<RollbackPlan> {
-    return planRollback(this.viewOf(this.run), target);
+    return planRollback(this.viewOf(this.run), target, OPERATOR_AGENT);
   }
 
   /** Carries a plan out as the operator. It is refused if any of its pieces has changed since it was made. */
@@ -126,7 +126,12 @@ export class OpenedFleet<Members> {
 
   private viewOf(run: string): RunView {
     const { store, declared, journal } = this;
-    return { store, types: declared, journal, agents: this.manifest.agents, run };
+    const view = { store, types: declared, journal, agents: this.manifest.agents, run };
+    const restorerOf = (piece: string) => this.layers.restorerOf(piece);
+    return {
+      ...view,
+      whole: () => ({ ...view, types: [...new Set([...declared, ...this.types.values()])], restorerOf }),
+    };
   }
 
   private typeOf(piece: string): PieceType {

@@ -6,6 +6,7 @@ import { PieceCollection } from "./piece-collection.js";
 import type { Address } from "./piece-reader.js";
 import { requireSegment } from "./piece-type.js";
 import { RecordPiece } from "./record-piece.js";
+import type { Restorer } from "./restorer.js";
 import type { RunView } from "./run-view.js";
 import { ValuePiece } from "./value-piece.js";
 
@@ -20,6 +21,10 @@ export class OpenedLayers {
       const settings = fleet.manifest.sections?.[layer.name];
       if (settings !== undefined) this.layers.set(layer.name, layer.open(settings as never, fleet));
     }
+  }
+
+  restorerOf(piece: string): Restorer | undefined {
+    return [...this.layers.values()].find(({ restorer }) => restorer?.piece === piece)?.restorer;
   }
 
   membersFor(invocation: LiveInvocation, view: RunView): object {

@@ -6,6 +6,7 @@ import type { Layer, LayerContext, LayerFleet } from "./layer.js";
 import { commitJson, peekJson, requireKnownFormat } from "./layer-commit.js";
 import { keptNote } from "./note.js";
 import type { Phase } from "./phases-api.js";
+import { phaseRestorer } from "./phases-restorer.js";
 import { PHASE_CHANGED, PHASE_FORMAT, PHASE_PIECE, type PhasesSettings } from "./phases-settings.js";
 import { requireRight } from "./piece-reader.js";
 import { promised } from "./turns.js";
@@ -22,6 +23,7 @@ export const phasesLayer: Layer<PhasesSettings, { phase: Phase }> = {
   name: "phases",
   open: (settings, fleet) => ({
     members: (context) => ({ phase: new PhaseMachine(settings, context) }),
+    restorer: phaseRestorer(fleet.type(PHASE_PIECE).spec.initial),
     summary: (run) =>
       promised(() => {
         const record = peekPhase(settings, fleet, run);

@@ -3,6 +3,7 @@ import { OwnershipError, VersionConflictError } from "./errors.js";
 import { OPERATOR_AGENT } from "./event.js";
 import { getOwn } from "./json-value.js";
 import type { LiveInvocation } from "./live-invocation.js";
+import { commitRestored } from "./restorer.js";
 import type { RollbackPlan } from "./rollback-plan.js";
 import type { RunView } from "./run-view.js";
 import { ValuePiece } from "./value-piece.js";
@@ -13,10 +14,10 @@ export async function applyRollback(
   invocation: LiveInvocation,
   plan: RollbackPlan,
 ): Promise<RolledBack> {
-  const { store, run } = view;
+  const { store, run, types, restorerOf } = view.whole();
   const { agent } = invocation.author;
   const steps = plan.steps.flatMap((step) =>
-    view.types.filter(({ spec }) => spec.name === step.piece).map((type) => ({ ...step, type })),
+    types.filter(({ spec }) => spec.name === step.piece).map((type) => ({ ...step, type })),
   );
 
   const denied = steps.filter(
@@ -36,9 +37,14 @@ export async function applyRollback(
 
   const restored: Restored[] = [];
   try {
-    for (const { type, piece, name, file, rev, version: ifVersion } of steps) {
-      const accessor = new ValuePiece({ invocation, type, run, name: name ?? undefined });
-      const { version } = await accessor.rollback(rev, { ifVersion });
+    for (const step of steps) {
+      const { type, piece, name, file, rev } = step;
+      const target = { type, name: name ?? undefined, file: type.fileOf(run, name ?? undefined) };
+      const restorer = restorerOf(piece);
+      invocation.requireOpen();
+      const { version } = await (restorer
+        ? commitRestored(store, invocation.author, restorer, target, step)
+        : new ValuePiece({ invocation, type, run, name: target.name }).rollback(rev, { ifVersion: step.version }));
       restored.push({ piece, name, file, rev, version });
     }
   } catch (error) {

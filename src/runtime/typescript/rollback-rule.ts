@@ -14,7 +14,7 @@ export interface Verdict {
   /** The revision of the file to take the piece's value from, if it is to be restored. */
   rev?: number;
   /** Why some or all of its changes stay. */
-  kept?: NotRestored["reason"];
+  kept?: Exclude<NotRestored["reason"], "not-allowed" | "dependency">;
 }
 
 /** What rolling all state back does with one piece, given the later changes of its file. For agents and for people. */

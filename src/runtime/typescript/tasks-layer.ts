@@ -2,6 +2,8 @@ import type { Layer } from "./layer.js";
 import { compileSchema } from "./schema-validator.js";
 import { TaskBoard } from "./task-board.js";
 import { countTasks, TaskList } from "./task-list.js";
+import { taskRestorer } from "./task-restorer.js";
+import { TaskRules } from "./task-rules.js";
 import { type TaskValidators, TaskWriter } from "./task-writer.js";
 import type { Tasks } from "./tasks-api.js";
 import type { TasksSettings } from "./tasks-settings.js";
@@ -48,6 +50,11 @@ export const tasksLayer: Layer<TasksSettings, { tasks: Tasks }> = {
         const { board, all } = boardOf(context.run);
         return { tasks: new TaskWriter(board, all, context, validators) };
       },
+      restorer: taskRestorer(new TaskRules(settings), (run) => {
+        const { all } = boardOf(run);
+        all.refresh("all");
+        return all.select();
+      }),
       summary: (run) =>
         promised(() => {
           const { board, all } = boardOf(run);

@@ -89,7 +89,10 @@ export class Invocations {
       first.agent === agent && agree(first.run, step.run) && agree(first.invocation, step.invocation);
     if (!latest.outcome) return fits(latest) ? latest : undefined;
     // Where only starts name their instance, the next end is that of one which started earlier.
-    const earlier = step.invocation === undefined && latest.first.invocation !== undefined ? this.open.values().findLast(fits) : undefined;
+    const earlier =
+      step.invocation === undefined && latest.first.invocation !== undefined
+        ? this.open.values().findLast(fits)
+        : undefined;
     return earlier && this.latestOfAgent.set(agent, earlier);
   }
 

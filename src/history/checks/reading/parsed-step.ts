@@ -79,7 +79,8 @@ export function parsedStep(entry: LogEntry): Step {
 
 /** In the payload of a tool call, or beside another agent's name, a pid is that of a child. */
 function isOwnProcess({ action, use, agent, type = "", source }: Step, fields: EventFields): boolean {
-  if (source!.isOwn || /spawn|launch|child/i.test(type) || (typeof fields.agent === "string" && fields.agent !== agent)) return false;
+  if (source!.isOwn || /spawn|launch|child/i.test(type) || (typeof fields.agent === "string" && fields.agent !== agent))
+    return false;
   return use !== undefined || (action !== undefined && action !== "problem");
 }
 

@@ -1,4 +1,11 @@
-import { changesValue, hasOneWriter, type Invocation, type Read, type Revision, type Write } from "../ledger/records.js";
+import {
+  changesValue,
+  hasOneWriter,
+  type Invocation,
+  type Read,
+  type Revision,
+  type Write,
+} from "../ledger/records.js";
 import { kindOf, nameOf, remark, when, who } from "../phrases.js";
 import type { Description, Rule } from "../rule.js";
 import { PARTIAL_ENDING } from "../step.js";
