@@ -56,6 +56,7 @@ with open_fleet().agent("a").run() as me:
     me.state.marks.append({"animal": "lemur", "score": 1.0})
     print(me.memory.my_notes.recall("lemur").results[0].agent)
     assert isinstance(recall, list) and recall[:1] == recall.results and pickle.loads(pickle.dumps(recall)).mode
+    assert (recall[0]["text"], recall[0]["parts"]["recency"]) == ("grey heron", recall[0].parts.recency)
     print(recall.mode, [(memory.text, memory.agent, round(memory.parts.similarity, 2)) for memory in recall])
 
 async def main():

@@ -2,6 +2,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from .keyed_result import KeyedResult
+
 MEMORY_FORMAT = 1
 # One memory's text, or one query, in UTF-8.
 MAX_MEMORY_BYTES = 16 * 1024
@@ -12,7 +14,7 @@ DEFAULT_IMPORTANCE = 0.5
 
 
 @dataclass(frozen=True)
-class ScoreParts:
+class ScoreParts(KeyedResult):
     """The score is `relevance * recency * importance`."""
 
     similarity: float | None
@@ -26,7 +28,7 @@ class ScoreParts:
 
 
 @dataclass(frozen=True)
-class MemorySource:
+class MemorySource(KeyedResult):
     """A part of a piece that the collection indexes. Chunks count from 0."""
 
     piece: str
@@ -35,7 +37,7 @@ class MemorySource:
 
 
 @dataclass(frozen=True)
-class RecalledMemory:
+class RecalledMemory(KeyedResult):
     id: str
     text: str
     agent: str | None
