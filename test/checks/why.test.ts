@@ -1,3 +1,5 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { subjectsOf } from "../../src/cli/history/subjects-of.js";
 import { explain } from "../../src/fleet/diagnosis/explain.js";
@@ -101,4 +103,38 @@ test("a long chain is cut, and says that it goes on", async () => {
   expect(steps).toHaveLength(60);
   expect(steps.at(-1)?.truncated).toBe(true);
   expect(notes).toEqual([expect.stringContaining("goes further back")]);
+});
+
+test("it does not pass off the last logged write as the value, once the file has moved on", async () => {
+  const { root, start } = fleetWith(PIECES);
+  const a = await start("a");
+  await a.state.source.write(1);
+  await a.state.late.write(1);
+  await a.state.n.update(() => 1);
+  const logged = readFileSync(join(root, "events.jsonl"));
+  await a.state.source.write(2);
+  await a.state.m.update(() => 1);
+  writeFileSync(join(root, "events.jsonl"), logged);
+  writeFileSync(join(root, "late.json"), "5");
+
+  const suspectOf = async (target: string, more = {}) => (await ask(root, target, more)).suspect?.message;
+  expect(await suspectOf("source")).toContain("source.json is at revision 2, which the log lacks");
+  expect(await suspectOf("late")).toContain("late.json has since been changed outside the accessors");
+  expect([await suspectOf("n"), await suspectOf("late", { rev: 1 })]).toEqual([undefined, undefined]);
+});
+
+test("a rollback leads to the revision that it restored", async () => {
+  const { root, start } = fleetWith(PIECES);
+  const [a, b] = [await start("a"), await start("b")];
+  await a.state.source.write(1, { status: "partial" });
+  await b.state.source.read({ allowPartial: true });
+  await b.state.draft.write("first");
+  const later = await start("b");
+  await later.state.draft.write("second");
+  await later.state.draft.rollback(1);
+  expect(outline(await ask(root, "draft"))).toEqual([
+    "draft@3 by b < draft@1",
+    "draft@1 by b < source@1",
+    "*source@1 by a",
+  ]);
 });

@@ -4,8 +4,10 @@ import type { Ledger } from "../../history/checks/ledger/ledger.js";
 import { buildGraph } from "../../history/why/build-graph.js";
 import { Lineage } from "../../history/why/lineage.js";
 import type { Question, WhyGraph } from "../../history/why/why-graph.js";
+import { orNothing } from "../../log/cache-entries.js";
 import { FollowedLedger } from "./followed-ledger.js";
 import { memberName } from "./implied-pieces.js";
+import { movedOn } from "./moved-on.js";
 import type { Subject } from "./subject.js";
 
 /** The chain of reads and writes behind a value. Throws `Refusal` if the log shows no write of it. */
@@ -15,9 +17,19 @@ export async function explain(subject: Subject, asked: Question): Promise<WhyGra
   const { answer, lostAnswer } = log.attached;
   // So much came after the write that what led to it was let go. Now that it is known, recording can stop there.
   if (answer && lostAnswer) log = await trace(subject, question, answer.write!.step.order);
+  const write = log.attached.answer?.write;
+  const isAboutNow = question.rev === undefined && question.run === undefined;
+  const moved = write && isAboutNow ? orNothing(() => movedOn(subject.outline.root, write)) : undefined;
   const present = await log.present();
   const graph = buildGraph(log.attached, { ...present, staleLocks: [], fileFaults: [] });
   if (!graph) throw new Refusal(noAnswer(subject, question, log.ledger));
+  // An agent at work may have logged the missing revision meanwhile.
+  if (moved && log.attached.answer?.write === write) {
+    const [step] = graph.steps;
+    const evidence = step!.event ? [step!.event] : [];
+    step!.concerns.push({ ...moved, evidence });
+    graph.suspect ??= { step: 0, message: moved.message, evidence };
+  }
   return graph;
 }
 

@@ -70,6 +70,7 @@ export class Lineage {
 
   private originOf(write: Write, previous: Revision): Origin {
     const { use, by } = write;
+    if (use.exact && use.op === "rollback") return { reads: [], hasMoreReads: false, base: restoredBy(write) };
     // What an invocation wrote itself was made from its earlier reads, which are here already.
     const reads = [...(by?.reads?.values() ?? []), ...this.deliveries.before(write)].filter(
       ({ revision }) => revision.write?.by !== by,
@@ -88,6 +89,12 @@ export class Lineage {
       base: buildsOn && !wasRead ? base : undefined,
     };
   }
+}
+
+/** The revision that a rollback took its value from, while that is remembered. */
+function restoredBy({ step, piece }: Write): Revision | undefined {
+  const { restored } = step.source!.payload() as { restored?: unknown };
+  return typeof restored === "number" ? piece.recent.findLast(({ rev = NaN }) => rev <= restored) : undefined;
 }
 
 function answers({ step, use, piece }: Write, { target, key, name, run, rev }: Question): boolean {

@@ -49,7 +49,7 @@ export interface WhyStep {
 
 export interface WhyInput {
   step: number;
-  /** `base`: the value that an update, a mark or an append built on. */
+  /** `base`: the value that an update, a mark, an append or a rollback built on. */
   kind: "read" | "base";
   event?: Evidence;
   /** The read names no revision or hash, so it is taken to have seen the last write before it. */
@@ -58,7 +58,7 @@ export interface WhyInput {
 }
 
 export interface Concern {
-  /** A rule of `check`, or `partial` or `failed`, which are no findings until somebody reads the value. */
+  /** A rule of `check`, `history-gap`, or `partial` or `failed`, which are no findings until somebody reads the value. */
   rule: string;
   message: string;
   evidence: Evidence[];
