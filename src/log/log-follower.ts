@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { setImmediate as nextTurn } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../base/refusal.js";
 import { orNothing } from "./cache-entries.js";
 import { detectRules, SAMPLE_BYTES, sampleRecords } from "./dialect/detect-dialect.js";
@@ -22,6 +22,8 @@ export interface FollowOptions {
   mapping?: FieldMapping;
   /** Begin about this many bytes before the end, also after a reset. If that skips any, lines are 0. */
   tailBytes?: number;
+  /** The least time between two reads. A busy log is then read in a few large batches, which costs far less. */
+  restMs?: number;
   /** Go on from where the file has been read to already, unless it is no longer that file. */
   resume?: ReadPosition;
   /** Reading waits for a promise that this returns. */
@@ -43,6 +45,7 @@ export class LogFollower implements Disposable {
   private queue = Promise.resolve();
   private queued = false;
   private disposed = false;
+  private restUntil = 0;
 
   constructor(
     private readonly path: string,
@@ -58,7 +61,10 @@ export class LogFollower implements Disposable {
     if (this.queued) return this.queue;
     this.queued = true;
     this.queue = this.queue
-      .then(() => {
+      .then(async () => {
+        const rest = this.restUntil - performance.now();
+        if (rest > 0) await sleep(rest);
+        this.restUntil = performance.now() + (this.options.restMs ?? 0);
         this.queued = false;
         return this.refresh();
       })

@@ -11,6 +11,7 @@ import type { FleetOutline } from "./outline.js";
 
 /** How much of a log's past is read. All that is appended afterwards is read too. */
 const TAIL_BYTES = 4_000_000;
+const REST_MS = 100;
 
 /** What the end of a fleet's log says of its agents and files, kept up to date. */
 export class LogDigest {
@@ -32,6 +33,7 @@ export class LogDigest {
       this.follower = new LogFollower(logFile, {
         mapping: spec?.eventMap,
         tailBytes: TAIL_BYTES,
+        restMs: REST_MS,
         onEntries: (entries) => {
           this.add(entries);
           onChange();
