@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from "vitest";
-import { clockOf, roughTime, timeAgo, timeFrom } from "../../src/webview/log/time-text.js";
+import { clockOf, roughTime, timeAgo, timeFrom } from "../../src/webview/kit/time-text.js";
 import { offsetText, panned, ticksOf, zoomed } from "../../src/webview/log/timeline/time-scale.js";
 
 const TIME = Date.parse("2026-03-01T03:00:01.250Z");

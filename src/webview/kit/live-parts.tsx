@@ -2,8 +2,8 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { visibleText } from "../../base/visible-text.js";
-import { onKeys } from "../log/controls/keys.js";
-import { clockOf } from "../log/time-text.js";
+import { onKeys } from "./keys.js";
+import { clockOf } from "./time-text.js";
 import { agentColour } from "./agent-colour.js";
 import { Icon, IconButton } from "./icon.js";
 

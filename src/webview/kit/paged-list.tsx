@@ -1,8 +1,8 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Span, Stretch } from "../../fleet/views/stretch.js";
-import { type KeyMap, listKeys, onKeys } from "../log/controls/keys.js";
-import { useSize } from "../log/controls/use-size.js";
+import { type KeyMap, listKeys, onKeys } from "./keys.js";
+import { useSize } from "./use-size.js";
 
 /** Stretches begin and end at multiples of this, so that most scrolling asks for nothing. */
 const STEP = 15;

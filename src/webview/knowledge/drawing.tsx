@@ -4,8 +4,8 @@ import { visibleText } from "../../base/visible-text.js";
 import type { Graph, Selection } from "../../fleet/views/knowledge/knowledge-types.js";
 import { Icon } from "../kit/icon.js";
 import { Line } from "../kit/live-parts.js";
-import { onKeys } from "../log/controls/keys.js";
-import { useSize } from "../log/controls/use-size.js";
+import { onKeys } from "../kit/keys.js";
+import { useSize } from "../kit/use-size.js";
 import { type Box, layOut, moreText } from "./layout.js";
 
 /** Text that is smaller than this is hard to read, so the drawing scrolls instead. */

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { onKeys } from "./controls/keys.js";
-import { useSize } from "./controls/use-size.js";
+import { onKeys } from "../kit/keys.js";
+import { useSize } from "../kit/use-size.js";
 import { Detail } from "./detail/detail.js";
 import { Sash } from "./detail/sash.js";
 import type { LogModel } from "./log-model.js";

@@ -6,7 +6,7 @@ import { clipped } from "../../fleet/views/stretch.js";
 import { MAX_MEMORY_BYTES, MAX_TAG_LENGTH, MAX_TAGS } from "../../runtime/typescript/memory-types.js";
 import { Icon } from "../kit/icon.js";
 import { DetailPane } from "../kit/live-parts.js";
-import { onKeys } from "../log/controls/keys.js";
+import { onKeys } from "../kit/keys.js";
 import { type Draft, tagsOf } from "./place.js";
 import type { Host } from "./protocol.js";
 

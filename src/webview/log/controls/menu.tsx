@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Icon } from "../../kit/icon.js";
-import { listKeys, onKeys } from "./keys.js";
+import { listKeys, onKeys } from "../../kit/keys.js";
 import { below, type Point, Popover } from "./popover.js";
 
 export interface MenuItem {

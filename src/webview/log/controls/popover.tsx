@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { onKeys } from "./keys.js";
+import { onKeys } from "../../kit/keys.js";
 
 export interface Point {
   x: number;

@@ -4,7 +4,7 @@ import { formatBytes } from "../../../base/quantities.js";
 import { visibleText } from "../../../base/visible-text.js";
 import type { Row, RowDetail } from "../../../log/log-types.js";
 import { IconButton } from "../../kit/icon.js";
-import { onKeys } from "../controls/keys.js";
+import { onKeys } from "../../kit/keys.js";
 import { RowFindings } from "../findings/row-findings.js";
 import type { LogModel } from "../log-model.js";
 import { focusRows } from "../rows/row-list.js";

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { drag } from "../controls/drag.js";
-import { onKeys } from "../controls/keys.js";
+import { onKeys } from "../../kit/keys.js";
 import type { LogModel } from "../log-model.js";
 import { clamp } from "../rows/viewport.js";
 

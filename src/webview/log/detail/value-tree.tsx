@@ -5,7 +5,7 @@ import { visibleText } from "../../../base/visible-text.js";
 import type { RowDetail } from "../../../log/log-types.js";
 import { Icon } from "../../kit/icon.js";
 import { HoverAction } from "../controls/hover-action.js";
-import { listKeys, onKeys } from "../controls/keys.js";
+import { listKeys, onKeys } from "../../kit/keys.js";
 import { useMenu } from "../controls/menu.js";
 import { below } from "../controls/popover.js";
 import type { LogModel } from "../log-model.js";

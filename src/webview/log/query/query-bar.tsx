@@ -3,7 +3,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { visibleText } from "../../../base/visible-text.js";
 import type { Completions } from "../../../log/log-types.js";
 import { Icon, IconButton } from "../../kit/icon.js";
-import { onKeys } from "../controls/keys.js";
+import { onKeys } from "../../kit/keys.js";
 import type { LogModel } from "../log-model.js";
 import { focusRows } from "../rows/row-list.js";
 import "./query.css";

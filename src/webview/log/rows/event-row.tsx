@@ -7,7 +7,7 @@ import { HoverAction } from "../controls/hover-action.js";
 import type { FindingsByRow } from "../findings/findings-by-row.js";
 import type { LogModel } from "../log-model.js";
 import type { TimeMode } from "../protocol.js";
-import { clockOf, fullTime, timeAgo, timeFrom } from "../time-text.js";
+import { clockOf, fullTime, timeAgo, timeFrom } from "../../kit/time-text.js";
 import { type Column, keyOf, textOf } from "./columns.js";
 
 export interface EventRowProps {

@@ -6,7 +6,7 @@ import { valuesOf } from "../../../log/query/edit-query.js";
 import { agentColour } from "../../kit/agent-colour.js";
 import { Icon } from "../../kit/icon.js";
 import { HoverAction } from "../controls/hover-action.js";
-import { listKeys, onKeys } from "../controls/keys.js";
+import { listKeys, onKeys } from "../../kit/keys.js";
 import { below, type Point, Popover } from "../controls/popover.js";
 import { useLive } from "../controls/use-live.js";
 import type { LogModel } from "../log-model.js";

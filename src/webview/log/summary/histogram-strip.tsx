@@ -6,12 +6,12 @@ import { withTimeRange } from "../../../log/query/edit-query.js";
 import { IconButton } from "../../kit/icon.js";
 import { drag } from "../controls/drag.js";
 import { Kept } from "../controls/kept.js";
-import { onKeys } from "../controls/keys.js";
+import { onKeys } from "../../kit/keys.js";
 import { useLive } from "../controls/use-live.js";
-import { useSize } from "../controls/use-size.js";
+import { useSize } from "../../kit/use-size.js";
 import type { LogModel } from "../log-model.js";
 import { clamp } from "../rows/viewport.js";
-import { roughTime } from "../time-text.js";
+import { roughTime } from "../../kit/time-text.js";
 
 const BAR_PIXELS = 7;
 

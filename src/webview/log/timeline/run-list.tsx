@@ -4,9 +4,9 @@ import { countOf, formatDuration } from "../../../base/quantities.js";
 import { visibleText } from "../../../base/visible-text.js";
 import type { RunList as Runs, RunSummary } from "../../../log/log-types.js";
 import { Icon } from "../../kit/icon.js";
-import { listKeys, onKeys } from "../controls/keys.js";
+import { listKeys, onKeys } from "../../kit/keys.js";
 import type { Running, TimeMode } from "../protocol.js";
-import { fullTime, roughTime } from "../time-text.js";
+import { fullTime, roughTime } from "../../kit/time-text.js";
 import { type Standing, STANDING_WORDS } from "./shapes.js";
 
 const ICONS: Record<Standing, string> = {

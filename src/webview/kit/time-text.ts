@@ -1,5 +1,5 @@
 import { formatDuration } from "../../base/quantities.js";
-import type { TimeMode } from "./protocol.js";
+import type { TimeMode } from "../log/protocol.js";
 
 const MINUTE_MS = 60_000;
 const DAY_MS = 86_400_000;
