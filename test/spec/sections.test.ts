@@ -94,9 +94,13 @@ test("a removed agent leaves every section, and a definition that one uses stays
   expect(() => removeEdits(written, ["$defs", "Job"])).toThrow('"Job" is used by "tasks"');
 });
 
-test("implied pieces follow the declared ones, and no agent may roll them back", () => {
+test("implied pieces follow the declared ones, and `mayRollback` reaches the tasks and the phase", () => {
   const text = specWith("", ALL_ON).replace('"writer": {}', '"writer": { "mayRollback": true }');
   const { spec } = parseSpec(text.replace('"tasks": {}', '"tasks": { "writers": ["editor"] }'), "spec");
   expect(Object.keys(piecesOf(spec)).join(" ")).toMatch(/^brief( @[\w/]+){4,}$/);
-  expect(buildManifest(spec).pieces.filter(({ restorers }) => restorers)).toEqual([]);
+  const restorable = buildManifest(spec).pieces.flatMap(({ name, restorers }) => (restorers ? [[name, restorers]] : []));
+  expect(restorable).toEqual([
+    ["@tasks", ["writer"]],
+    ["@phase", ["writer"]],
+  ]);
 });

@@ -15,8 +15,8 @@ beforeAll(async () => {
 });
 afterAll(() => removeFolder(project.folder));
 
-/** Runs workers until the board is empty. One dies holding each fatal task, and one is killed at every `killEvery` tasks. */
-async function drain(count: number, programs: string[][], killEvery = Infinity) {
+/** Starts workers, which run until the board is empty. One dies holding each fatal task, and one is killed at every `killEvery` tasks. */
+async function startDrain(count: number, programs: string[][], killEvery = Infinity) {
   const root = workspace();
   const tasks = Array.from({ length: count }, (_, n) => ({
     id: `t${n}`,
@@ -35,6 +35,7 @@ async function drain(count: number, programs: string[][], killEvery = Infinity) 
   const workers = programs.map(([program, ...args]) => project.launch(root, program, ...args));
   const completedBy = new Set<string>();
   let kills = 0;
+  let isStopped = false;
   async function follow(seat: number): Promise<void> {
     const { child, lines, closed } = workers[seat];
     child.stdin.on("error", () => undefined).end();
@@ -44,6 +45,7 @@ async function drain(count: number, programs: string[][], killEvery = Infinity) 
       if (acknowledged.push(line) % killEvery === 0) workers[randomInt(workers.length)].child.kill("SIGKILL");
     }
     const [code, signal] = await closed;
+    if (isStopped) return;
     if (signal !== "SIGKILL") return expect(code).toBe(0);
     kills++;
     const [program, ...args] = programs[seat];
@@ -51,8 +53,13 @@ async function drain(count: number, programs: string[][], killEvery = Infinity) 
     return follow(seat);
   }
   await Promise.all(workers.map((worker) => worker.next()));
-  await Promise.all(workers.map((_, seat) => follow(seat)));
-  return { root, kills, completedBy, faults: faultsIn(root, tasks, acknowledged) };
+  const ended = Promise.all(workers.map((_, seat) => follow(seat))).then(() => ({ kills, completedBy }));
+  function stop() {
+    isStopped = true;
+    for (const { child } of workers) child.kill("SIGKILL");
+    return ended;
+  }
+  return { root, ended, stop, faults: () => faultsIn(root, tasks, acknowledged) };
 }
 
 test(
@@ -60,8 +67,9 @@ test(
   { timeout: 600_000 },
   async () => {
     const kinds = [["worker.bundle.mjs"], ["worker.py"], ["worker.bundle.mjs"], ["worker.py", "asyncio"]];
-    const { root, kills, completedBy, faults } = await drain(2000, [...kinds, ...kinds, ...kinds, ...kinds], 160);
-    expect(faults).toEqual([]);
+    const { root, ended, faults } = await startDrain(2000, [...kinds, ...kinds, ...kinds, ...kinds], 160);
+    const { kills, completedBy } = await ended;
+    expect(faults()).toEqual([]);
     expect(completedBy.size).toBe(3);
     expect(kills).toBeGreaterThan(12);
     expect(eventsIn(root).filter(({ payload }) => payload.reason === "expired").length).toBeGreaterThanOrEqual(8);
@@ -79,8 +87,12 @@ test("the same audit fails if a change is decided on what was read before the lo
     .replace("rules.recordOf(id, stored)", "early");
   writeFileSync(file, racy);
   project.bundle("worker", "racy");
-  const { faults } = await drain(100, [["racy.bundle.mjs"], ["racy.bundle.mjs"], ["racy.bundle.mjs"]]);
-  expect(faults.join("\n")).toMatch(/was claimed claimed/);
+  const { faults, stop } = await startDrain(100, [["racy.bundle.mjs"], ["racy.bundle.mjs"], ["racy.bundle.mjs"]]);
+  // A board that is broken this way may never become empty.
+  await expect
+    .poll(() => faults().join("\n"), { interval: 250 })
+    .toMatch(/was claimed claimed/)
+    .finally(stop);
 });
 
 describe.each(["holder.bundle.mjs", "holder.py"])("%s", (program) => {

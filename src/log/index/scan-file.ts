@@ -24,7 +24,7 @@ export async function* scanFile(
   dialect: Dialect,
   from: number,
   resumed?: Promise<void>,
-): AsyncGenerator<RangeScan> {
+): AsyncGenerator<RangeScan, void> {
   if (!resumed || file.size - from <= 2 * RANGE_BYTES) return yield* scanOnThreads(file, dialect, from);
   const start = scanRange(file, dialect, { from, until: boundaryNear(file, from + OPENING_BYTES) });
   yield start;
@@ -33,7 +33,7 @@ export async function* scanFile(
 }
 
 /** On as many as pay off. Other work gets turns meanwhile. */
-async function* scanOnThreads(file: LogFile, dialect: Dialect, from: number): AsyncGenerator<RangeScan> {
+async function* scanOnThreads(file: LogFile, dialect: Dialect, from: number): AsyncGenerator<RangeScan, void> {
   const unassigned: Range[] = [];
   const scans = new Map<number, RangeScan>();
   const threads = Math.min(availableParallelism() - 1, MAX_EXTRA_THREADS, (file.size - from) / BYTES_PER_THREAD);
