@@ -4,6 +4,8 @@ import { toolPath } from "./programs.js";
 import { ensurePython } from "./python.js";
 import { runLanes, type Shell, type Step } from "./steps.js";
 
+/** TypeScript 7. The linter needs version 6, and both call their program `tsc`. */
+const TSC = "node node_modules/typescript-native/bin/tsc";
 const RUFF_OPTIONS = "--config test/python/ruff.toml --no-cache .";
 
 const python =
@@ -37,7 +39,7 @@ const tests: Step[] = [
 const staticChecks: Step[] = [
   ["Format", "prettier --check --log-level warn ."],
   ["Emitted files", "tsx scripts/emit.ts --check"],
-  ["Types", "tsc -p . && tsc -p src/webview"],
+  ["Types", `${TSC} -p . && ${TSC} -p src/webview`],
   ["Lint", "eslint --max-warnings 0 ."],
   ["Python format", python(`ruff format --check ${RUFF_OPTIONS}`)],
   ["Python lint", python(`ruff check ${RUFF_OPTIONS}`)],

@@ -6,6 +6,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { packagePath } from "../../src/base/package-path.js";
 import { generateAccessors } from "../../src/codegen/generate.js";
 import { loadSpec } from "../../src/spec/spec-file.js";
+import { TSC, TSC_6 } from "../support/tsc.js";
 import { createFolder, removeFolder, workspace } from "../support/workspace.js";
 
 const HOSTILE = 'ends */ here ${x} `y` "z" \\\u2028\n@ts-expect-error text0_ $&';
@@ -225,20 +226,20 @@ function node(args: string[], env = {}) {
   return { status, output: stdout + stderr };
 }
 
-const tsc = (config: string) => node([packagePath("node_modules/typescript/bin/tsc"), "-p", join(project, config)]);
+const tsc = (compiler: string, config: string) => node([compiler, "-p", join(project, config)]);
 const ranIn = (root: string) => ({
   status: 0,
   output: `[${JSON.stringify(root)},{"__proto__":"own"},"OwnershipError"]\n`,
 });
 
 test("it compiles under the strictest flags, with wrong calls as type errors, and runs as ESM", () => {
-  expect(tsc("tsconfig.json")).toEqual({ status: 0, output: "" });
+  expect(tsc(TSC_6, "tsconfig.json")).toEqual({ status: 0, output: "" });
   for (const file of ["esm/src/agent.js", "esm/ts-agent.js"])
     expect(node([join(project, file)])).toEqual(ranIn(join(project, "state")));
 });
 
 test("it compiles and runs as CommonJS", () => {
-  expect(tsc("tsconfig.cjs.json")).toEqual({ status: 0, output: "" });
+  expect(tsc(TSC, "tsconfig.cjs.json")).toEqual({ status: 0, output: "" });
   expect(node([join(project, "cjs/none-agent.js")])).toEqual(ranIn(join(project, "state")));
 });
 

@@ -7,6 +7,7 @@ import { packagePath } from "../../src/base/package-path.js";
 import { generateAccessors } from "../../src/codegen/generate.js";
 import { previewCode } from "../../src/codegen/preview/preview.js";
 import { loadSpec, requireValid } from "../../src/spec/spec-file.js";
+import { TSC } from "../support/tsc.js";
 import { workspace, writeFiles } from "../support/workspace.js";
 
 const OWNER = 'the "owner"';
@@ -116,7 +117,7 @@ test("the TypeScript preview compiles against the generated accessors, and runs"
     "tsconfig.json": { compilerOptions },
   });
   symlinkSync(packagePath("node_modules"), join(folder, "node_modules"), "junction");
-  run(folder, process.execPath, packagePath("node_modules/typescript/bin/tsc"));
+  run(folder, process.execPath, TSC);
   for (const agent of ["owner", "reader"]) run(folder, process.execPath, `js/${agent}.js`);
   expectEveryCallLogged(folder);
 });

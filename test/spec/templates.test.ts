@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { packagePath } from "../../src/base/package-path.js";
 import { fleetstate } from "../support/cli.js";
+import { TSC } from "../support/tsc.js";
 import { createFolder, removeFolder, workspace } from "../support/workspace.js";
 
 const findings = (folder, command) => JSON.parse(fleetstate(folder, [command, "--json"]).stdout).findings;
@@ -41,7 +42,7 @@ describe("a template with agents", () => {
       return readdirSync(folder).map((name) => join(folder, name));
     });
     const flags = ["--strict", "--skipLibCheck", "--module", "nodenext", "--lib", "es2022", "--types", "node"];
-    expect(node(parent, packagePath("node_modules/typescript/bin/tsc"), ...flags, ...agents).stdout).toBe("");
+    expect(node(parent, TSC, ...flags, ...agents).stdout).toBe("");
   });
   afterAll(() => removeFolder(parent));
 

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { toolPath } from "../../scripts/programs.js";
 import { packagePath } from "../../src/base/package-path.js";
+import { TSC } from "../support/tsc.js";
 import { removeFolder, writeFiles } from "../support/workspace.js";
 import { type Project, projectWith } from "./project.js";
 
@@ -57,7 +58,7 @@ test("the generated TypeScript compiles, and what an agent may not do does not",
   });
   renameSync(join(project.folder, "typed.ts.txt"), join(project.folder, "typed.ts"));
   symlinkSync(packagePath("node_modules"), join(project.folder, "node_modules"), "junction");
-  expect(outcomeOf(process.execPath, packagePath("node_modules/typescript/bin/tsc"))).toBe("passes");
+  expect(outcomeOf(process.execPath, TSC)).toBe("passes");
 });
 
 test("the generated Python passes mypy --strict, and what an agent may not do does not", { timeout: 600_000 }, () => {
