@@ -98,7 +98,9 @@ test("implied pieces follow the declared ones, and `mayRollback` reaches the tas
   const text = specWith("", ALL_ON).replace('"writer": {}', '"writer": { "mayRollback": true }');
   const { spec } = parseSpec(text.replace('"tasks": {}', '"tasks": { "writers": ["editor"] }'), "spec");
   expect(Object.keys(piecesOf(spec)).join(" ")).toMatch(/^brief( @[\w/]+){4,}$/);
-  const restorable = buildManifest(spec).pieces.flatMap(({ name, restorers }) => (restorers ? [[name, restorers]] : []));
+  const restorable = buildManifest(spec).pieces.flatMap(({ name, restorers }) =>
+    restorers ? [[name, restorers]] : [],
+  );
   expect(restorable).toEqual([
     ["@tasks", ["writer"]],
     ["@phase", ["writer"]],
