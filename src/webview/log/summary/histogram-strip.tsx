@@ -30,7 +30,10 @@ export function HistogramStrip({ model }: { model: LogModel }): JSX.Element {
   const histogram = brush?.of ?? live;
   const unbounded = withTimeRange(model.query, null, null);
   const bounded = unbounded !== model.query.trim();
-  if (!histogram?.counts.length) return <div ref={strip} class={histogram ? "" : "histogram"} />;
+  // The strip keeps its room unless the log has no times, or the rows would jump whenever bars come and go.
+  const { overview } = model.feed;
+  const isTimeless = overview !== undefined && overview.rows > 0 && overview.fields.time.taken.length === 0;
+  if (!histogram?.counts.length) return <div ref={strip} class={isTimeless ? "" : "histogram"} />;
 
   const { start, bucketMs, counts, failures } = histogram;
   const timeOf = (bucket: number): string => roughTime(start + bucket * bucketMs, model.preferences.time, bucketMs);
