@@ -16,18 +16,26 @@ import { median, printTable, verdict } from "./report.js";
 
 const SIZES = [1000, 10_000];
 const MAX_RATIO = 3;
-const PROCESSES = 4;
+const PROCESSES = 5;
+const FIRST_CALLS = [1, 2, 10, 100];
 const REPEATS = 300;
+/** Facts that come after the index was last saved. Every fresh process must parse them. */
+const UNINDEXED = 16;
 /** Every pattern matches this many facts at both sizes, so that the answer's own size does not count. */
 const MATCHES = 5;
-const QUESTIONS = {
-  subject: { subject: "company 100" },
-  predicate: { predicate: "audited" },
-  "object, text": { object: "Oslo" },
-  "object, number": { object: 0.5 },
-  agent: { agent: "auditor" },
-  source: { source: "register.pdf" },
-  "receive a handoff": null,
+/** The first calls of a process all differ, so that none gains by an earlier one. */
+const GROUPS = 100;
+const patternsOf = (pattern: (group: number) => object) => Array.from({ length: GROUPS }, (_, group) => pattern(group));
+const subjects = patternsOf((group) => ({ subject: `company ${group}` }));
+const CALLS: Record<string, [string, object[]]> = {
+  "By subject": ["query", subjects],
+  "By predicate": ["query", patternsOf((group) => ({ predicate: `audit ${group}` }))],
+  "By object, a text": ["query", patternsOf((group) => ({ object: `city ${group}` }))],
+  "By object, a number": ["query", patternsOf((group) => ({ object: group + 0.5 }))],
+  "By agent": ["query", [{ agent: "auditor" }]],
+  "By source": ["query", patternsOf((group) => ({ source: `register ${group}.pdf` }))],
+  Assert: ["assert", subjects],
+  "Receive a handoff": ["receive", []],
 };
 const SPEC = {
   specVersion: 1,
@@ -53,10 +61,16 @@ async function fill(manifest: Manifest, root: string, size: number): Promise<voi
       source: `pages/${n}.html`,
     };
     const place = n % (size / MATCHES);
-    if (place === 0)
-      await auditor.knowledge!.assert({ subject, predicate: "audited", object: "Oslo", source: "register.pdf" });
-    else await researcher.knowledge!.assert(place === 1 ? { ...usual, object: 0.5 } : usual);
+    const group = Math.floor(place / 2);
+    const audit = { subject, predicate: `audit ${group}`, object: `city ${group}`, source: `register ${group}.pdf` };
+    const special = place % 2 ? { ...usual, object: group + 0.5 } : audit;
+    await (place === 0 ? auditor : researcher).knowledge!.assert(group < GROUPS ? special : usual);
   }
+  rmSync(join(root, ".fleet", "index"), { recursive: true });
+  await openManifest(manifest, { root }).agent("reader").run(async ({ knowledge }) => {
+    await knowledge!.query({ subject: "company 0" });
+    for (let n = 0; n < UNINDEXED; n++) await knowledge!.assert({ subject: "late", predicate: "is", object: n });
+  });
   const { id } = await researcher.handoff!({
     to: "reader",
     directive: "Check the figures",
@@ -90,35 +104,37 @@ try {
 
   const languages = { TypeScript: [process.execPath, "ask.mjs"], Python: [await ensurePython(), "ask.py"] } as const;
   for (const [language, [program, script]] of Object.entries(languages)) {
-    const ask = (size: number, pattern: object | null, repeats: number) => {
-      const env = { ...process.env, FLEET_ROOT: join(project, String(size)), PYTHONDONTWRITEBYTECODE: "" };
-      const began = performance.now();
-      const output = execFileSync(program, [script, JSON.stringify([pattern, repeats])], { cwd: project, env });
-      return {
-        whole: performance.now() - began,
-        ...(JSON.parse(output.toString()) as { first: number; times: number[] }),
-      };
+    /** From opening the fleet to the end of each call. */
+    const ask = (root: string, call: [string, object[]], count: number) => {
+      const env = { ...process.env, FLEET_ROOT: root, PYTHONDONTWRITEBYTECODE: "" };
+      const output = execFileSync(program, [script, JSON.stringify([...call, count])], { cwd: project, env });
+      return JSON.parse(output.toString()) as number[];
     };
-    const rows = Object.entries(QUESTIONS).map(([name, pattern]) => {
-      const open = SIZES.map((size) => median(ask(size, pattern, REPEATS).times));
-      const turns = Array.from({ length: PROCESSES }, () => SIZES.map((size) => ask(size, pattern, 0)));
-      const fresh = (part: "whole" | "first") =>
-        SIZES.map((_, at) => Math.min(...turns.map((turn) => turn[at]![part])));
-      const ratio = ([small = NaN, large = NaN]: number[]) => large / small;
-      const met = verdict(ratio(open) <= MAX_RATIO && ratio(fresh("whole")) <= MAX_RATIO);
-      return [name, ...[open, fresh("whole"), fresh("first")].flatMap((pair) => [pair[1]!, ratio(pair)]), met];
+    const copyOf = (size: number) => {
+      const copy = mkdtempSync(join(project, "copy-"));
+      for (const kept of ["coordination/knowledge.jsonl", ".fleet/index"])
+        cpSync(join(project, String(size), kept), join(copy, kept), { recursive: true });
+      return copy;
+    };
+    const rows = Object.entries(CALLS).map(([name, call]) => {
+      const rootOf = (size: number) => (call[0] === "assert" ? copyOf(size) : join(project, String(size)));
+      const turns = Array.from({ length: PROCESSES }, () => SIZES.map((size) => ask(rootOf(size), call, GROUPS + REPEATS)));
+      const later = (times: number[]) => median(times.slice(GROUPS).map((time, n) => time - times[GROUPS + n - 1]!));
+      const figures = [...FIRST_CALLS.map((count) => (times: number[]) => times[count - 1]!), later].map((figure) => {
+        const [small = NaN, large = NaN] = SIZES.map((_, at) => Math.min(...turns.map((turn) => figure(turn[at]!))));
+        return { large, ratio: large / small };
+      });
+      const met = verdict(figures.every(({ ratio }) => ratio <= MAX_RATIO));
+      return [name, ...figures.flatMap(({ large, ratio }) => [large, ratio]), met];
     });
-    const header = [
-      "By",
-      "Open handle, ms",
-      "Ratio",
-      "Whole process, ms",
-      "Ratio",
-      "First answer, ms",
-      "Ratio",
-      "At most 3",
-    ];
-    printTable(`${language}: times at 10,000, and ratios to 1,000`, header, rows);
+    const columns = [...FIRST_CALLS.map((count) => `First ${count}`), "Each later"].flatMap((name) => [name, "Ratio"]);
+    printTable(`${language}: milliseconds at 10,000, and ratios to 1,000`, ["Call", ...columns, "At most 3"], rows);
+
+    const unindexed = SIZES.map(copyOf).map((root) => {
+      rmSync(join(root, ".fleet", "index"), { recursive: true });
+      return ask(root, CALLS["By subject"]!, 1)[0]!;
+    });
+    printTable(`${language}: milliseconds to a first answer that must build the index`, SIZES.map(String), [unindexed]);
   }
 } finally {
   rmSync(project, { recursive: true, force: true });

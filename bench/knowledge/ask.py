@@ -1,21 +1,26 @@
 """As ask.ts.txt."""
 
 import json
+import os
 import sys
 from time import perf_counter
 
 from fleet_py import open_fleet
 
-pattern, repeats = json.loads(sys.argv[1])
+verb, patterns, count = json.loads(sys.argv[1])
 began = perf_counter()
 with open_fleet().agent("reader").run() as me:
 
-    def ask() -> float:
-        start = perf_counter()
-        if not (len(me.knowledge.query(pattern)) == 5 if pattern else me.receive_handoff() is None):
-            sys.exit("Wrong answer.")
-        return (perf_counter() - start) * 1000
+    def is_right(pattern: dict[str, object] | None) -> bool:
+        if not pattern:
+            return me.receive_handoff() is None
+        if verb == "query":
+            return len(me.knowledge.query(pattern)) == 5
+        return bool(me.knowledge.assert_fact(**pattern, predicate="seen", object=os.getpid()).status == "accepted")
 
-    ask()
-    first = (perf_counter() - began) * 1000
-    print(json.dumps({"first": first, "times": [ask() for _ in range(repeats)]}))
+    times = []
+    for n in range(count):
+        if not is_right(patterns[n % len(patterns)] if patterns else None):
+            sys.exit("Wrong answer.")
+        times.append((perf_counter() - began) * 1000)
+    print(json.dumps(times))

@@ -1,7 +1,7 @@
 // Knowledge and handoffs through generated code, in real processes of both languages.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, symlinkSync } from "node:fs";
+import { appendFileSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { buildSync } from "esbuild";
@@ -15,6 +15,7 @@ import { openManifest } from "../../src/runtime/typescript/fleet.js";
 import { loadSpec, requireValid } from "../../src/spec/spec-file.js";
 import { createFolder, removeFolder, workspace } from "../support/workspace.js";
 import { historiesOf } from "./random-histories.js";
+import { FILE, INDEX, linesOf, SPOILS } from "./spoilt-indexes.js";
 
 const fixture = (name) => readFileSync(join(import.meta.dirname, "fixtures", name), "utf8");
 const PATIENCE = { timeout: 100_000, interval: 10 };
@@ -68,7 +69,7 @@ function fleet(files = {}) {
     return { child, said, says };
   }
 
-  return { start, launch };
+  return { root, start, launch };
 }
 
 test("racing processes complete each handoff and settle each conflict once, whoever is killed or paused", async () => {
@@ -105,10 +106,17 @@ test("racing processes complete each handoff and settle each conflict once, whoe
   await paused.says("refused");
 });
 
-test("Python folds and searches a history as TypeScript does", async () => {
+test("Python folds and indexes a history as TypeScript does", async () => {
   const histories = fc.sample(historiesOf(), { numRuns: 12, seed: 11 });
   const patterns = histories.slice(0, 3).flatMap((history) => history.patterns);
-  const { start, launch } = fleet({ "coordination/knowledge.jsonl": histories.map(({ lines }) => lines).join("") });
+  const [first, ...later] = histories.map(({ lines }) => lines);
+  const { root, start, launch } = fleet({ [FILE]: first });
+  const index = async () => {
+    await (await start("guest")).knowledge.query({ subject: "Acme" });
+    return readFileSync(join(root, INDEX), "latin1");
+  };
+  await index();
+  appendFileSync(join(root, FILE), later.join(""));
   const { said, says } = launch("agent.py", "answer", JSON.stringify(patterns));
   const { knowledge } = await start("guest");
   expect(await says("whole")).toEqual([await knowledge.conflicts(), await knowledge.gaps(), await knowledge.trail()]);
@@ -116,6 +124,26 @@ test("Python folds and searches a history as TypeScript does", async () => {
     expect(said("facts")[index], JSON.stringify(pattern)).toEqual([
       await knowledge.query(pattern, { includeInactive: true }),
     ]);
+  }
+  const extendedByPython = readFileSync(join(root, INDEX), "latin1");
+  rmSync(join(root, INDEX));
+  expect(await index()).toBe(extendedByPython);
+});
+
+test("no answer of Python's changes with what befalls the index or the file", async () => {
+  const roots: string[] = [];
+  for (const spoil of Object.values(SPOILS)) {
+    const { root, start } = fleet({ [FILE]: linesOf(100) });
+    await (await start("guest")).knowledge.query({ subject: "s7" });
+    spoil(join(root, FILE), join(root, INDEX));
+    roots.push(root);
+  }
+  const { said, says } = fleet().launch("agent.py", "look", ...roots);
+  await says("done");
+  for (const [at, name] of Object.keys(SPOILS).entries()) {
+    const [indexed, folded] = said("found")[at]!;
+    expect(indexed, name).toEqual(folded);
+    expect(folded, name).not.toEqual([]);
   }
 });
 

@@ -12,29 +12,31 @@ const FILE = "coordination/knowledge.jsonl";
 const fleet = (files = {}) => fleetWith({}, files, { knowledge: { predicates: PREDICATES } });
 const fact = (subject, predicate, object) => ({ subject, predicate, object });
 
-test("a fresh handle's search answers as the whole fold does", async () => {
+test("the index answers as the whole fold does, in a fresh handle and in an open one", async () => {
   const { open, start, path } = fleet({ [FILE]: "" });
-  const folded = await start();
+  const [folded, indexed] = [await start(), await start()];
   for (const { lines, patterns } of fc.sample(historiesOf(), { numRuns: 12, seed: 7 })) {
     appendFileSync(path(FILE), lines);
     await folded.knowledge.query();
     for (const pattern of patterns) {
       const ask = (me) => me.knowledge.query(pattern, { includeInactive: true });
       expect(await open().agent("a").run(ask), JSON.stringify(pattern)).toEqual(await ask(folded));
+      expect(await ask(indexed), JSON.stringify(pattern)).toEqual(await ask(folded));
     }
   }
   const statuses = (await folded.knowledge.query({}, { includeInactive: true })).map(({ status }) => status);
   expect(new Set(statuses).size).toBe(6);
 });
 
-test("from its third question on, a handle reads only the end of the file", async () => {
+test("from its second question on, a handle reads only the end of the file", async () => {
   const { open, start } = fleet();
   const writer = await start();
   for (let n = 0; n < 20; n++) await writer.knowledge.assert(fact(`s${n}`, "has", n));
   const handle = open();
   const { knowledge } = await start("b", handle);
-  for (const subject of ["s1", "s2"]) await knowledge.query({ subject });
-  const reads = vi.spyOn(handle.store, "readFrom");
+  await knowledge.query({ subject: "s1" });
+  await writer.knowledge.assert(fact("s20", "has", 20));
+  const reads = vi.spyOn(handle.store, "readPart");
   expect(await knowledge.query({ subject: "s3" })).toMatchObject([{ object: 3 }]);
   expect(reads.mock.calls.map(([, offset]: any) => offset > 0)).toEqual([true]);
 });

@@ -8,7 +8,7 @@ export const PREDICATES = {
 
 const subject = fc.constantFrom("Acme", "é/😀", 'a"b\\', "subject", ...Array.from({ length: 8 }, (_, n) => `s${n}`));
 const predicate = fc.constantFrom(...Object.keys(PREDICATES), "many");
-const object = fc.constantFrom<unknown>("Acme", "é/😀", 10, true, null, { a: [1], b: 2 }, [0, "x"], []);
+const object = fc.constantFrom<unknown>("Acme", "é/😀", 10, true, null, { a: [1], b: 2 }, [0, "x"], [], 0.1, false, "\ud800");
 const agent = fc.constantFrom("a", "b", "c");
 const step = fc.record({
   op: fc.constantFrom("assert", "assert", "assert", "retract", "settle"),
@@ -21,6 +21,8 @@ const step = fc.record({
 });
 const pattern = fc.oneof(
   ...Object.entries({ subject, predicate, object, agent }).map(([part, value]) => fc.record({ [part]: value })),
+  fc.record({ subject, predicate }),
+  fc.record({ object, agent }),
 );
 
 /** Lines for a file of knowledge, as racing writers and other JSON libraries might leave them, with some questions. */
@@ -39,7 +41,7 @@ export function historiesOf() {
         };
         const record = {
           format: 1,
-          id: `f${count++}`,
+          id: `f${pick % 16 === 5 ? pick % ++count : count++}`,
           time: "2026-01-01T00:00:00.000Z",
           ...drawn,
           ...(named ?? { op: "assert" }),

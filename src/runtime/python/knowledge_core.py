@@ -150,7 +150,7 @@ class KnowledgeCore:
 
     def _read(self, narrow: Pattern, answer: Callable[[KnowledgeGraph], T]) -> T:
         with self._file.use() as file:
-            result = answer(file.asked(narrow))
+            result = answer(file.around(narrow))
             self._log_read()
         return result
 
@@ -162,7 +162,7 @@ class KnowledgeCore:
         return Folded(self._address, subject, [self._path], now, self._log_read)
 
     def _log_read(self) -> None:
-        """A search does not count the records, so the file's size stands for its version."""
+        """A lookup does not count the records, so the file's size stands for its version."""
         with self._file.use() as file:
             place = {"piece": self._address.piece.name, "file": self._path}
             self._address.invocation.log_read({**place, "rev": file.size, "status": None, "bytes": file.size})
@@ -175,7 +175,7 @@ class KnowledgeCore:
         record = {"format": KNOWLEDGE_FORMAT, "op": op, "id": identity, **draft, **author, "time": timestamp()}
         RecordPiece(self._address).append(record)
         try:
-            entry = file.around({"subject": draft["subject"]}).by_id.get(identity)
+            entry = file.written(draft["subject"], draft["predicate"]).by_id.get(identity)
             if entry and entry.applied:
                 invocation.log(_EVENTS[op], _payload_of(entry))
         except (OSError, FleetError) as cause:

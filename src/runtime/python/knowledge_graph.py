@@ -6,7 +6,7 @@ from .json_value import ABSENT, canonical
 from .knowledge_results import Conflict, Fact, Gap, TrailEntry
 from .knowledge_slot import Entry, Operation, Rules, Slot
 
-# What a query can name, roughly from the part that fewest facts share to the one that most do.
+# What a query can name. A part's place here is in the keys of the saved index.
 PARTS = ("id", "subject", "object", "source", "predicate", "agent", "run")
 # It holds only the parts that are given.
 Pattern: TypeAlias = Mapping[str, Any]

@@ -1,16 +1,20 @@
 import type { FactPattern } from "./knowledge-api.js";
 import { KnowledgeGraph, PARTS } from "./knowledge-graph.js";
-import { operationsFor } from "./knowledge-search.js";
+import { KnowledgeIndex } from "./knowledge-index.js";
 import { KNOWLEDGE_FORMAT, type KnowledgeSettings, type PredicateSettings } from "./knowledge-settings.js";
 import type { Operation } from "./knowledge-slot.js";
 import { RecordFollower } from "./record-follower.js";
-import { asUtf8, type RecordFile } from "./record-lines.js";
+import type { RecordFile } from "./record-lines.js";
 import type { Store } from "./store.js";
 
-/** Many processes ask one question and end. One that asks more than this is better served by indexes. */
-const SEARCHES_BEFORE_FOLDING = 16;
-/** A file of up to this size is folded at the second question, since a search costs more as the file grows. */
-const QUICKLY_FOLDED_BYTES = 4 * 1024 * 1024;
+/**
+ * A handle that has taken this many lines through the index is better served by the whole fold. The number is the same
+ * for every file, so that a small one and a large one are read alike.
+ */
+const LINES_BEFORE_FOLDING = 16_384;
+const LEAST_LINES_PER_LOOKUP = 8;
+/** A handle that has folded the file needs no index, but keeps it up for the processes that come after. */
+const WRITES_BETWEEN_REFRESHES = 256;
 
 /** The graph as the file now has it. One handle's invocations share this. */
 export class KnowledgeFile {
@@ -20,23 +24,22 @@ export class KnowledgeFile {
   size = 0;
   /** All of it, as of the last `catchUp`. */
   graph: KnowledgeGraph;
-  private readonly store: Pick<Store, "readFrom">;
-  private readonly file: RecordFile;
   private readonly follower: RecordFollower<Operation>;
-  private searchesLeft = SEARCHES_BEFORE_FOLDING;
-  private wasAsked = false;
+  private readonly index: KnowledgeIndex;
+  private linesLeft = LINES_BEFORE_FOLDING;
+  private writes = 0;
 
-  constructor(store: Pick<Store, "readFrom">, file: Omit<RecordFile, "format">, settings: KnowledgeSettings) {
-    this.store = store;
+  constructor(store: Store, given: Omit<RecordFile, "format">, settings: KnowledgeSettings) {
+    const file = { ...given, format: KNOWLEDGE_FORMAT };
     this.path = file.path;
-    this.file = { ...file, format: KNOWLEDGE_FORMAT };
     this.rules = new Map(settings.predicates.map((rules) => [rules.name, rules]));
-    this.follower = new RecordFollower(store, this.file);
+    this.follower = new RecordFollower(store, file);
+    this.index = new KnowledgeIndex(store, file);
     this.graph = new KnowledgeGraph(this.rules);
   }
 
   catchUp(): { reset: boolean; changed: boolean } {
-    this.searchesLeft = 0;
+    this.linesLeft = 0;
     const { reset, records } = this.follower.next();
     if (reset) this.graph = new KnowledgeGraph(this.rules);
     for (const operation of records) this.graph.apply(operation);
@@ -49,22 +52,20 @@ export class KnowledgeFile {
     return this.graph;
   }
 
-  /** As `around`, for a question. */
-  asked(pattern: FactPattern): KnowledgeGraph {
-    if (this.wasAsked && this.size <= QUICKLY_FOLDED_BYTES) return this.whole();
-    this.wasAsked = true;
-    return this.around(pattern);
+  /** As `around`, for the slot that this handle has just appended to. */
+  written(subject: string, predicate: string): KnowledgeGraph {
+    if (++this.writes % WRITES_BETWEEN_REFRESHES === 0) this.index.refresh();
+    return this.around({ subject, predicate });
   }
 
   /** A graph that holds at least the slots in which a pattern can match. */
   around(pattern: FactPattern): KnowledgeGraph {
-    const part = PARTS.find((each) => pattern[each] !== undefined);
-    const saved = part && this.searchesLeft > 0 && this.store.readFrom(this.path, 0);
-    if (!saved) return this.whole();
-    this.searchesLeft--;
-    this.size = saved.size;
+    const isNarrow = this.linesLeft > 0 && PARTS.some((part) => pattern[part] !== undefined);
+    const operations = isNarrow && this.index.refresh() && this.index.operationsFor(pattern, this.linesLeft);
+    if (!operations) return this.whole();
+    this.linesLeft -= Math.max(LEAST_LINES_PER_LOOKUP, operations.length);
+    this.size = this.index.size;
     const graph = new KnowledgeGraph(this.rules);
-    const operations = operationsFor(this.file, asUtf8(saved.content, this.path), part, pattern[part]);
     for (const operation of operations) graph.apply(operation);
     return graph;
   }

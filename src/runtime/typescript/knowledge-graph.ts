@@ -3,7 +3,7 @@ import type { Conflict, Fact, FactPattern, Gap, QueryOptions, Scope, TrailEntry 
 import type { PredicateSettings } from "./knowledge-settings.js";
 import { type Entry, factOf, listIn, type Operation, Slot } from "./knowledge-slot.js";
 
-/** What a query can name, roughly from the part that fewest facts share to the one that most do. */
+/** What a query can name. A part's place here is in the keys of the saved index. */
 export const PARTS = ["id", "subject", "object", "source", "predicate", "agent", "run"] as const;
 export type Part = (typeof PARTS)[number];
 

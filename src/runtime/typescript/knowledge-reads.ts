@@ -15,14 +15,14 @@ export interface KnowledgeParts {
 export function knowledgeReads({ address, file, input }: KnowledgeParts): api.ReadableKnowledge {
   const { invocation, type } = address;
 
-  /** A search does not count the records, so the file's size stands for its version. */
+  /** A lookup does not count the records, so the file's size stands for its version. */
   function logRead(): void {
     invocation.logRead({ piece: type.spec.name, file: file.path, rev: file.size, status: null, bytes: file.size });
   }
 
   async function read<T>(narrow: api.FactPattern, answer: (graph: KnowledgeGraph) => T): Promise<T> {
     await letOthersRun();
-    const result = answer(file.asked(narrow));
+    const result = answer(file.around(narrow));
     logRead();
     return result;
   }

@@ -122,7 +122,7 @@ export class KnowledgeWrites {
     const time = new Date().toISOString();
     appendRecord(address, { format: KNOWLEDGE_FORMAT, op, id, ...draft, agent, run, invocation, time });
     try {
-      const entry = file.around({ subject }).entry(id);
+      const entry = file.written(subject, predicate).entry(id);
       if (!entry) throw new Error("the file was replaced meanwhile");
       const shown = Buffer.byteLength(entry.value) <= MAX_LOGGED_OBJECT ? object : undefined;
       const disputed = entry.slot.isOpen || undefined;
