@@ -67,10 +67,12 @@ async function fill(manifest: Manifest, root: string, size: number): Promise<voi
     await (place === 0 ? auditor : researcher).knowledge!.assert(group < GROUPS ? special : usual);
   }
   rmSync(join(root, ".fleet", "index"), { recursive: true });
-  await openManifest(manifest, { root }).agent("reader").run(async ({ knowledge }) => {
-    await knowledge!.query({ subject: "company 0" });
-    for (let n = 0; n < UNINDEXED; n++) await knowledge!.assert({ subject: "late", predicate: "is", object: n });
-  });
+  await openManifest(manifest, { root })
+    .agent("reader")
+    .run(async ({ knowledge }) => {
+      await knowledge!.query({ subject: "company 0" });
+      for (let n = 0; n < UNINDEXED; n++) await knowledge!.assert({ subject: "late", predicate: "is", object: n });
+    });
   const { id } = await researcher.handoff!({
     to: "reader",
     directive: "Check the figures",
@@ -118,7 +120,9 @@ try {
     };
     const rows = Object.entries(CALLS).map(([name, call]) => {
       const rootOf = (size: number) => (call[0] === "assert" ? copyOf(size) : join(project, String(size)));
-      const turns = Array.from({ length: PROCESSES }, () => SIZES.map((size) => ask(rootOf(size), call, GROUPS + REPEATS)));
+      const turns = Array.from({ length: PROCESSES }, () =>
+        SIZES.map((size) => ask(rootOf(size), call, GROUPS + REPEATS)),
+      );
       const later = (times: number[]) => median(times.slice(GROUPS).map((time, n) => time - times[GROUPS + n - 1]!));
       const figures = [...FIRST_CALLS.map((count) => (times: number[]) => times[count - 1]!), later].map((figure) => {
         const [small = NaN, large = NaN] = SIZES.map((_, at) => Math.min(...turns.map((turn) => figure(turn[at]!))));

@@ -107,7 +107,7 @@ test("racing processes complete each handoff and settle each conflict once, whoe
 });
 
 test("Python folds and indexes a history as TypeScript does", async () => {
-  const histories = fc.sample(historiesOf(), { numRuns: 12, seed: 11 });
+  const histories = fc.sample(historiesOf(), { numRuns: 12, seed: 13 });
   const patterns = histories.slice(0, 3).flatMap((history) => history.patterns);
   const [first, ...later] = histories.map(({ lines }) => lines);
   const { root, start, launch } = fleet({ [FILE]: first });

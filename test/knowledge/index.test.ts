@@ -10,7 +10,11 @@ import { FILE, INDEX, lineOf, linesOf, SPOILS } from "./spoilt-indexes.js";
 
 function fleet(lines = linesOf(100)) {
   const made = fleetWith({}, { [FILE]: lines }, { knowledge: {} });
-  const ask = (pattern?) => made.open().agent("a").run((me) => me.knowledge.query(pattern));
+  const ask = (pattern?) =>
+    made
+      .open()
+      .agent("a")
+      .run((me) => me.knowledge.query(pattern));
   return { ...made, ask };
 }
 

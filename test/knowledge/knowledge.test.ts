@@ -15,7 +15,7 @@ const fact = (subject, predicate, object) => ({ subject, predicate, object });
 test("the index answers as the whole fold does, in a fresh handle and in an open one", async () => {
   const { open, start, path } = fleet({ [FILE]: "" });
   const [folded, indexed] = [await start(), await start()];
-  for (const { lines, patterns } of fc.sample(historiesOf(), { numRuns: 12, seed: 7 })) {
+  for (const { lines, patterns } of fc.sample(historiesOf(), { numRuns: 12, seed: 6 })) {
     appendFileSync(path(FILE), lines);
     await folded.knowledge.query();
     for (const pattern of patterns) {

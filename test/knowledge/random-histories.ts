@@ -8,7 +8,19 @@ export const PREDICATES = {
 
 const subject = fc.constantFrom("Acme", "é/😀", 'a"b\\', "subject", ...Array.from({ length: 8 }, (_, n) => `s${n}`));
 const predicate = fc.constantFrom(...Object.keys(PREDICATES), "many");
-const object = fc.constantFrom<unknown>("Acme", "é/😀", 10, true, null, { a: [1], b: 2 }, [0, "x"], [], 0.1, false, "\ud800");
+const object = fc.constantFrom<unknown>(
+  "Acme",
+  "é/😀",
+  10,
+  true,
+  null,
+  { a: [1], b: 2 },
+  [0, "x"],
+  [],
+  0.1,
+  false,
+  "\ud800",
+);
 const agent = fc.constantFrom("a", "b", "c");
 const step = fc.record({
   op: fc.constantFrom("assert", "assert", "assert", "retract", "settle"),
