@@ -33,6 +33,9 @@ _DECODER = json.JSONDecoder(parse_int=float)
 class KnowledgeIndex:
     """Where the lines of the knowledge file are, by key. The saved table counts only for the bytes it was made from."""
 
+    _cursor: Cursor
+    _unsaved_lines: int
+
     def __init__(self, store: Store, file: RecordFile) -> None:
         self._store = store
         self._file = file
