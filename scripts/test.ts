@@ -32,8 +32,8 @@ async function testInVsCode(shell: Shell): Promise<boolean> {
 
 const tests: Step[] = [
   ["Package", "npm run -s package"],
-  ["Python tests", python("pytest test/python")],
   ["Unit tests", "vitest run --project unit"],
+  ["Python tests", python("pytest test/python")],
 ];
 
 const staticChecks: Step[] = [
@@ -48,6 +48,6 @@ const staticChecks: Step[] = [
 
 // Windows of VS Code need both cores, so nothing runs beside them.
 const passed =
-  (await runLanes(tests, staticChecks, [["VS Code", "tsx scripts/install-vscode.ts"]])) &&
+  (await runLanes(tests, staticChecks, [["Python and VS Code", "tsx scripts/install-tools.ts"]])) &&
   (await runLanes([["Tests in VS Code", testInVsCode]]));
 if (!passed) process.exitCode = 1;
