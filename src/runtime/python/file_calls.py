@@ -79,7 +79,7 @@ class FileContent(NamedTuple):
 
 
 def read_whole(
-    path: str, shown: str, max_bytes: int, pins: list[int] | None = None, start: int = 0
+    path: str, shown: str, max_bytes: int, pins: list[int] | None = None, start: int = 0, length: int | None = None
 ) -> FileContent | None:
     """None if the file is absent. `shown` names it in errors. With `pins`, the caller closes the descriptor."""
     try:
@@ -91,6 +91,8 @@ def read_whole(
         if not stat.S_ISREG(status.st_mode):
             raise CorruptStateError(shown, Place(), "It is not a regular file")
         size = max(0, status.st_size - start)
+        if length is not None:
+            size = max(0, min(size, length))
         if size > max_bytes:
             raise CorruptStateError(shown, Place(), f"It is over the limit of {limit_text(max_bytes)}")
         if start and size:

@@ -34,7 +34,6 @@ from .last_revision import LastRevision
 from .limits import MAX_FILE_BYTES, MAX_LINE_BYTES, MAX_RECORDS_BYTES
 from .log_scan import LogScan
 from .manifest import LockSettings
-from .read_part import read_part
 from .revision import published_lines
 from .steps import Steps
 from .store import Change, Event, Plan, Presence, Snapshot, StateFile, Stretch
@@ -121,7 +120,8 @@ class FileStore:
         return file and Stretch(file.content, file.status.st_size, file.status.st_ino, file.status.st_mtime_ns)
 
     def read_part(self, path: str, offset: int, length: int | None = None) -> bytes | None:
-        return read_part(self._root.locate(path), path, offset, length)
+        file = read_whole(self._root.locate(path), path, MAX_RECORDS_BYTES, start=offset, length=length)
+        return file.content if file else None
 
     def put_cache(self, path: str, content: bytes) -> None:
         replace_file(self._root.locate(path), content, self._temporary_folder(), sync=False)

@@ -60,6 +60,7 @@ export function readWhole(
   maxBytes: number,
   pins?: number[],
   from = 0,
+  length = Infinity,
 ): FileContent | undefined {
   // Without O_NONBLOCK, opening a named pipe would hang.
   const fd = unless(ABSENT, () => fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK));
@@ -68,9 +69,9 @@ export function readWhole(
     const stats = fs.fstatSync(fd);
     const start = { line: 1, column: 1 };
     if (!stats.isFile()) throw new CorruptStateError(shown, start, "It is not a regular file");
-    if (stats.size - from > maxBytes)
-      throw new CorruptStateError(shown, start, `It is over the limit of ${limitText(maxBytes)}`);
-    const content = Buffer.allocUnsafe(Math.max(0, stats.size - from));
+    const wanted = Math.max(0, Math.min(length, stats.size - from));
+    if (wanted > maxBytes) throw new CorruptStateError(shown, start, `It is over the limit of ${limitText(maxBytes)}`);
+    const content = Buffer.allocUnsafe(wanted);
     let filled = 0;
     while (filled < content.length) {
       const count = fs.readSync(fd, content, filled, content.length - filled, from + filled);

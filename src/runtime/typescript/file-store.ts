@@ -18,7 +18,6 @@ import { MAX_FILE_BYTES, MAX_RECORDS_BYTES } from "./limits.js";
 import { encodeLiveRecord, isInvocationId, type LiveRecord, MISSED_LEASES } from "./live-record.js";
 import { LogScan, type WriteVisitor } from "./log-scan.js";
 import type { LockSettings } from "./manifest.js";
-import { readPart } from "./read-part.js";
 import { publishedLines } from "./revision.js";
 import { Root } from "./root-paths.js";
 import { encodeRunFile, parseRunFile } from "./run-file.js";
@@ -114,7 +113,7 @@ export class FileStore implements Store {
   }
 
   readPart(path: string, offset: number, length = Infinity): Buffer | null {
-    return readPart(this.root.locate(path), path, offset, length);
+    return readWhole(this.root.locate(path), path, MAX_RECORDS_BYTES, undefined, offset, length)?.content ?? null;
   }
 
   putCache(path: string, content: Uint8Array): void {
