@@ -6,7 +6,7 @@ import { LogPanel } from "../../scripts/vscode/log-panel.js";
 import { StateTree } from "../../scripts/vscode/state-tree.js";
 import { packagePath } from "../../src/base/package-path.js";
 import { dieHolding, MARKUP, RESEARCH_SPEC, researchUnderWay } from "../views/research-fleet.js";
-import { violationsIn } from "./support/accessibility.js";
+import { violationsIn } from "../../scripts/vscode/accessibility.js";
 import { useVsCode } from "./support/vscode.js";
 
 let research: Awaited<ReturnType<typeof researchUnderWay>>;

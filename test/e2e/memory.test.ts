@@ -11,7 +11,7 @@ import { hubModel } from "../../src/memory/model/hub-model.js";
 import { DEFAULT_MODEL } from "../../src/spec/sections/memory.js";
 import { createFolder, removeFolder, writeFiles } from "../support/workspace.js";
 import { HOSTILE, LESSONS } from "../views/lessons.js";
-import { violationsIn } from "./support/accessibility.js";
+import { violationsIn } from "../../scripts/vscode/accessibility.js";
 import { useVsCode } from "./support/vscode.js";
 
 const state = { draft: { file: "draft.json", writers: ["writer"], concurrency: "single-writer" } };
