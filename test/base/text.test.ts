@@ -1,9 +1,17 @@
 import { expect, test } from "vitest";
 import { countOf, formatBytes, formatDuration } from "../../src/base/quantities.js";
-import { visibleText } from "../../src/base/visible-text.js";
+import { visibleJson, visibleLines, visibleText } from "../../src/base/visible-text.js";
 
 test("terminal escapes, line breaks and direction overrides are spelt out", () => {
   expect(visibleText("a\u001b[31m\nb\u202e\u009b résumé")).toBe("a\\u001b[31m\\nb\\u202e\\u009b résumé");
+});
+
+test("a body of text keeps its lines and tabs, and JSON keeps its value", () => {
+  expect(visibleLines("a\r\n\tb\rc\u001b\n")).toBe("a\n\tb\\rc\\u001b\n");
+  const value = { "\u202e": "\\\u009b\u001b\u2028é" };
+  const json = visibleJson(JSON.stringify(value, null, "\t"));
+  expect(json).toMatch(/^[\n\t -~é]*$/);
+  expect(JSON.parse(json)).toEqual(value);
 });
 
 test("quantities take the largest unit that fits", () => {
