@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { fleetstate } from "../support/cli.js";
 import { workspace } from "../support/workspace.js";
-import { folderWith, handWritten, type Line, specWith } from "./logs.js";
+import { folderWith, handWritten, jsonLines, type Line, specWith } from "./logs.js";
 
 const NIGHT: Line[] = [
   "researcher started",
@@ -40,6 +40,26 @@ test("check --json takes a log or a folder, and --run narrows it", () => {
     findings: [{ rule: "partial-read", severity: "error", file, line: 3 }, warning],
   });
   expect(run(file, "--run", "r2")).toMatchObject({ status: 0, findings: [warning] });
+});
+
+test("check takes --map, and counts events as stats does", () => {
+  const log = jsonLines([
+    { crew: "a", type: "write", file: "f", status: "partial" },
+    { crew: "b", type: "read", file: "f" },
+  ]);
+  const { stdout } = fleetstate(workspace({ "events.jsonl": `${log}{"cut\n` }), [
+    "check",
+    "--json",
+    "--map",
+    "agent=crew",
+  ]);
+  expect(JSON.parse(stdout)).toMatchObject({
+    events: 2,
+    findings: [
+      { rule: "partial-read", agent: "b", run: null },
+      { rule: "unreadable-line", agent: null },
+    ],
+  });
 });
 
 test("a folder's own spec is used, and --spec applies one to any log", () => {
@@ -85,7 +105,9 @@ test("why prints the chain and its first suspect", () => {
     "writer wrote it at 03:00:03, in run r1  events.jsonl:4",
     "└─ read at 03:00:02 (going by the order of the lines): results/research.json (partial)  ← first suspect",
   ]);
-  expect(JSON.parse(fleetstate(folder, ["why", "results/article.md", "--json"]).stdout)).toMatchObject({
+  expect(
+    JSON.parse(fleetstate(folder, ["why", "results/article.md", "--at", "2020-03-01T03:00:03Z", "--json"]).stdout),
+  ).toMatchObject({
     steps: [
       { agent: "writer", inputs: [{ step: 1 }] },
       { event: { file: "events.jsonl", line: 2, time: "2020-03-01T03:00:01.000Z" } },

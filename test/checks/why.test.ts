@@ -3,6 +3,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { subjectsOf } from "../../src/cli/history/subjects-of.js";
 import { explain } from "../../src/fleet/diagnosis/explain.js";
+import { parsePoint } from "../../src/fleet/past/point.js";
+import { questionAt } from "../../src/fleet/past/question-at.js";
 import type { Question, WhyGraph } from "../../src/history/why/why-graph.js";
 import { fleetWith, owned, shared } from "../runtime/open-fleet.js";
 import { folderWith, type Line } from "./logs.js";
@@ -87,6 +89,44 @@ test("a hand-written log is followed by the order of its lines, and says so", as
   expect(outline(graph)).toEqual(CHAIN_OUTLINE);
   expect(graph.suspect?.message).toBe("a failed at 03:00:03 (429), after writing research.json.");
   expect(graph.steps[0].inputs[0].inferred).toBe(true);
+});
+
+async function askAt(root: string, target: string, point: string) {
+  const [subject] = subjectsOf(root, {});
+  return explain(subject, await questionAt(subject, { target }, parsePoint(point)!));
+}
+
+test("at a point, it tells of the write that left the value which state gives there", async () => {
+  const { root, start, events } = fleetWith({
+    ...PIECES,
+    notes: shared("notes.jsonl", { concurrency: "append-only" }),
+    secret: shared("secret.json", { history: "hashes" }),
+  });
+  for (const agent of ["a", "b"]) {
+    const { state } = await start(agent);
+    for (const piece of ["n", "m", "secret"]) await state[piece].update(() => agent);
+    await state.notes.append(agent);
+  }
+  const writerAt = async (piece: string, point: string) => (await askAt(root, piece, point)).steps[0].agent;
+  const firstAppend = `event:${events("state_appended")[0].event_id}`;
+  for (const piece of ["n", "secret", "notes"]) {
+    const writers = await Promise.all(
+      ["1", "before:b", firstAppend, "2999-01-01"].map((point) => writerAt(piece, point)),
+    );
+    expect(writers, piece).toEqual(["a", "a", "a", "b"]);
+  }
+  expect(outline(await askAt(root, "n", "2"))).toEqual(["n@1 by a"]);
+  await expect(askAt(root, "m", "1")).rejects.toThrow("no write of m by revision 1");
+});
+
+test("a hand-written log is asked by time", async () => {
+  const root = folderWith([
+    ["a writes", "f.md"],
+    ["b writes", "f.md"],
+  ]);
+  expect(outline(await askAt(root, "f.md", "2020-03-01T03:00:00.5Z"))).toEqual(["f.md by a"]);
+  await expect(askAt(root, "f.md", "2020-02-01")).rejects.toThrow("no write of f.md (by 2020-02-01T00:00:00.000Z)");
+  await expect(askAt(root, "f.md", "before:b")).rejects.toThrow("ask by its revision, a time or run:ID");
 });
 
 test("an old value is traced in full, however much has been written since", async () => {

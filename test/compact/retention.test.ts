@@ -22,8 +22,8 @@ test("a size alone rotates and compresses, and every reader still has every even
   expect(cli("compact")).toMatchObject({ compressed: [expect.any(String)], expired: null, blobs: { dropped: 0 } });
   expect(cli("compact").rotated).toBeNull();
 
-  expect(namesIn(root, ".fleet/archive")).toEqual([`${rotated.segment}.gz`, expect.stringMatching(/Z\.jsonl\.gz$/)]);
-  expect(statSync(path(`.fleet/archive/${rotated.segment}.gz`)).mode & 0o777).toBe(
+  expect(namesIn(root, ".fleet/archive")).toEqual([rotated.segment, expect.stringMatching(/Z\.jsonl\.gz$/)]);
+  expect(statSync(path(`.fleet/archive/${rotated.segment}`)).mode & 0o777).toBe(
     statSync(path("events.jsonl")).mode & 0o777,
   );
   expect(allEvents(root)).toEqual(events);

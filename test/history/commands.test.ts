@@ -54,6 +54,7 @@ describe("state", () => {
     expect(json("state", "draft", "--at", "before:b")).toBe("one\ntwo\n");
     expect(json("state", "images", "--name", "a.png")).toEqual({ bytes: 2, base64: "AQA=" });
     expect(json("state", "reviews", "--at", "before:b")).toEqual([{ by: "a" }]);
+    expect(json("state", "images", "--name", "a.png", "--at", "draft@2").bytes).toBe(2);
     expect(refusal("state", "secret", "--at", "1")).toContain("keeps only hashes");
   });
 
@@ -63,6 +64,7 @@ describe("state", () => {
     expect(refusal("state", "images")).toContain("It has: a.png, b.png");
     expect(refusal("state", "images", "--name", "../x")).toContain("one path segment");
     expect(cli("state", "queue", "--at", "yesterday-ish").status).toBe(2);
+    expect(cli("rollback", "--name", "a.png", "--before", "b", "--yes").status).toBe(2);
   });
 
   test("an append-only file that was rewritten has no past", async () => {
@@ -100,7 +102,11 @@ describe("blame", () => {
     const { blamed, json } = await story();
     expect(blamed("queue")).toEqual({ "": "b", "/items": "b", "/items/0": "a", "/owner": "a", "/done": "b" });
     expect(blamed("draft")).toEqual({ "": "b", 1: "b", 2: "a", 3: "a" });
-    expect(blamed("reviews")).toEqual({ "": "b", "/0": "a", "/1": "b" });
+    expect(json("blame", "reviews").fields).toMatchObject([
+      { path: "", agent: "b", rev: 2 },
+      { path: "/0", agent: "a", rev: 1 },
+      { path: "/1", agent: "b", rev: 2 },
+    ]);
     expect(blamed("secret")).toEqual({ "": "b" });
     expect(json("blame", "total").fields).toMatchObject([
       { agent: "a", run: "r1", rev: 2, time: expect.stringMatching(/^20.*Z$/) },
@@ -171,7 +177,10 @@ describe("rollback", () => {
     const fleet = await story();
     const { steps, left } = fleet.json("rollback", "--before", "b", "--yes");
     expect(steps.map(({ piece }: any) => piece)).toEqual(["draft", "images", "queue"]);
-    expect(left.map(({ label }: any) => label)).toEqual(["reviews", "secret"]);
+    expect(left).toEqual([
+      { piece: "reviews", name: null, file: "reviews.jsonl", reason: expect.stringContaining("append-only") },
+      { piece: "secret", name: null, file: "secret.json", reason: expect.stringContaining("only hashes") },
+    ]);
     expect([fleet.text("draft.md"), existsSync(fleet.path("images/r1/b.png"))]).toEqual(["one\ntwo\n", false]);
     expect(fleet.json("rollback", "--before", "b", "--yes").steps).toEqual([]);
     expect(fleet.json("replay", "--verify").ok).toBe(true);

@@ -157,7 +157,7 @@ describe("damaged history", () => {
     mkdirSync(fleet.path(".fleet/archive"));
     renameSync(fleet.path("events.jsonl"), fleet.path(".fleet/archive/events-1.jsonl"));
     expect(await fleet.seek(63, 65)).toEqual([expect.stringContaining("begins at revision 64"), 65]);
-    expect(fleet.json("replay", "--verify")).toMatchObject({ ok: true, files: [{ from: 64 }] });
+    expect(fleet.json("replay", "--verify")).toMatchObject({ ok: true, files: [{ firstRev: 64 }] });
   });
 });
 
@@ -178,6 +178,16 @@ test("verification passes while agents write, and keeps the spelling of other pr
   await writing;
   expect(verified).toMatchObject({ ok: true, findings: [] });
   expect(fleet.json("replay", "--verify").files).toMatchObject([{ result: "rebuilt", unconfirmed: 0 }]);
+});
+
+test("a verification that has nothing to verify does not pass", () => {
+  const { status, stdout } = pastFleet({ n: shared("n.json") }, { "n.json": "1" }).cli("replay", "--verify", "--json");
+  expect({ status, ...JSON.parse(stdout) }).toMatchObject({
+    status: 1,
+    ok: false,
+    files: [{ result: "unlogged", firstRev: null }],
+    findings: [{ rule: "nothing-verified" }, { rule: "no-history" }],
+  });
 });
 
 test("a line diff holds both texts, and keeps their longest common part", () => {

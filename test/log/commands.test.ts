@@ -36,7 +36,8 @@ test("--json and --count give events alone, and say what they left out", () => {
   const { stdout, stderr } = fleetstate(folder, ["events", "log.jsonl", "--json"]);
   expect(stdout).toBe('{"n": 1.0}\n{"n":9007199254740993}\n{"n":3}\n');
   expect(stderr).toContain("1 unreadable stretch of text, at log.jsonl:2");
-  expect(fleetstate(folder, ["events", "log.jsonl", "--count"]).stdout).toBe("3\n");
+  const count = (query: string) => fleetstate(folder, ["events", "log.jsonl", "--count", "--query", query]).stdout;
+  expect([count("-is:failure"), count("is:unreadable")]).toEqual(["3\n", "1\n"]);
 });
 
 test("a folder's logs are merged by time, and its other JSON Lines are left alone", () => {

@@ -3,13 +3,14 @@ import { countOf } from "../../base/quantities.js";
 import { checkOnce } from "../../fleet/diagnosis/diagnosis.js";
 import type { CheckFinding } from "../../history/checks/check-finding.js";
 import type { GlobalOptions } from "../command.js";
+import type { MapOption } from "../log/map-option.js";
 import { printError, printJson, printLine, shortPath } from "../output.js";
 import { evidenceJson, placeText } from "./evidence-text.js";
 import { subjectsOf } from "./subjects-of.js";
 
 const LISTED_REPEATS = 3;
 
-export async function printCheck(path: string | undefined, options: GlobalOptions): Promise<void> {
+export async function printCheck(path: string | undefined, options: GlobalOptions & MapOption): Promise<void> {
   const findings: CheckFinding[] = [];
   let events = 0;
   for (const subject of subjectsOf(path, options)) {
@@ -37,10 +38,21 @@ function printFinding(finding: CheckFinding): void {
 }
 
 function findingJson(finding: CheckFinding): object {
-  const { file, evidence, repeats } = finding;
+  const { rule, severity, message, file, line, column, count, inferred, evidence, repeats } = finding;
+  const { agent = null, run = null, piece = null, stateFile = null } = finding;
   return {
-    ...finding,
+    rule,
+    severity,
+    message,
     file: shortPath(file),
+    line,
+    column,
+    count,
+    inferred,
+    agent,
+    run,
+    piece,
+    stateFile,
     evidence: evidence.map(evidenceJson),
     repeats: repeats.map(evidenceJson),
   };

@@ -7,15 +7,23 @@ import { orNothing } from "../../log/cache-entries.js";
 import { findLogs } from "../../log/find-logs.js";
 import { isSpecFile } from "../../spec/spec-file.js";
 import type { GlobalOptions } from "../command.js";
+import type { MapOption } from "../log/map-option.js";
 import { optionalSpecOf, rootOption } from "../spec-of.js";
 
 /** What a path stands for: a spec's fleet if it is that fleet's folder or log, and else the logs in it. */
-export function subjectsOf(path: string | undefined, options: GlobalOptions): Subject[] {
+export function subjectsOf(path: string | undefined, options: GlobalOptions & MapOption): Subject[] {
+  const { map } = options;
+  return subjectsAt(path, options).map((subject) =>
+    map ? { ...subject, mapping: { ...subject.mapping, ...map } } : subject,
+  );
+}
+
+function subjectsAt(path: string | undefined, options: GlobalOptions): Subject[] {
   const given = path === undefined ? undefined : resolve(path);
   if (given !== undefined && !existsSync(given)) {
     throw new Refusal(`${given} does not exist. Give a log, or a folder that holds one.`);
   }
-  if (given !== undefined && isSpecFile(given)) return subjectsOf(undefined, { ...options, spec: given });
+  if (given !== undefined && isSpecFile(given)) return subjectsAt(undefined, { ...options, spec: given });
   const isLog = given !== undefined && !statSync(given).isDirectory();
   const folder = given === undefined ? process.cwd() : isLog ? dirname(given) : given;
 

@@ -1,35 +1,30 @@
 import { resolve } from "node:path";
+import type { Command } from "commander";
 import { isInside } from "../../base/real-path.js";
 import { Refusal } from "../../base/refusal.js";
 import { explain } from "../../fleet/diagnosis/explain.js";
-import type { Evidence } from "../../history/checks/check-finding.js";
+import type { Subject } from "../../fleet/diagnosis/subject.js";
+import { NOW } from "../../fleet/past/point.js";
+import { questionAt } from "../../fleet/past/question-at.js";
 import { clock } from "../../history/checks/phrases.js";
 import type { WhyGraph, WhyInput, WhyStep } from "../../history/why/why-graph.js";
 import type { GlobalOptions } from "../command.js";
+import type { MapOption } from "../log/map-option.js";
 import { printError, printJson, printLine, shortPath } from "../output.js";
-import { targetOf } from "../target-of.js";
-import { evidenceJson, placeText } from "./evidence-text.js";
+import { pointOf, runFor, selectorOf } from "../past/asking.js";
+import { placeText } from "./evidence-text.js";
 import { subjectsOf } from "./subjects-of.js";
+import { whyJson } from "./why-json.js";
 
-export async function printWhy(
-  piece: string,
-  path: string | undefined,
-  options: GlobalOptions & { at?: number },
-): Promise<void> {
-  const subjects = subjectsOf(path, options);
-  const holders =
-    subjects.length > 1 ? subjects.filter(({ outline }) => isInside(outline.root, resolve(piece))) : subjects;
-  const [subject] = holders;
-  if (!subject || holders.length > 1) {
-    const example = shortPath(subjects.at(-1)!.outline.root);
-    throw new Refusal(
-      `There are logs in ${subjects.length} folders. Name one, as in: fleetstate why ${piece} ${example}`,
-    );
-  }
+export async function printWhy(piece: string, path: string | undefined, command: Command): Promise<void> {
+  const options = command.optsWithGlobals<GlobalOptions & MapOption>();
+  const point = pointOf(command, "at") ?? NOW;
+  const subject = subjectHolding(piece, subjectsOf(path, options));
   subject.notes.forEach(printError);
-  const { name, run, at: rev } = options;
-  const graph = await explain(subject, { target: targetOf(piece, subject), name, run, rev });
-  if (options.json) return printJson(JSON.parse(JSON.stringify(graph, withShortEvidence)));
+  const selector = selectorOf(piece, subject, options);
+  const run = runFor(subject, selector.target, options);
+  const graph = await explain(subject, await questionAt(subject, { ...selector, run }, point));
+  if (options.json) return printJson(whyJson(graph));
 
   if (graph.suspect) printLine(`First suspect: ${graph.suspect.message}`);
   else printLine("Nothing on the way is suspect.");
@@ -38,9 +33,14 @@ export async function printWhy(
   if (graph.notes.length > 0) ["", ...graph.notes].forEach(printLine);
 }
 
-function withShortEvidence(key: string, value: unknown): unknown {
-  if (key === "evidence") return (value as Evidence[]).map(evidenceJson);
-  return key === "event" && value ? evidenceJson(value as Evidence) : value;
+function subjectHolding(piece: string, subjects: Subject[]): Subject {
+  const holders =
+    subjects.length > 1 ? subjects.filter(({ outline }) => isInside(outline.root, resolve(piece))) : subjects;
+  if (holders.length === 1) return holders[0]!;
+  const example = shortPath(subjects.at(-1)!.outline.root);
+  throw new Refusal(
+    `There are logs in ${subjects.length} folders. Name one, as in: fleetstate why ${piece} ${example}`,
+  );
 }
 
 /** A step and, indented below it, its inputs. A step that several read is spelt out once. */

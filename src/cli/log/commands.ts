@@ -1,13 +1,8 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import type { CommandDefinition } from "../command.js";
+import { mapOption } from "./map-option.js";
 
 const PATH = "logs, or folders that hold them, merged by time (default: the fleet's log)";
-const MAP = [
-  "--map <role=path>",
-  "where a field is, such as agent=meta.who; the roles are time, agent, run, type and payload",
-  (value: string, earlier: string[] = []) => [...earlier, value],
-] as const;
-
 const QUERY_HELP = `
 A query's terms are all required:
   agent:writer  type:failed,completed  run:night-*  -type:state_read  is:failure
@@ -16,12 +11,12 @@ A query's terms are all required:
 const events: CommandDefinition = (program) => {
   program
     .command("events")
-    .description("Print a log's events. With --json: the records as written, one a line.")
+    .description("print a log's events; with --json, the records as written, one a line")
     .argument("[path...]", PATH)
     .option("-q, --query <query>", "only the events that match")
-    .option("-c, --count", "print just their number")
+    .addOption(new Option("-c, --count", "print just their number").conflicts("follow"))
     .option("-f, --follow", "go on printing events as they are written")
-    .option(...MAP)
+    .addOption(mapOption())
     .addHelpText("after", QUERY_HELP)
     .action(async (paths: string[], _options, command: Command) => {
       const { runEvents } = await import("./events.js");
@@ -32,9 +27,9 @@ const events: CommandDefinition = (program) => {
 const stats: CommandDefinition = (program) => {
   program
     .command("stats")
-    .description("Count a log's events, agents, runs and types.")
+    .description("count a log's events, agents, runs and types")
     .argument("[path...]", PATH)
-    .option(...MAP)
+    .addOption(mapOption())
     .action(async (paths: string[], _options, command: Command) => {
       const { runStats } = await import("./stats.js");
       await runStats(paths, command);

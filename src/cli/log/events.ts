@@ -21,15 +21,15 @@ interface EventsOptions extends LogCommandOptions {
 
 export async function runEvents(paths: string[], command: Command): Promise<void> {
   const options = command.optsWithGlobals<EventsOptions>();
-  if (options.count && options.follow) command.error("--count and --follow cannot be used together. Leave one out.");
+
   const terms = [...termsOf(options.query ?? "", command), ...termsOf(runTerm(options), command)];
-  const logs = await logsOf(paths, command);
+  const logs = await logsOf(paths, options);
   using set = await indexedLogs(logs, options.follow);
   printNotes(set, logs);
 
-  const note = options.json || options.count ? unreadableNote(set) : undefined;
-  const asksForUnreadable = terms.some((term) => term.kind === "is");
-  if (note && !asksForUnreadable) {
+  const wantsOnlyEvents = options.count ? !terms.some(asksForUnreadable) : options.json;
+  const note = wantsOnlyEvents ? unreadableNote(set) : undefined;
+  if (note) {
     printError(`Left out: ${note}`);
     terms.push(...termsOf("is:event", command));
   }
@@ -40,7 +40,12 @@ export async function runEvents(paths: string[], command: Command): Promise<void
   await printMatches(inOrder(lists), table);
   if (!options.follow) return;
   const { followLogs } = await import("./follow-logs.js");
-  followLogs({ set, terms, table, mapping: logs.mapping, findLogs: () => logsOf(paths, command) });
+  followLogs({ set, terms, table, mapping: logs.mapping, findLogs: () => logsOf(paths, options) });
+}
+
+function asksForUnreadable(term: Term): boolean {
+  if (term.kind !== "is") return false;
+  return term.classes.some((name) => (term.negated ? name === "event" : name === "unreadable" || name === "oversized"));
 }
 
 async function printMatches(matches: MatchOrder, table: EventTable | undefined): Promise<void> {
@@ -65,7 +70,7 @@ function termsOf(query: string, command: Command): Term[] {
     const pointer = " ".repeat(start) + "^".repeat(Math.max(1, end - start));
     return `At column ${start + 1}: ${visibleText(message)}\n  ${shown}\n  ${pointer}`;
   });
-  return command.error(`The query has ${countOf(errors.length, "mistake")}.\n${places.join("\n")}`);
+  return command.error(`error: the query has ${countOf(errors.length, "mistake")}.\n${places.join("\n")}`);
 }
 
 function matchesIn(set: LogSet, terms: readonly Term[]): MatchList[] {

@@ -1,29 +1,27 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import type { Command } from "commander";
+
 import { orNothing } from "../../log/cache-entries.js";
 import { findLogs } from "../../log/find-logs.js";
-import { type FieldMapping, type LogOptions, ROLES } from "../../log/log-types.js";
+import type { FieldMapping, LogOptions } from "../../log/log-types.js";
 import { findSpec } from "../../spec/find-spec.js";
 import type { GlobalOptions } from "../command.js";
+import type { MapOption } from "./map-option.js";
 
-export interface LogCommandOptions extends GlobalOptions {
-  map?: string[];
+export interface LogCommandOptions extends GlobalOptions, MapOption {
   follow?: boolean;
 }
 
 /** The logs that a command's paths stand for, or else the fleet's, with the spec's mapping where it describes them. */
-export async function logsOf(paths: string[], command: Command): Promise<LogOptions> {
-  const options = command.optsWithGlobals<LogCommandOptions>();
-  const overrides = mappingOf(options.map ?? [], command);
+export async function logsOf(paths: string[], options: LogCommandOptions): Promise<LogOptions> {
   const given = paths.map((path) => resolve(path));
   const fleet = given.length <= 1 ? await fleetLog(options, given[0]) : undefined;
-  if (fleet?.isMeant) return { paths: [fleet.log], root: fleet.root, mapping: { ...fleet.mapping, ...overrides } };
+  if (fleet?.isMeant) return { paths: [fleet.log], root: fleet.root, mapping: { ...fleet.mapping, ...options.map } };
 
   const places = given.length > 0 ? given : [resolve(options.root ?? (process.env.FLEET_ROOT || "."))];
   return {
     paths: places.flatMap((place) => (options.follow ? logsToAwait(place) : findLogs(place))),
-    mapping: { ...(options.spec === undefined ? {} : fleet?.mapping), ...overrides },
+    mapping: { ...(options.spec === undefined ? {} : fleet?.mapping), ...options.map },
   };
 }
 
@@ -31,16 +29,6 @@ export async function logsOf(paths: string[], command: Command): Promise<LogOpti
 function logsToAwait(place: string): string[] {
   if (!existsSync(place)) return [place];
   return orNothing(() => findLogs(place)) ?? [join(place, "events.jsonl")];
-}
-
-function mappingOf(pairs: string[], command: Command): FieldMapping {
-  const mapping: FieldMapping = {};
-  for (const pair of pairs) {
-    const role = [...ROLES, "payload" as const].find((name) => pair.startsWith(`${name}=`));
-    if (!role) command.error(`--map ${pair}: write ROLE=PATH, where ROLE is ${ROLES.join(", ")} or payload.`);
-    mapping[role] = pair.slice(role.length + 1);
-  }
-  return mapping;
 }
 
 interface FleetLog {

@@ -8,6 +8,7 @@ import { parseQuery } from "../../log/query/parse-query.js";
 import { facetOf, type NameCounts } from "../../log/view/facets.js";
 import { rowFilter } from "../../log/view/select-rows.js";
 import { printError, printJson, printLine } from "../output.js";
+import { timeJson } from "../past/printing.js";
 import { indexedLogs, printNotes, runTerm, unreadableNote } from "./indexed-logs.js";
 import { type LogCommandOptions, logsOf } from "./logs-of.js";
 
@@ -15,7 +16,7 @@ const LISTED_NAMES = 10;
 
 export async function runStats(paths: string[], command: Command): Promise<void> {
   const options = command.optsWithGlobals<LogCommandOptions>();
-  const logs = await logsOf(paths, command);
+  const logs = await logsOf(paths, options);
   using set = await indexedLogs(logs);
   const filter = rowFilter(parseQuery(runTerm(options)).terms);
   const sources = set.blocks().flat();
@@ -37,12 +38,12 @@ export function statsJson(stats: LogStats): object {
     agents: sorted(stats.agent),
     runs: sorted(stats.run),
     types: Object.fromEntries(sorted(stats.type).map((type) => [type, stats.type.counts.get(type)])),
-    first: isoOf(stats.first),
-    last: isoOf(stats.last),
+    first: timeJson(stats.first),
+    last: timeJson(stats.last),
     failures: stats.failures,
     fields: stats.fields,
     zoneless: stats.zoneless,
-    truncated: NAME_ROLES.filter((role) => stats[role].truncated).map((role) => `${role}s`),
+    truncated: NAME_ROLES.some((role) => stats[role].truncated),
   };
 }
 
@@ -52,7 +53,7 @@ function printSummary(stats: LogStats, unreadable: string | undefined): void {
   if (unreadable) printLine(unreadable);
   if (first !== undefined && last !== undefined) {
     const caveat = zoneless ? "; times with no zone are taken as UTC" : "";
-    printLine(`${isoOf(first)} to ${isoOf(last)} (${formatDuration(last - first)}${caveat})`);
+    printLine(`${timeJson(first)} to ${timeJson(last)} (${formatDuration(last - first)}${caveat})`);
   }
   if (events > 0)
     printLine(`Fields: ${ROLES.map((role) => `${role}=${fields[role].join("|") || "(none)"}`).join("  ")}`);
@@ -64,8 +65,4 @@ function printSummary(stats: LogStats, unreadable: string | undefined): void {
     values.forEach(({ value }, index) => printLine(`  ${counts[index]!.padStart(counts[0]!.length)}  ${value}`));
     if (distinct > values.length) printLine(`  and ${(distinct - values.length).toLocaleString("en-US")} more`);
   }
-}
-
-function isoOf(time: number | undefined): string | null {
-  return time === undefined ? null : new Date(time).toISOString();
 }

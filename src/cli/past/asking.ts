@@ -30,12 +30,26 @@ export function pointOf(command: Command, option: "at" | "from" | "to"): Point |
   if (text !== undefined && before !== undefined) command.error(`error: give --${option} or --before, not both`);
   if (before !== undefined) return { kind: "before", agent: before };
   if (text === undefined) return undefined;
-  return parsePoint(text) ?? command.error(`error: --${option} takes ${POINT_FORMS}, not ${JSON.stringify(text)}`);
+  const point =
+    parsePoint(text) ?? command.error(`error: --${option} takes ${POINT_FORMS}, not ${JSON.stringify(text)}`);
+  return point.kind === "revision" ? { ...point, name: command.optsWithGlobals<GlobalOptions>().name } : point;
+}
+
+/** A command that takes all state must not seem to have been narrowed by `--name`. */
+export function refuseLoneName(command: Command, ...points: (Point | undefined)[]): void {
+  const isUsed = points.some((point) => point?.kind === "revision" && point.of !== undefined);
+  if (isUsed || command.optsWithGlobals<GlobalOptions>().name === undefined) return;
+  command.error("error: --name chooses a member of a collection, and no collection is named");
+}
+
+/** `FLEET_RUN_ID` chooses among the values of a piece that is kept per run, and leaves the others alone. */
+export function runFor({ spec }: Subject, piece: string | undefined, options: GlobalOptions): string | undefined {
+  const isPerRun = piece !== undefined && spec && getOwn(spec.state, piece)?.lifetime === "run";
+  return isPerRun ? chosenRun(options) : options.run;
 }
 
 /** With no point named: now, or what another run left in a file that all runs share. */
 export function defaultPoint(past: Past, target: Target, options: GlobalOptions): Point {
-  const isPerRun = target.piece && past.spec && getOwn(past.spec.state, target.piece.name)?.lifetime === "run";
-  const run = isPerRun ? chosenRun(options) : options.run;
+  const run = runFor(past, target.piece?.name, options);
   return run === undefined || run === runOf(past) || target.run !== undefined ? NOW : { kind: "run", run };
 }

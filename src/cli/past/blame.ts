@@ -3,7 +3,8 @@ import { decodeText } from "../../base/decode-text.js";
 import { Refusal } from "../../base/refusal.js";
 import { blameOf } from "../../fleet/past/blame.js";
 import { withPast } from "../../fleet/past/open-past.js";
-import { type Target, targetOf } from "../../fleet/past/target.js";
+import { addressOf, type Target, targetOf } from "../../fleet/past/target.js";
+import { targetAt } from "../../fleet/past/value-at.js";
 import { JsonIndex } from "../../fleet/state/json-index.js";
 import { previewOf, type Span } from "../../fleet/state/json-members.js";
 import { type Blamed, type BlameNode, childOf } from "../../history/blame/blame-tree.js";
@@ -12,7 +13,7 @@ import { pointerTo } from "../../runtime/typescript/json-patch.js";
 import type { GlobalOptions } from "../command.js";
 import { printError, printJson } from "../output.js";
 import { defaultPoint, pointOf, selectorOf, subjectOf } from "./asking.js";
-import { originCells, originJson, printColumns } from "./printing.js";
+import { addressJson, originCells, originJson, printColumns } from "./printing.js";
 
 const PREVIEW_LENGTH = 60;
 
@@ -31,13 +32,16 @@ export async function printBlame(piece: string, command: Command): Promise<void>
   await withPast(subjectOf(options), (past) => {
     const selector = selectorOf(piece, past, options);
     const target = targetOf(past, selector);
-    const { tree, bytes, caveat } = blameOf(past, target, asked ?? defaultPoint(past, target, options), selector.run);
+    const point = asked ?? defaultPoint(past, target, options);
+    const { tree, bytes, caveat } = blameOf(past, target, point, selector.run);
     if (!tree || !bytes)
       throw new Refusal(`${target.label} has no value to blame. For its past, run: fleetstate revisions ${piece}`);
     if (caveat) printError(caveat);
     const fields = fieldsOf(target, tree, bytes);
-    if (options.json)
-      return printJson({ piece: target.piece?.name ?? null, file: target.file, fields: fields.map(fieldJson) });
+    if (options.json) {
+      const address = addressJson(addressOf(targetAt(target, point)));
+      return printJson({ ...address, fields: fields.map(fieldJson), caveats: caveat ? [caveat] : [] });
+    }
 
     printColumns([
       [target.format === "text" ? "LINE" : "FIELD", "REV", "AGENT", "RUN", "TIME", "VALUE"],
@@ -76,5 +80,6 @@ function cellsOf({ path, line, preview, last }: Field): string[] {
 }
 
 function fieldJson({ path, line, last }: Field): object {
-  return { path, line, ...("unknown" in last ? { ...originJson({}), ...last } : originJson(last)) };
+  const [origin, unknown] = "unknown" in last ? [{}, last.unknown] : [last, null];
+  return { path, line: line ?? null, ...originJson(origin), unknown };
 }

@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError } from "commander";
 import type { CommandDefinition } from "../command.js";
 
-const PIECE = "a piece's name, or a state file";
-const POINT = "a revision, a time, run:ID, before:AGENT or event:ID";
+export const PIECE = "a piece's name, or a state file";
+export const POINT = "a revision, a time, run:ID, before:AGENT or event:ID";
 
 const state: CommandDefinition = (program) =>
   program
@@ -30,7 +30,7 @@ const revisions: CommandDefinition = (program) =>
     .command("revisions")
     .description("list a piece's revisions, the latest first")
     .argument("<piece>", PIECE)
-    .option("--limit <count>", "at most this many", count)
+    .option("-n, --limit <count>", "at most this many", count)
     .action(async (piece: string, _options: object, command: Command) => {
       await (await import("./revisions.js")).printRevisions(piece, command);
     });

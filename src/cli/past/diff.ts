@@ -9,13 +9,14 @@ import { orNothing } from "../../log/cache-entries.js";
 import { valuePatch } from "../../runtime/typescript/json-patch.js";
 import type { GlobalOptions } from "../command.js";
 import { printError, printJson, printLine } from "../output.js";
-import { chosenRun, pointOf, selectorOf, subjectOf } from "./asking.js";
-import { diffText, printText } from "./printing.js";
+import { chosenRun, pointOf, refuseLoneName, selectorOf, subjectOf } from "./asking.js";
+import { diffText, omissionJson, printText } from "./printing.js";
 
 export async function printDiff(piece: string | undefined, command: Command): Promise<void> {
   const options = command.optsWithGlobals<GlobalOptions>();
   const [asked, to = NOW] = [pointOf(command, "from"), pointOf(command, "to")];
   if (piece === undefined && !asked) command.error("error: name a piece, or give --from to compare all state");
+  if (piece === undefined) refuseLoneName(command, asked, to);
   await withPast(subjectOf(options), (past) => {
     const run = chosenRun(options);
     if (piece === undefined) return report(compareAll(past, asked!, to, run), asked!, to, options);
@@ -35,9 +36,15 @@ function beforeLastChange(past: Past, target: Target, { rev, write }: PastValue)
 }
 
 function report({ differences, unknown }: Comparison, from: Point, to: Point, { json }: GlobalOptions): void {
-  for (const caveat of new Set(differences.flatMap((each) => [...each.from.caveats, ...each.to.caveats])))
-    printError(caveat);
-  if (json) return printJson({ differences: differences.map((each) => differenceJson(each, from, to)), unknown });
+  const caveats = [...new Set(differences.flatMap((each) => [...each.from.caveats, ...each.to.caveats]))];
+  caveats.forEach(printError);
+  if (json) {
+    return printJson({
+      differences: differences.map((each) => differenceJson(each, from, to)),
+      unknown: unknown.map(omissionJson),
+      caveats,
+    });
+  }
 
   for (const difference of differences) {
     const { target } = difference;
@@ -74,10 +81,10 @@ function differenceJson(difference: Difference, from: Point, to: Point): object 
       bytes && target.format !== "binary" ? orNothing((): unknown => JSON.parse(jsonTextOf(target, bytes))) : undefined,
   });
   const [old, now] = [side(from, difference.from), side(to, difference.to)];
-  const patch = target.format === "json" || target.format === "records" ? valuePatch(old.value, now.value) : undefined;
+  const patch = target.format === "json" || target.format === "records" ? valuePatch(old.value, now.value) : null;
   return {
     piece: target.piece?.name ?? null,
-    name: target.name,
+    name: target.name ?? null,
     from: old,
     to: now,
     patch,

@@ -9,21 +9,22 @@ import { runOf } from "../../fleet/past/target.js";
 import { instantText } from "../../history/replay/unknown-history.js";
 import type { GlobalOptions } from "../command.js";
 import { printError, printJson, printLine, shortPath } from "../output.js";
-import { chosenRun, pointOf, subjectOf } from "./asking.js";
+import { chosenRun, pointOf, refuseLoneName, subjectOf } from "./asking.js";
+import { timeJson } from "./printing.js";
 
 export async function fork(folder: string, command: Command): Promise<void> {
   const options = command.optsWithGlobals<GlobalOptions & { skipUnknown?: boolean }>();
   const asked = pointOf(command, "at");
+  refuseLoneName(command, asked);
   const subject = subjectOf(options);
   const run = chosenRun(options);
   const at: Point = asked ?? (run === undefined || run === runOf(subject) ? NOW : { kind: "run", run });
-  const { name, skipUnknown } = options;
+
   const request = {
     folder: resolve(folder),
     at,
     run: at.kind === "now" ? runOf(subject, run) : run,
-    name,
-    skipUnknown,
+    skipUnknown: options.skipUnknown,
   };
   const made = await withPast(subject, (past) => forkFleet(past, request)).catch((error: unknown) => {
     throw error instanceof IncompleteFork
@@ -31,7 +32,7 @@ export async function fork(folder: string, command: Command): Promise<void> {
       : error;
   });
 
-  if (options.json) return printJson({ ...made, time: made.time === undefined ? null : instantText(made.time) });
+  if (options.json) return printJson({ ...made, folder: shortPath(made.folder), time: timeJson(made.time) });
   made.caveats.forEach(printError);
   printLine(
     `Forked run ${made.run}, as it was at ${instantText(made.time)}, into ${shortPath(made.folder)}: ${countOf(made.files.length, "file")}.`,

@@ -1,4 +1,5 @@
 import { visibleText } from "../../base/visible-text.js";
+import type { Omission, ValueAddress } from "../../fleet/past/target.js";
 import type { Origin } from "../../history/blame/blame-tree.js";
 import { unifiedDiff } from "../../history/replay/line-diff.js";
 import { instantText } from "../../history/replay/unknown-history.js";
@@ -32,14 +33,20 @@ export function originCells({ rev, agent, run, time }: Origin): string[] {
   return [String(rev ?? "-"), agent, run ?? "-", time === undefined ? "-" : instantText(time)];
 }
 
-export function originJson({ rev, agent, run, time, op, eventId }: Partial<Origin>): object {
-  const timestamp = time === undefined ? null : instantText(time);
-  return {
-    rev: rev ?? null,
-    agent: agent ?? null,
-    run: run ?? null,
-    time: timestamp,
-    op: op ?? null,
-    eventId: eventId ?? null,
-  };
+export function originJson(origin: Partial<Origin>): object {
+  const { rev = null, agent = null, run = null, time, op = null, eventId = null } = origin;
+  return { rev, agent, run, time: timeJson(time), op, eventId };
+}
+
+/** The keys by which every command's JSON says which value it means. */
+export function addressJson({ piece, name, file }: Partial<ValueAddress>): object {
+  return { piece: piece ?? null, name: name ?? null, file: file ?? null };
+}
+
+export function omissionJson(omission: Omission): object {
+  return { ...addressJson(omission), reason: omission.reason };
+}
+
+export function timeJson(time: number | undefined): string | null {
+  return time === undefined ? null : new Date(time).toISOString();
 }

@@ -1,11 +1,11 @@
 import type { Command } from "commander";
 import { withPast } from "../../fleet/past/open-past.js";
 import { listRevisions, type ListedRevision, revisionSummary } from "../../fleet/past/revision-list.js";
-import { targetOf } from "../../fleet/past/target.js";
+import { addressOf, targetOf } from "../../fleet/past/target.js";
 import type { GlobalOptions } from "../command.js";
 import { printError, printJson, printLine } from "../output.js";
 import { selectorOf, subjectOf } from "./asking.js";
-import { originCells, originJson, printColumns } from "./printing.js";
+import { addressJson, originCells, originJson, printColumns } from "./printing.js";
 
 export async function printRevisions(piece: string, command: Command): Promise<void> {
   const options = command.optsWithGlobals<GlobalOptions & { limit?: number }>();
@@ -14,12 +14,7 @@ export async function printRevisions(piece: string, command: Command): Promise<v
     const run = target.run === undefined ? options.run : undefined;
     const { revisions, gaps } = listRevisions(past, target, { run, limit: options.limit });
     if (options.json) {
-      return printJson({
-        piece: target.piece?.name ?? null,
-        file: target.file,
-        revisions: revisions.map(revisionJson),
-        gaps,
-      });
+      return printJson({ ...addressJson(addressOf(target)), revisions: revisions.map(revisionJson), caveats: gaps });
     }
     const rows = revisions.map((revision) => [...originCells(revision), revisionSummary(revision)]);
     if (rows.length > 0) printColumns([["REV", "AGENT", "RUN", "TIME", "CHANGE"], ...rows]);

@@ -8,13 +8,14 @@ import { withPast } from "../../fleet/past/open-past.js";
 import { planRollback, type RollbackPlan, type RollbackStep } from "../../fleet/past/rollback-plan.js";
 import type { GlobalOptions } from "../command.js";
 import { printError, printJson, printLine } from "../output.js";
-import { chosenRun, pointOf, selectorOf, subjectOf } from "./asking.js";
-import { diffText, printText } from "./printing.js";
+import { chosenRun, pointOf, refuseLoneName, selectorOf, subjectOf } from "./asking.js";
+import { addressJson, diffText, omissionJson, printText } from "./printing.js";
 
 export async function rollBack(piece: string | undefined, command: Command): Promise<void> {
   const options = command.optsWithGlobals<GlobalOptions & { yes?: boolean; dryRun?: boolean }>();
   const to = pointOf(command, "to") ?? command.error("error: say how far, with --to REV or --before AGENT");
   if (to.kind === "now") command.error("error: --to must name a point in the past");
+  if (piece === undefined) refuseLoneName(command, to);
   const subject = subjectOf(options);
   const selector = piece === undefined ? undefined : selectorOf(piece, subject, options);
   const plan = await withPast(subject, (past) => planRollback(past, { selector, to, run: chosenRun(options) }));
@@ -26,11 +27,14 @@ export async function rollBack(piece: string | undefined, command: Command): Pro
   const done = options.dryRun ? [] : await commitRollback(subject, plan);
 
   if (options.json) {
-    const steps = plan.steps.map((step, index) => {
-      const { piece: name, file, rev: restored } = step;
-      return { piece: name, name: step.name, file, restored, rev: done[index]?.rev ?? null, diff: stepDiff(step) };
-    });
-    return printJson({ committed: done.length > 0, steps, left: plan.left });
+    const steps = plan.steps.map((step, index) => ({
+      ...addressJson(step),
+      restored: step.rev,
+      rev: done[index]?.rev ?? null,
+      diff: stepDiff(step),
+    }));
+    const { dryRun = false } = options;
+    return printJson({ dryRun, committed: done.length > 0, steps, left: plan.left.map(omissionJson) });
   }
   for (const { label, restored, rev } of done)
     printLine(`Rolled ${label} back to revision ${restored}, as revision ${rev}.`);

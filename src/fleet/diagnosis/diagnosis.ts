@@ -10,7 +10,7 @@ const LISTED_FILES = 2000;
 
 export interface CheckReport {
   findings: CheckFinding[];
-  /** How many rows of the log were checked. */
+  /** How many events were checked. As in `stats`, unreadable rows do not count. */
   events: number;
   /** The files that the log has lately shown to be written, sorted, as it names them. */
   written: string[];
@@ -48,7 +48,7 @@ export class Diagnosis {
     const written = ledger.files.all().flatMap(({ path, last }) => (last ? path : []));
     return {
       findings: checker.findings({ ...present, ...onDisk }),
-      events: ledger.steps,
+      events: ledger.steps - ledger.unreadable,
       written: written.slice(-LISTED_FILES).sort(),
     };
   }

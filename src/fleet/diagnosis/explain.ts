@@ -1,6 +1,7 @@
 import { likelyName } from "../../base/likely-name.js";
 import { Refusal } from "../../base/refusal.js";
 import type { Ledger } from "../../history/checks/ledger/ledger.js";
+import { instantText } from "../../history/replay/unknown-history.js";
 import { buildGraph } from "../../history/why/build-graph.js";
 import { Lineage } from "../../history/why/lineage.js";
 import type { Question, WhyGraph } from "../../history/why/why-graph.js";
@@ -18,7 +19,7 @@ export async function explain(subject: Subject, asked: Question): Promise<WhyGra
   // So much came after the write that what led to it was let go. Now that it is known, recording can stop there.
   if (answer && lostAnswer) log = await trace(subject, question, answer.write!.step.order);
   const write = log.attached.answer?.write;
-  const isAboutNow = question.rev === undefined && question.run === undefined;
+  const isAboutNow = [asked.run, asked.rev, asked.time, asked.eventId].every((bound) => bound === undefined);
   const moved = write && isAboutNow ? orNothing(() => movedOn(subject.outline.root, write)) : undefined;
   const present = await log.present();
   const graph = buildGraph(log.attached, { ...present, staleLocks: [], fileFaults: [] });
@@ -41,7 +42,7 @@ async function trace(subject: Subject, question: Question, until?: number): Prom
 
 function noAnswer(
   { logs }: Subject,
-  { target, key, run, rev, name }: Question,
+  { target, key, run, rev, time, name }: Question,
   { files, declarations, steps }: Ledger,
 ): string {
   if (steps === 0)
@@ -56,6 +57,7 @@ function noAnswer(
     name !== undefined && `member ${name}`,
     rev !== undefined && `revision ${rev}`,
     run !== undefined && `run ${run}`,
+    time !== undefined && `by ${instantText(time)}`,
   ].filter(Boolean);
   const hint = likely
     ? `Did you mean ${likely}?`

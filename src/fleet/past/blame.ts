@@ -89,9 +89,11 @@ function lastWrite(revisions: FileHistory, target: Target, position: number | un
 
 function recordBlame(past: Past, { file }: Target, count: number): BlameNode | undefined {
   const appends = new RecordHistory(past.history, file);
-  const children = appends.records.slice(0, count).map((record): BlameNode => {
+  const children = appends.records.slice(0, count).map((record, index): BlameNode => {
     const append = appends.appendOf(record);
-    return { last: append ? originOf(append) : { unknown: "The log has no append of this record." } };
+    return {
+      last: append ? { ...originOf(append), rev: index + 1 } : { unknown: "The log has no append of this record." },
+    };
   });
   const last = children.at(-1)?.last;
   return last && { last, children };

@@ -1,7 +1,7 @@
 import { orUnknown, UnknownHistory } from "../../history/replay/unknown-history.js";
 import { sameValue } from "../../history/replay/verify.js";
 import type { Point } from "./point.js";
-import { allFiles, type Past, runOf, type Target, targetsIn, wholeFile } from "./target.js";
+import { addressOf, allFiles, type Omission, type Past, runOf, type Target, targetsIn, wholeFile } from "./target.js";
 import { type PastValue, targetAt, valueAt } from "./value-at.js";
 
 export interface Difference {
@@ -13,7 +13,7 @@ export interface Difference {
 export interface Comparison {
   differences: Difference[];
   /** Why history cannot tell, for each piece of which it cannot. */
-  unknown: { label: string; reason: string }[];
+  unknown: Omission[];
 }
 
 export function differs({ target, from: { bytes: a, write: old }, to: { bytes: b, write } }: Difference): boolean {
@@ -40,7 +40,7 @@ export function compareAll(past: Past, from: Point, to: Point, chosenRun?: strin
       from: valueAt(past, target, from, chosenRun),
       to: valueAt(past, target, to, chosenRun),
     }));
-    if (pair instanceof UnknownHistory) comparison.unknown.push({ label: target.label, reason: pair.message });
+    if (pair instanceof UnknownHistory) comparison.unknown.push({ ...addressOf(target), reason: pair.message });
     else if (differs(pair)) comparison.differences.push(pair);
   }
   return comparison;

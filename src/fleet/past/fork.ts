@@ -32,7 +32,6 @@ export interface ForkRequest {
   folder: string;
   at: Point;
   run?: string;
-  name?: string;
   /** Go on without the files whose history is missing or damaged. */
   skipUnknown?: boolean;
 }
@@ -67,7 +66,7 @@ export async function forkFleet(past: Past, request: ForkRequest): Promise<Fork>
   if (existsSync(folder) && (!statSync(folder).isDirectory() || readdirSync(folder).length > 0)) {
     throw new Refusal(`${folder} is not empty. A fork goes into a new or empty folder.`);
   }
-  const moment = momentOf(past, request.at, request);
+  const moment = momentOf(past, request.at, request.run);
   const run = request.run ?? moment.run ?? runOf(past);
   const { copies, caveats, unknown } = gather(past, manifest, moment, run);
   if (unknown.length > 0 && !request.skipUnknown) {

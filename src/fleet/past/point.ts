@@ -6,12 +6,12 @@ import { FileHistory } from "../../history/replay/file-history.js";
 import { instantText, UnknownHistory } from "../../history/replay/unknown-history.js";
 import { parseRecord } from "../../log/dialect/log-event.js";
 import { parseTime } from "../../log/dialect/parse-time.js";
-import { type Past, type Selector, targetOf } from "./target.js";
+import { type Past, targetOf } from "./target.js";
 
 /** A point in history, as a person names it. It means the same however the log is rotated. */
 export type Point =
   | { kind: "now" }
-  | { kind: "revision"; rev: number; of?: string }
+  | { kind: "revision"; rev: number; of?: string; name?: string }
   | { kind: "time"; time: number }
   | { kind: "event"; id: string }
   | { kind: "run"; run: string }
@@ -55,8 +55,8 @@ export function pointText(point: Point): string {
 /** A moment, and the run that was under way. */
 export type RunMoment = Moment & { run?: string };
 
-/** `scope` tells which run `before:AGENT` means, and which member `PIECE@REV` does. */
-export function momentOf(past: Past, point: Point, scope: Pick<Selector, "run" | "name"> = {}): RunMoment {
+/** `run` tells whose start `before:AGENT` means, and whose file `PIECE@REV` does. */
+export function momentOf(past: Past, point: Point, run?: string): RunMoment {
   const { index } = past.history;
   const steps = index.track("step");
   switch (point.kind) {
@@ -67,22 +67,22 @@ export function momentOf(past: Past, point: Point, scope: Pick<Selector, "run" |
     case "event":
       return eventMoment(past, point.id);
     case "revision":
-      return revisionMoment(past, point.rev, point.of, scope);
+      return revisionMoment(past, point, run);
     case "run": {
       const number = index.numberOf(point.run);
-      const last = steps.at(steps.findBack(({ run }) => run === number));
+      const last = steps.at(steps.findBack((entry) => entry.run === number));
       if (!last)
         throw new UnknownHistory(`The log has no run ${point.run}.${past.history.expiryHint()} ${runsHint(past)}`);
       return momentAt(past, last);
     }
     case "before": {
-      const { place, time, run } = momentAt(past, startOf(past, point.agent, scope.run));
-      return { place: place - 1, time, run };
+      const start = momentAt(past, startOf(past, point.agent, run));
+      return { ...start, place: start.place - 1 };
     }
   }
 }
 
-export function momentAt({ history }: Past, entry: Entry | undefined): RunMoment & { place: number } {
+function momentAt({ history }: Past, entry: Entry | undefined): RunMoment & { place: number } {
   if (!entry) return { place: -1, time: undefined };
   const time = Number.isFinite(entry.time) ? entry.time : undefined;
   return { place: entry.place, time, run: history.index.nameOf(entry.run) };
@@ -113,7 +113,7 @@ export function* startsOf({ history }: Past): Generator<{ entry: Entry; event: L
 }
 
 /** The start of an invocation, or the last start of an agent. */
-export function startOf(past: Past, who: string, run: string | undefined): Entry {
+function startOf(past: Past, who: string, run: string | undefined): Entry {
   const agents = new Set<string>();
   for (const { entry, event } of startsOf(past)) {
     if (event.invocation === who) return entry;
@@ -127,10 +127,16 @@ export function startOf(past: Past, who: string, run: string | undefined): Entry
   );
 }
 
-function revisionMoment(past: Past, rev: number, of: string | undefined, scope: Partial<Selector>): RunMoment {
+function revisionMoment(
+  past: Past,
+  { rev, of, name }: Point & { kind: "revision" },
+  run: string | undefined,
+): RunMoment {
   if (of === undefined)
     throw new Refusal(`Each file counts its own revisions. Say whose you mean, as in PIECE@${rev}.`);
-  const { file, format } = targetOf(past, { ...scope, target: of });
+  // `--name` may be meant for the piece that is asked about.
+  const isCollection = past.outline.pieces.some((piece) => piece.name === of && piece.template.includes("{name}"));
+  const { file, format } = targetOf(past, { target: of, run, name: isCollection ? name : undefined });
   if (format === "records") throw new Refusal(`${of} is append-only. Name the event of its append, or a time.`);
   const revisions = new FileHistory(past.history, file);
   if (rev > 0) return momentAt(past, revisions.track.at(revisions.positionOf(rev)));

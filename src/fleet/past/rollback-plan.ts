@@ -13,7 +13,17 @@ import { TASKS_PIECE } from "../../runtime/typescript/tasks-settings.js";
 import { differs } from "./compare.js";
 import { momentOf, NOW, type Point, pointText } from "./point.js";
 import { boardObstacle, restoredContent } from "./section-rollback.js";
-import { loggedFiles, type Past, runOf, type Selector, type Target, targetOf, targetsIn } from "./target.js";
+import {
+  addressOf,
+  loggedFiles,
+  type Omission,
+  type Past,
+  runOf,
+  type Selector,
+  type Target,
+  targetOf,
+  targetsIn,
+} from "./target.js";
 import { displayText, type PastValue, valueAt } from "./value-at.js";
 
 const REASONS = {
@@ -54,7 +64,7 @@ export interface RollbackPlan {
   destination: string;
   steps: RollbackStep[];
   /** What has changed since and will stay as it is, with the reason. */
-  left: { label: string; reason: string }[];
+  left: Omission[];
 }
 
 export function planRollback(past: Past, request: RollbackRequest): RollbackPlan {
@@ -82,7 +92,7 @@ export function planRollback(past: Past, request: RollbackRequest): RollbackPlan
 
 function planAll(past: Past, request: RollbackRequest): RollbackPlan {
   const { to } = request;
-  const moment = momentOf(past, to, request);
+  const moment = momentOf(past, to, request.run);
   const run = moment.run ?? runOf(past, request.run);
   const destination =
     to.kind === "before"
@@ -97,13 +107,13 @@ function planAll(past: Past, request: RollbackRequest): RollbackPlan {
     const { step, reason } = outcome instanceof UnknownHistory ? { step: undefined, reason: outcome.message } : outcome;
     if (step) plan.steps.push(step);
     if (reason === undefined) continue;
-    plan.left.push({ label: target.label, reason });
+    plan.left.push({ ...addressOf(target), reason });
     if (target.piece!.name === TASKS_PIECE) boardFault ??= `${target.label} cannot go back with the others.`;
   }
   boardFault ??= boardObstacle(buildManifest(past.spec!), past.outline.root, plan.steps);
   if (boardFault === undefined) return plan;
   const steps = plan.steps.filter(({ piece }) => piece !== TASKS_PIECE);
-  return { ...plan, steps, left: [...plan.left, { label: "The task board", reason: boardFault }] };
+  return { ...plan, steps, left: [...plan.left, { piece: TASKS_PIECE, label: "The task board", reason: boardFault }] };
 }
 
 /** The runtime's rule decides, as it does for `rollbackBefore`. */

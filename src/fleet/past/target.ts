@@ -35,6 +35,24 @@ export interface Target {
   name?: string;
 }
 
+/** A target by its names alone. */
+export interface ValueAddress {
+  piece?: string;
+  name?: string;
+  file: string;
+  label: string;
+}
+
+/** What a comparison or a rollback leaves out, and why. The task board as a whole has no file. */
+export interface Omission extends Omit<ValueAddress, "file"> {
+  file?: string;
+  reason: string;
+}
+
+export function addressOf({ piece, name, file, label }: Target): ValueAddress {
+  return { piece: piece?.name, name, file, label };
+}
+
 export function runOf({ outline }: Subject, run?: string): string {
   return run ?? currentRun(outline.root) ?? DEFAULT_RUN;
 }

@@ -33,7 +33,9 @@ export function targetAt(target: Target, point: Point): Target {
 /** Throws `UnknownHistory` if history cannot tell. `run` says whose start `before:AGENT` means. */
 export function valueAt(past: Past, asked: Target, point: Point, run?: string): PastValue {
   const target = targetAt(asked, point);
-  if (target.format === "records") return recordsAt(past, target, point, run);
+  if (target.format === "records") {
+    return valueOfRecords(recordsAt(past, new RecordHistory(past.history, target.file), target, point, run));
+  }
   const revisions = new FileHistory(past.history, target.file);
   return valueIn(revisions, target, fileAt(past, revisions, target, point, run));
 }
@@ -56,7 +58,7 @@ export function fileAt(past: Past, revisions: FileHistory, target: Target, point
   if (point.kind === "revision" && point.of === undefined) {
     return fileAtPosition(revisions, revisions.positionOf(point.rev));
   }
-  const moment = momentOf(past, point, { run: run ?? target.run, name: target.name });
+  const moment = momentOf(past, point, run ?? target.run);
   // Runs may overlap, so a run's value is its own last write, and not what another had put there by its end.
   const own = point.kind === "run" ? revisions.lastInRun(target.piece?.name, point.run) : UNWRITTEN;
   if (own === UNWRITTEN) return fileAtMoment(revisions, moment);
@@ -83,11 +85,16 @@ export function valueIn(
   return { bytes: member === undefined ? null : Buffer.from(`${layoutJson(member, "  ")}\n`), rev, write, caveats };
 }
 
-function recordsAt(past: Past, target: Target, point: Point, run?: string): PastValue {
-  const appends = new RecordHistory(past.history, target.file);
-  if (point.kind === "now") return valueOfRecords(appends.records);
-  if (point.kind === "revision" && point.of === undefined) return valueOfRecords(appends.first(point.rev));
-  return valueOfRecords(appends.at(momentOf(past, point, { run: run ?? target.run, name: target.name })));
+export function recordsAt(
+  past: Past,
+  appends: RecordHistory,
+  target: Target,
+  point: Point,
+  run?: string,
+): StoredRecord[] {
+  if (point.kind === "now") return appends.records;
+  if (point.kind === "revision" && point.of === undefined) return appends.first(point.rev);
+  return appends.at(momentOf(past, point, run ?? target.run));
 }
 
 function valueOfRecords(records: StoredRecord[]): PastValue {

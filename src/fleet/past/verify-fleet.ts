@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Finding } from "../../base/finding.js";
+import { type Finding, hasErrors } from "../../base/finding.js";
 import { countOf } from "../../base/quantities.js";
 import { FileHistory } from "../../history/replay/file-history.js";
 import { shortHash } from "../../history/replay/index/entry.js";
@@ -43,11 +43,16 @@ async function verifyAll(past: Past): Promise<Verification> {
     ...fault,
     ...(place === undefined ? { file: join(past.outline.root, file), line: 1 } : lines.get(place)!),
   }));
-  return {
-    ok: verdicts.every(({ faults }) => faults.every(({ severity }) => severity !== "error")),
-    files: verdicts.map(({ faults: _faults, ...verdict }) => verdict),
-    findings,
-  };
+  const isFaulty = verdicts.some(({ faults }) => hasErrors(faults));
+  const isEmpty = !isFaulty && verdicts.every(({ revisions }) => revisions === 0);
+  if (isEmpty) findings.unshift(nothingVerified(past.outline.logFile));
+  return { ok: !isFaulty && !isEmpty, files: verdicts.map(({ faults: _faults, ...verdict }) => verdict), findings };
+}
+
+/** A script that passes on this would go on passing with the wrong root, or a log that the accessors did not write. */
+function nothingVerified(logFile: string): Finding {
+  const message = "The log holds no revision, so nothing was verified. Generated accessors log one with each write.";
+  return { rule: "nothing-verified", severity: "error", message, file: logFile, line: 1 };
 }
 
 /** A file may be ahead of the log that was read. If the log has since come to name what it holds, nothing is wrong. */
@@ -83,12 +88,12 @@ export function verificationText({ files }: Verification): string[] {
   if (files.length === 0) return ["There is no state to verify yet."];
   const total = (field: "revisions" | "unconfirmed"): number => files.reduce((sum, file) => sum + file[field], 0);
   const withResult = (wanted: Verdict["result"]): number => files.filter(({ result }) => result === wanted).length;
-  const late = files.filter(({ from }) => from > 1);
+  const late = files.filter(({ firstRev }) => firstRev !== null && firstRev > 1);
   const lines = [
     `History rebuilds ${withResult("rebuilt")} of ${countOf(files.length, "file")}, from ${countOf(total("revisions"), "revision")}.`,
     withResult("hashes") > 0 && `It keeps only hashes of ${countOf(withResult("hashes"), "file")}, and they match.`,
     late[0] &&
-      `It begins after the first revision of ${countOf(late.length, "file")}, such as ${late[0].file} at ${late[0].from}.`,
+      `It begins after the first revision of ${countOf(late.length, "file")}, such as ${late[0].file} at ${late[0].firstRev}.`,
     total("unconfirmed") > 0 && `The hashes of ${countOf(total("unconfirmed"), "revision")} cannot confirm them.`,
   ];
   return lines.filter((line) => typeof line === "string");

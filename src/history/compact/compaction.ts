@@ -1,6 +1,6 @@
 import type { Spec } from "../../spec/definition.js";
 
-/** What a compaction did, or in a dry run would do. Segments are named as they are in `.fleet/archive`. */
+/** What a compaction did, or in a dry run would do. Segments are named as they are in `.fleet/archive` once compressed, unless they are `inUse`. */
 export interface Compaction {
   dryRun: boolean;
   retention: NonNullable<Spec["events"]["retention"]> | null;

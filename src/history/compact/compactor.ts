@@ -104,8 +104,13 @@ class Compactor {
     const open = openForWriting(plain.map(({ path }) => path).filter((path) => path !== this.log));
     for (const segment of plain) {
       const isDone = !open.has(segment.path) && (!this.bench || (await compress(this.bench, segment.path)));
-      this.report[isDone ? "compressed" : "inUse"].push(segment.name);
-      if (isDone && this.bench) segment.path += ".gz";
+      if (!isDone) {
+        this.report.inUse.push(segment.name);
+        continue;
+      }
+      this.report.compressed.push(`${segment.name}.gz`);
+      if (this.report.rotated?.segment === segment.name) this.report.rotated.segment += ".gz";
+      if (this.bench) segment.path += ".gz";
     }
   }
 

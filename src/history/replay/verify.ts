@@ -24,7 +24,7 @@ export interface Verdict {
   /** The revisions or appends that were replayed. */
   revisions: number;
   /** The first that is still logged. */
-  from: number;
+  firstRev: number | null;
   /** How many of them were rebuilt with a hash other than the logged one, which the file's layout may explain. */
   unconfirmed: number;
   faults: Fault[];
@@ -38,7 +38,7 @@ export type Fault = Pick<Finding, "severity" | "message"> & {
 
 /** Replays all revisions of a file, and compares the last with what is on disk. */
 export function verifyFile(history: History, file: string): Verdict {
-  const verdict: Verdict = { file, result: "rebuilt", revisions: 0, from: 0, unconfirmed: 0, faults: [] };
+  const verdict: Verdict = { file, result: "rebuilt", revisions: 0, firstRev: null, unconfirmed: 0, faults: [] };
   try {
     if (history.index.track("append", file).length > 0) verifyRecords(new RecordHistory(history, file), verdict);
     else verifyRevisions(new FileHistory(history, file), verdict);
@@ -62,7 +62,7 @@ function verifyRevisions(revisions: FileHistory, verdict: Verdict): void {
     if (content && !content.isExact && wasExact) verdict.faults.push({ ...doubtAbout(step.revision, content), place });
     if (content && !content.isExact && !content.isWrong) verdict.unconfirmed++;
     verdict.revisions++;
-    verdict.from ||= step.revision.rev;
+    verdict.firstRev ??= step.revision.rev;
     last = step;
   }
 
@@ -124,7 +124,7 @@ function faultOf(
 function verifyRecords({ file, records, lost, track, history }: RecordHistory, verdict: Verdict): void {
   const firstLogged = records.findIndex(({ entry }) => entry);
   verdict.revisions = track.length;
-  verdict.from = firstLogged + 1;
+  verdict.firstRev = firstLogged < 0 ? null : firstLogged + 1;
   if (lost[0]) return conclude(verdict, "differs", "state-differs", lostRecordText(file, lost[0]));
   // The appends of the first records may have expired.
   const unlogged = records.slice(history.segments.isArchived(0) ? firstLogged : 0).filter(({ entry }) => !entry);

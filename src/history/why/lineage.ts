@@ -6,6 +6,7 @@ import type { Ledger } from "../checks/ledger/ledger.js";
 import { RecentMap } from "../checks/ledger/recent-map.js";
 import type { Piece, Read, Revision, Write } from "../checks/ledger/records.js";
 import type { Present } from "../checks/present.js";
+import { stepIdOf } from "../checks/reading/parsed-step.js";
 import type { Occurrence, Report, Watcher } from "../checks/rule.js";
 import { RULES } from "../checks/rules/rules.js";
 import type { Step } from "../checks/step.js";
@@ -38,6 +39,7 @@ export class Lineage {
   /** Nothing is noted of the writes after the step whose order is `until`. */
   constructor(ledger: Ledger, question: Question, until = Infinity) {
     ledger.files.keepsAll = true;
+    const id = stepIdOf(question.eventId);
     this.watchers = RULES.map(({ name, watch }) => {
       const report: Report = (occurrence) => {
         if (!occurrence.piece && name !== "unfinished-agent") return;
@@ -51,7 +53,8 @@ export class Lineage {
       write: (write, revision, previous) => {
         this.deliveries.write(write, revision);
         if (write.step.order <= until) this.origins.set(write, this.originOf(write, previous));
-        if (answers(write, question)) this.consider(write, revision, question);
+        if ((id === undefined || write.step.id === id) && answers(write, question))
+          this.consider(write, revision, question);
       },
     });
   }
@@ -97,7 +100,8 @@ function restoredBy({ step, piece }: Write): Revision | undefined {
   return typeof restored === "number" ? piece.recent.findLast(({ rev = NaN }) => rev <= restored) : undefined;
 }
 
-function answers({ step, use, piece }: Write, { target, key, name, run, rev }: Question): boolean {
+function answers({ step, use, piece }: Write, { target, key, name, run, rev, time }: Question): boolean {
+  if (time !== undefined && !((step.time ?? NaN) <= time)) return false;
   if ((run !== undefined && step.run !== run) || (rev !== undefined && use.rev !== rev)) return false;
   const { path, declared, pieces } = piece.file;
   // A write of the whole file is one of each piece in it.

@@ -8,9 +8,11 @@ export interface Question {
   key?: string;
   /** The member of a collection. */
   name?: string;
-  /** Its last write in this run, or at this revision. By default, its last of all. */
+  /** Its last write in this run, at this revision, by this time, or with this `event_id`. By default, its last of all. */
   run?: string;
   rev?: number;
+  time?: number;
+  eventId?: string;
 }
 
 export interface WhyGraph {

@@ -29,8 +29,9 @@ export class Ledger {
   readonly invocations = new Invocations((invocation) => {
     for (const ended of this.hooks.ended) ended(invocation);
   });
-  /** How many rows it has been given. */
+  /** How many rows it has been given, and how many of them were no events. */
   steps = 0;
+  unreadable = 0;
   private readonly seen = new SeenEvents();
   private readonly hooks: Hooks = { step: [], read: [], readResolved: [], write: [], ended: [] };
 
@@ -60,6 +61,7 @@ export class Ledger {
     if (use?.several) this.takeEach(step, use.several, by);
     else if (use?.kind === "read") this.read(step, use, by);
     else if (use) this.write(step, use, by);
+    else if (!step.source) this.unreadable++;
     if (by && (action === "end" || action === "fail")) this.invocations.leave(by, step);
     step.source = undefined;
   }

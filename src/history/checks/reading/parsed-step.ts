@@ -55,8 +55,7 @@ export function parsedStep(entry: LogEntry): Step {
   step.agent = entry.agent;
   step.run = entry.run;
   step.type = entry.type;
-  const id = shortText(entry.record.event_id ?? entry.record.eventId);
-  step.id = id !== undefined && Buffer.byteLength(id) >= UNIQUE_ID_BYTES ? hashText(id) : id;
+  step.id = stepIdOf(entry.record.event_id ?? entry.record.eventId);
   step.invocation = entry.invocation ?? shortText(fields.instance ?? entry.record.pid);
   step.task = shortText(fields.task);
   step.source = sourceOf(entry);
@@ -75,6 +74,11 @@ export function parsedStep(entry: LogEntry): Step {
   if (step.action === "end" && !step.use && statusOf(type, fields) === "partial") step.about = PARTIAL_ENDING;
   if (isOwnProcess(step, fields)) step.invocation ??= shortText(fields.process);
   return step;
+}
+
+export function stepIdOf(eventId: unknown): Step["id"] {
+  const id = shortText(eventId);
+  return id !== undefined && Buffer.byteLength(id) >= UNIQUE_ID_BYTES ? hashText(id) : id;
 }
 
 /** In the payload of a tool call, or beside another agent's name, a pid is that of a child. */
