@@ -7,6 +7,22 @@ export function printLine(line: string): void {
   process.stdout.write(`${visibleText(line)}\n`);
 }
 
+/** Users' text, with its line breaks and tabs and no other control character. */
+export function printText(text: string): void {
+  const shown = text.replace(/\r\n/g, "\n").replace(/[^\n\t]+/g, visibleText);
+  process.stdout.write(shown === "" || shown.endsWith("\n") ? shown : `${shown}\n`);
+}
+
+/** Pads every column but the last. */
+export function printColumns(rows: readonly string[][]): void {
+  const shown = rows.map((row) => row.map(visibleText));
+  const widths = shown[0]?.map((_, column) => shown.reduce((most, row) => Math.max(most, row[column]!.length), 0));
+  for (const row of shown) {
+    const padded = row.map((cell, column) => cell.padEnd(widths![column]!));
+    printLine(padded.join("  ").trimEnd());
+  }
+}
+
 export function printJson(value: unknown): void {
   process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
 }

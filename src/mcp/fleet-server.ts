@@ -1,11 +1,12 @@
 import type { CallToolRequest, CallToolResult, ListToolsResult, ServerContext } from "@modelcontextprotocol/server";
+import { cutText } from "../base/cut-text.js";
 import { messageOf, Refusal } from "../base/refusal.js";
 import { currentRun } from "../fleet/state/live-invocations.js";
 import { orNothing } from "../log/cache-entries.js";
 import { requireSegment } from "../runtime/typescript/piece-type.js";
 import { DEFAULT_RUN } from "../runtime/typescript/run-file.js";
 import type { LoadedSpec } from "../spec/spec-file.js";
-import { cutText, positionOf } from "./paging.js";
+import { positionOf } from "./paging.js";
 import { Recaller } from "./recaller.js";
 import { feedbackOn, success } from "./results.js";
 import type { ServedFleet } from "./served-fleet.js";

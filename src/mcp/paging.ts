@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { cutText } from "../base/cut-text.js";
 import { Refusal } from "../base/refusal.js";
 import { isObject } from "../runtime/typescript/json-value.js";
 
@@ -73,10 +74,6 @@ export function clipped<Item extends object>(item: Item, maxBytes = ITEM_BYTES):
     shown = { ...(Object.fromEntries(cutMembers) as Item), clipped: true };
   }
   return shown;
-}
-
-export function cutText(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length).replace(/[\ud800-\udbff]$/, "")}…` : text;
 }
 
 function cut(value: unknown, length: number): unknown {

@@ -1,10 +1,10 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
+import { cutText } from "../base/cut-text.js";
 import { messageOf } from "../base/refusal.js";
 import type { Rights } from "../fleet/rights/rights.js";
 import { unquotedFault } from "../fleet/rights/unquoted-fault.js";
 import { CorruptStateError, PartialStateError, StateValidationError } from "../runtime/typescript/errors.js";
 import { ERROR_KEY } from "../runtime/typescript/mcp-child.js";
-import { cutText } from "./paging.js";
 
 const MAX_ERROR_LENGTH = 8000;
 

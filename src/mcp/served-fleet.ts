@@ -1,4 +1,5 @@
 import { dirname } from "node:path";
+import { cutText } from "../base/cut-text.js";
 import { likelyName } from "../base/likely-name.js";
 import { Refusal } from "../base/refusal.js";
 import { buildManifest } from "../codegen/manifest.js";
@@ -10,7 +11,6 @@ import type { UntypedInvocation } from "../runtime/typescript/fleet.js";
 import { isImplied, type Manifest, type PieceManifest } from "../runtime/typescript/manifest.js";
 import type { Spec } from "../spec/definition.js";
 import type { LoadedSpec } from "../spec/spec-file.js";
-import { cutText } from "./paging.js";
 
 export type Me = UntypedInvocation;
 

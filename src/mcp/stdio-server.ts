@@ -10,6 +10,7 @@ import {
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import { serveStdio, StdioServerTransport } from "@modelcontextprotocol/server/stdio";
+import { cutText } from "../base/cut-text.js";
 import { packagePath } from "../base/package-path.js";
 import { messageOf } from "../base/refusal.js";
 import { visibleText } from "../base/visible-text.js";
@@ -83,5 +84,5 @@ export async function serveOnStdio(service: Service): Promise<never> {
 }
 
 function report(error: unknown): void {
-  printNotice(messageOf(error).slice(0, 500));
+  printNotice(cutText(messageOf(error), 500));
 }

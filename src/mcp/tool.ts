@@ -1,5 +1,6 @@
 import type { Tool as ListedTool, ToolAnnotations } from "@modelcontextprotocol/server";
 import * as z from "zod";
+import { cutText } from "../base/cut-text.js";
 import { likelyName } from "../base/likely-name.js";
 import { Refusal } from "../base/refusal.js";
 import { getOwn } from "../runtime/typescript/json-value.js";
@@ -98,5 +99,5 @@ function checked(tool: string, given: Record<string, unknown>, schema: ListedToo
 function unknownArgument(name: string, known: string[]): string {
   const likely = likelyName(name, known);
   const advice = likely ? `Did you mean ${likely}?` : `It takes: ${known.join(", ") || "none"}.`;
-  return `${JSON.stringify(name.slice(0, 80))} is not one of its arguments. ${advice}`;
+  return `${JSON.stringify(cutText(name, 80))} is not one of its arguments. ${advice}`;
 }

@@ -1,7 +1,8 @@
+import { cutText } from "../base/cut-text.js";
 import { Refusal } from "../base/refusal.js";
 import { pointerSteps, pointerTo } from "../runtime/typescript/json-patch.js";
 import { isObject } from "../runtime/typescript/json-value.js";
-import { bytesOf, cutText, PAGE_BYTES, positionOf } from "./paging.js";
+import { bytesOf, PAGE_BYTES, positionOf } from "./paging.js";
 
 const BINARY_PAGE_BYTES = (PAGE_BYTES / 4) * 3;
 const MAX_POINTER_LENGTH = 1000;

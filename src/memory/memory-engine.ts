@@ -1,14 +1,12 @@
-import { Worker } from "node:worker_threads";
+import type { Worker } from "node:worker_threads";
 import { type BirpcReturn, createBirpc } from "birpc";
-import { packagePath } from "../base/package-path.js";
 import { messageOf, Refusal } from "../base/refusal.js";
+import { channelTo, startWorker } from "../base/worker-thread.js";
 import { requireFilter, requireRecall } from "../runtime/typescript/memory-input.js";
 import type { MemoryFilter, RecallAnswer, RecallOptions } from "../runtime/typescript/memory-types.js";
 import { collectionOf, piecesFor, type Reader } from "./collections.js";
 import type { IndexReport, MemoryEvents, MemoryPage, MemoryService, MemorySite } from "./memory-protocol.js";
 import type { ProgressListener } from "./progress.js";
-
-export type { Reader } from "./collections.js";
 
 const PAGE_SIZE = 50;
 
@@ -107,15 +105,10 @@ export class MemoryEngine {
     if (this.thread) return this.thread;
     const { manifest, root, specFolder, network, withoutModel, onProgress } = this.options;
     const workerData: MemorySite = { manifest, root, specFolder, network, withoutModel };
-    const worker = new Worker(packagePath("dist", "memory.worker.js"), { workerData, execArgv: [] });
+    const worker = startWorker("memory", workerData);
     const remote = createBirpc<MemoryService, MemoryEvents>(
       { progressed: (progress) => onProgress?.(progress) },
-      {
-        post: (message) => worker.postMessage(message),
-        on: (receive) => worker.on("message", receive),
-        eventNames: ["keepIndexed"],
-        timeout: -1,
-      },
+      { ...channelTo(worker), eventNames: ["keepIndexed"] },
     );
     worker.on("error", (error) => {
       this.thread = undefined;

@@ -1,5 +1,6 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { createBirpc } from "birpc";
+import { channelTo } from "../base/worker-thread.js";
 import type { MemoryEvents, MemoryService, MemorySite } from "./memory-protocol.js";
 import { memoryService } from "./memory-service.js";
 
@@ -8,7 +9,6 @@ console.log = console.info = console.error;
 
 const service = memoryService(workerData as MemorySite, (progress) => void engine.progressed(progress));
 const engine = createBirpc<MemoryEvents, MemoryService>(service, {
-  post: (message) => parentPort!.postMessage(message),
-  on: (receive) => parentPort!.on("message", receive),
+  ...channelTo(parentPort!),
   eventNames: ["progressed"],
 });

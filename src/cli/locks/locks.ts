@@ -7,7 +7,7 @@ import { breakLock } from "../../fleet/locks/break-lock.js";
 import { locksOf, locksOn } from "../../fleet/locks/find-locks.js";
 import { breakingText, holderText, livenessText, type Lock, lockAgeText } from "../../fleet/locks/lock.js";
 import type { GlobalOptions } from "../command.js";
-import { printJson, printLine, shortPath } from "../output.js";
+import { printColumns, printJson, printLine, shortPath } from "../output.js";
 import { optionalSpecOf, rootOption } from "../spec-of.js";
 
 interface Found {
@@ -28,15 +28,7 @@ export async function listLocks(options: GlobalOptions): Promise<void> {
     lockAgeText(lock, now),
     livenessText(lock),
   ]);
-  const table = [["LOCK", "HOLDER", "AGE", "STATUS"], ...rows];
-  const widths = table.reduce((widest, row) => row.map((cell, at) => Math.max(cell.length, widest[at] ?? 0)), [0]);
-  for (const row of table)
-    printLine(
-      row
-        .map((cell, at) => cell.padEnd(widths[at] ?? 0))
-        .join("  ")
-        .trimEnd(),
-    );
+  printColumns([["LOCK", "HOLDER", "AGE", "STATUS"], ...rows]);
 }
 
 export async function breakLocksOn(file: string, options: GlobalOptions): Promise<void> {

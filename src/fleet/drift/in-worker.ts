@@ -1,7 +1,6 @@
 import { once } from "node:events";
-import { Worker } from "node:worker_threads";
-import { packagePath } from "../../base/package-path.js";
 import { Refusal } from "../../base/refusal.js";
+import { startWorker } from "../../base/worker-thread.js";
 import type { Jobs, Outcome } from "./design.worker.js";
 
 /** Does one job in a thread of its own. Ending the thread stops even a pattern that would match for ever. */
@@ -11,7 +10,7 @@ export async function inWorker<Name extends keyof Jobs>(
   signal?: AbortSignal,
 ): Promise<Awaited<ReturnType<Jobs[Name]>>> {
   signal?.throwIfAborted();
-  const worker = new Worker(packagePath("dist", "design.worker.js"), { workerData: { name, input } });
+  const worker = startWorker("design", { name, input });
   try {
     const [outcome] = (await once(worker, "message", { signal })) as [Outcome];
     if ("failure" in outcome) throw new Refusal(outcome.failure);

@@ -2,6 +2,7 @@
  * Walks a JSON text that is known to parse, one level at a time. Nothing is built for what is not looked at, depth
  * costs no stack, and each value keeps its place and its spelling.
  */
+import { cutText } from "../../base/cut-text.js";
 import { endOfString } from "../../log/records/parse-json.js";
 
 export interface Span {
@@ -74,7 +75,7 @@ export function previewOf(text: string, { start, end }: Span, length: number): s
       at++;
     }
   }
-  return preview.length > length ? `${preview.slice(0, length).replace(/[\ud800-\udbff]$/, "")}…` : preview;
+  return cutText(preview, length);
 }
 
 function stringPreview(literal: string, length: number): string {

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { parentPort } from "node:worker_threads";
 import { createBirpc } from "birpc";
+import { channelTo } from "../../base/worker-thread.js";
 import { rowsUnder } from "../rows/fleet-rows.js";
 import { indexOf } from "./json-index.js";
 import { LiveState } from "./live-state.js";
@@ -48,11 +49,7 @@ const calls: WorkerCalls = {
   },
 };
 
-const host = createBirpc<HostCalls, WorkerCalls>(calls, {
-  post: (message) => parentPort?.postMessage(message),
-  on: (listener) => parentPort?.on("message", listener),
-  eventNames: ["changed"],
-});
+const host = createBirpc<HostCalls, WorkerCalls>(calls, { ...channelTo(parentPort!), eventNames: ["changed"] });
 
 function announce(outline: FleetOutline, snapshot: FleetSnapshot): void {
   void host.changed(outline.id, summaryOf(outline, snapshot, Date.now()));

@@ -1,6 +1,7 @@
 import * as z from "zod";
+import { cutText } from "../../base/cut-text.js";
 import { KNOWLEDGE_PIECE, type KnowledgeSettings } from "../../runtime/typescript/knowledge-settings.js";
-import { clipped, cutText, pageInput, pageOf, pageOutput } from "../paging.js";
+import { clipped, pageInput, pageOf, pageOutput } from "../paging.js";
 import type { ServedFleet } from "../served-fleet.js";
 import { type CallContext, defineTool, oneOf, type Toolset } from "../tool.js";
 

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { cutText } from "../../base/cut-text.js";
 import { decodeText } from "../../base/decode-text.js";
 import { Refusal } from "../../base/refusal.js";
 import { blameOf } from "../../fleet/past/blame.js";
@@ -9,7 +10,7 @@ import { type Past, type Target, targetOf } from "../../fleet/past/target.js";
 import { jsonTextOf, valueAt } from "../../fleet/past/value-at.js";
 import { type Blamed, nodeAt } from "../../history/blame/blame-tree.js";
 import { pointerTo } from "../../runtime/typescript/json-patch.js";
-import { cutText, nextCursor, Page, pageInput, pageOf, pageOutput, positionOf } from "../paging.js";
+import { nextCursor, Page, pageInput, pageOf, pageOutput, positionOf } from "../paging.js";
 import type { ServedFleet } from "../served-fleet.js";
 import { type CallContext, defineTool, type Toolset } from "../tool.js";
 import { stepsOf, valuePage } from "../value-page.js";

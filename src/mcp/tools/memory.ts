@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { cutText } from "../../base/cut-text.js";
 import { collectionsOf } from "../../memory/collections.js";
 import { limitText } from "../../runtime/typescript/limits.js";
 import { memoryPiece } from "../../runtime/typescript/memory-record.js";
@@ -8,7 +9,7 @@ import {
   MAX_MEMORY_BYTES,
   MAX_RECALL_LIMIT,
 } from "../../runtime/typescript/memory-types.js";
-import { cursor, cutText, nextCursor, pageOf } from "../paging.js";
+import { cursor, nextCursor, pageOf } from "../paging.js";
 import { type CallContext, defineTool, oneOf, type Toolset } from "../tool.js";
 
 const collection = z.string().describe("The collection of memories.");

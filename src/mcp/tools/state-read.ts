@@ -1,9 +1,10 @@
 import * as z from "zod";
+import { cutText } from "../../base/cut-text.js";
 import type { Collection, Reading } from "../../runtime/typescript/api.js";
 import { MissingStateError } from "../../runtime/typescript/errors.js";
 import type { UntypedPiece } from "../../runtime/typescript/fleet.js";
 import type { PieceManifest } from "../../runtime/typescript/manifest.js";
-import { cursor, cutText, nextCursor } from "../paging.js";
+import { cursor, nextCursor } from "../paging.js";
 import type { ServedFleet } from "../served-fleet.js";
 import { defineTool, type Toolset } from "../tool.js";
 import { valuePage } from "../value-page.js";

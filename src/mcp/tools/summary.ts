@@ -1,6 +1,7 @@
 import * as z from "zod";
+import { cutText } from "../../base/cut-text.js";
 import { visibleSummary } from "../../fleet/rights/visible-summary.js";
-import { cutText, pageInput, pageOf, pageOutput } from "../paging.js";
+import { pageInput, pageOf, pageOutput } from "../paging.js";
 import { defineTool, type Toolset } from "../tool.js";
 
 const MAX_TEXT_LENGTH = 12_000;
