@@ -14,3 +14,14 @@ export interface GlobalOptions {
   name?: string;
   json?: boolean;
 }
+
+/** An action that loads its module only when it runs. The function gets the command's arguments, then all its options. */
+export function lazyAction<Work>(
+  load: () => Promise<Work>,
+  pick: (work: Work) => (...args: never[]) => unknown,
+): (this: Command) => Promise<void> {
+  return async function () {
+    const args: unknown[] = this.processedArgs;
+    await pick(await load())(...([...args, this.optsWithGlobals()] as never[]));
+  };
+}

@@ -1,7 +1,10 @@
 import { isAbsolute, relative } from "node:path";
+import { cutText } from "../base/cut-text.js";
 import { type Finding, hasErrors } from "../base/finding.js";
 import { countOf } from "../base/quantities.js";
 import { visibleText } from "../base/visible-text.js";
+
+const MAX_CELL_LENGTH = 60;
 
 export function printLine(line: string): void {
   process.stdout.write(`${visibleText(line)}\n`);
@@ -23,12 +26,23 @@ export function printColumns(rows: readonly string[][]): void {
   }
 }
 
+/** The start of a text, on one line. */
+export function cellText(text: string): string {
+  return cutText(text.replace(/\s+/g, " ").trim(), MAX_CELL_LENGTH);
+}
+
 export function printJson(value: unknown): void {
   process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
 }
 
 export function printError(message: string): void {
   process.stderr.write(`${message.split("\n").map(visibleText).join("\n")}\n`);
+}
+
+/** Tells what could not be read and was left out, which makes the exit code 1. */
+export function reportUnread(problems: readonly string[]): void {
+  for (const problem of problems) printError(problem);
+  if (problems.length > 0) process.exitCode = 1;
 }
 
 /** A path as a person would type it from the working directory. */

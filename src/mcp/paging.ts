@@ -7,7 +7,7 @@ import { isObject } from "../runtime/typescript/json-value.js";
 export const PAGE_BYTES = 32_000;
 /** Room for the longest memory. */
 const ITEM_BYTES = 24_000;
-const DEFAULT_LIMIT = 20;
+export const DEFAULT_LIMIT = 20;
 const MAX_LIMIT = 200;
 
 export const cursor = z
@@ -21,7 +21,7 @@ export const pageInput = {
 };
 export const pageOutput = { total: z.int(), nextCursor };
 
-export interface PageRequest {
+interface PageRequest {
   limit?: number;
   cursor?: string;
 }
@@ -54,14 +54,17 @@ export class Page<Item extends object> {
   }
 }
 
-export function pageOf<Item extends object>(
-  all: readonly Item[],
+/** One page of a list, as a result that has the items under `key`. */
+export function pageOf<Key extends string>(
+  key: Key,
+  all: readonly object[],
   { limit, cursor }: PageRequest,
-): { items: Item[]; total: number; nextCursor?: string } {
-  const page = new Page<Item>(limit);
+): Record<Key, object[]> & { total: number; nextCursor?: string } {
+  const page = new Page(limit);
   let next = positionOf(cursor) ?? 0;
   while (next < all.length && page.add(all[next]!)) next++;
-  return { items: page.items, total: all.length, nextCursor: next < all.length ? String(next) : undefined };
+  const items = { [key]: page.items } as Record<Key, object[]>;
+  return { ...items, total: all.length, nextCursor: next < all.length ? String(next) : undefined };
 }
 
 /** An item that is too large for a page, with its long texts and lists cut short, and marked as `clipped`. */

@@ -71,7 +71,7 @@ test("it follows the current run and the spec, and lets no write cross from one 
   await fleetIn(folder)
     .agent("editor")
     .run((me: any) => me.handoff({ to: "writer", directive: "Shorten it." }));
-  await call("handoff_receive");
+  await call("handoffs_receive");
   expect(lifecycle().sort()).toEqual(["completed one", "started one", "started two"]);
 
   writeFiles(folder, { "state-spec.json": "{" });
@@ -85,8 +85,8 @@ test("it follows the current run and the spec, and lets no write cross from one 
   expect((await send("state_read", { piece: "draft" })).isError).toBe(true);
   await announced;
   expect((await client.listTools()).tools.map(({ name }) => name)).not.toContain("state_write_draft");
-  expect((await send("handoff_read")).text).toContain("The spec has changed.");
-  await expect.poll(async () => (await call("handoff_read")).handoffs).toMatchObject([{ status: "waiting" }]);
+  expect((await send("handoffs_list")).text).toContain("The spec has changed.");
+  await expect.poll(async () => (await call("handoffs_list")).handoffs).toMatchObject([{ status: "waiting" }]);
 });
 
 test("standard output holds only answers, also to a request past the limit and to the last one before the input ends", () => {

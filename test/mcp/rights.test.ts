@@ -124,12 +124,13 @@ async function tryEverything({ send, pages }: Connection) {
   const names = ["status", "report", "left", "vault", "vaul", "token", "removed", "state.json", "@tasks", "@handoffs"];
   for (const piece of names) {
     await send("state_read", { piece, allowPartial: true });
-    for (const tool of ["state_why", "state_history", "state_blame"]) await send(tool, { piece });
+    for (const tool of ["state_why", "state_revisions", "state_blame"]) await send(tool, { piece });
     for (const at of [1, 2, "now", "token@1", "private/vault.jso@1"]) await send("state_at", { piece, at });
   }
   for (const collection of ["diary", "lessons", "diar"]) await send("memory_recall", { collection, query: "open key" });
-  for (const tool of ["tasks_list", "facts_query", "facts_conflicts", "phase_read", "handoff_read"]) await send(tool);
-  await send("handoff_read", { id: packet });
+  for (const tool of ["tasks_list", "facts_query", "facts_conflicts", "facts_gaps", "phase_read", "handoffs_list"])
+    await send(tool);
+  await send("handoffs_read", { id: packet });
 }
 
 function expectNothingHidden({ heard }: Connection) {
@@ -152,9 +153,9 @@ describe("another agent", () => {
 
   test("hears no secret from any tool, list or error", async () => {
     await tryEverything(guest);
-    await guest.send("handoff_send", { to: "courier", directive: "open key", include: ["vault"] });
-    const { id } = await guest.call("handoff_send", { to: "keeper", directive: "open key" });
-    await guest.call("handoff_read", { id });
+    await guest.send("handoffs_send", { to: "courier", directive: "open key", include: ["vault"] });
+    const { id } = await guest.call("handoffs_send", { to: "keeper", directive: "open key" });
+    await guest.call("handoffs_read", { id });
     const { notice } = await guest.call("memory_recall", { collection: "lessons", query: "open" });
     expect(notice).toContain("A key appears twice");
     expectNothingHidden(guest);

@@ -41,7 +41,7 @@ const spec = {
   },
   memory: { lessons: { writers: ["*"], model: NO_MODEL } },
   tasks: { result: { type: "object", required: ["words"] } },
-  knowledge: { predicates: { price: { values: "one", settle: "arbiter", arbiter: "writer" } } },
+  knowledge: { predicates: { price: { values: "one", settle: "arbiter", arbiter: "writer", required: true } } },
   phases: { states: { draft: { next: { review: ["writer"] } }, review: { next: { done: ["researcher"] } }, done: {} } },
   handoffs: {},
 };
@@ -229,7 +229,7 @@ describe("looking back", () => {
   test("history gives the revisions, a past value, and who changed each field", async () => {
     const first = await writer.call("state_write_tree", { value: { a: 1, b: 1 } });
     const second = await writer.call("state_write_tree", { value: { a: 1, b: 2 } });
-    const pages = await writer.pages("state_history", { piece: "tree", limit: 1 });
+    const pages = await writer.pages("state_revisions", { piece: "tree", limit: 1 });
     expect(pages.flatMap(({ revisions }) => revisions)).toMatchObject([{ rev: 2, fields: ["b"] }, { rev: 1 }]);
     expect((await writer.call("state_at", { piece: "tree", at: first.version })).value).toEqual({ a: 1, b: 1 });
     expect((await writer.call("state_blame", { piece: "tree" })).fields).toMatchObject([
@@ -302,9 +302,10 @@ describe("the sections", () => {
     const { fact } = await writer.call("facts_assert", { subject: "pro", predicate: "price", object: 25 });
     expect(fact.status).toBe("disputed");
     const { conflicts } = await writer.call("facts_conflicts");
-    await writer.call("facts_settle", { id: conflicts[0].id, object: 20 });
+    expect(await writer.call("facts_settle", { id: conflicts[0].id, object: 20 })).toEqual({ stillOpen: null });
     expect((await writer.call("facts_query", { subject: "pro" })).facts).toMatchObject([{ object: 20 }]);
-    const other = await writer.call("facts_assert", { subject: "pro", predicate: "has", object: "seats" });
+    const other = await writer.call("facts_assert", { subject: "team", predicate: "has", object: "seats" });
+    expect((await writer.call("facts_gaps")).gaps).toEqual([{ subject: "team", predicate: "price" }]);
     expect(await writer.call("facts_retract", { id: other.fact.id })).toEqual({ retracted: true });
   });
 
@@ -317,16 +318,19 @@ describe("the sections", () => {
 
   test("work is handed off and taken", async () => {
     await researcher((me) => me.handoff({ to: "writer", directive: "Draft it." }));
-    const { handoff } = await writer.call("handoff_receive");
+    const { handoff } = await writer.call("handoffs_receive");
     expect(handoff.text).toContain("Draft it.");
-    await writer.call("handoff_finish", { id: handoff.id, action: "complete" });
-    expect(await writer.call("handoff_receive")).toEqual({ handoff: null });
-    const { id } = await writer.call("handoff_send", { to: "researcher", directive: "Find more." });
-    expect((await writer.call("handoff_read")).handoffs).toMatchObject([
+    await writer.call("handoffs_release", { id: handoff.id, reason: "later" });
+    expect((await writer.call("handoffs_list", { status: "waiting" })).handoffs).toMatchObject([{ reason: "later" }]);
+    await writer.call("handoffs_receive");
+    await writer.call("handoffs_complete", { id: handoff.id });
+    expect(await writer.call("handoffs_receive")).toEqual({ handoff: null });
+    const { id } = await writer.call("handoffs_send", { to: "researcher", directive: "Find more." });
+    expect((await writer.call("handoffs_list")).handoffs).toMatchObject([
       { status: "completed" },
       { status: "waiting" },
     ]);
-    expect((await writer.call("handoff_read", { id })).handoff.text).toContain("Find more.");
+    expect((await writer.call("handoffs_read", { id })).handoff.text).toContain("Find more.");
   });
 });
 

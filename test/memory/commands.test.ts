@@ -38,7 +38,7 @@ test("memories are added, searched, listed and forgotten from the command line",
   expect(unknown).toMatchObject({ status: 1, stderr: expect.stringContaining("superseded already") });
   expect(badTime.status).toBe(2);
 
-  expect((await memory("forget", "notes", id)).status).toBe(0);
+  expect((await memory("forget", "notes", id)).stdout).toContain(`Its text is still in ${join(FILE)}`);
   expect(JSON.parse((await memory("list", "--json")).stdout).collections).toMatchObject([
     { name: "notes", file: FILE, memories: 1 },
   ]);

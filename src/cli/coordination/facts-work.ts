@@ -1,24 +1,25 @@
+import { cutText } from "../../base/cut-text.js";
 import { Refusal } from "../../base/refusal.js";
 import { KnowledgeReader, retractFact, settleConflict } from "../../fleet/coordination/knowledge.js";
+import type { RunPlace } from "../../fleet/coordination/tasks-place.js";
 import { sameJson } from "../../runtime/typescript/json-value.js";
 import type { Conflict, Scope } from "../../runtime/typescript/knowledge-api.js";
 import { slotText } from "../../runtime/typescript/knowledge-settings.js";
 import type { GlobalOptions } from "../command.js";
-import { printError, printJson, printLine } from "../output.js";
-import { printColumns } from "../past/printing.js";
-import { placeOf } from "./tasks-place.js";
+import { printColumns, printJson, printLine, reportUnread } from "../output.js";
+import { placeOf } from "../place-of.js";
 
 const MAX_SHOWN_VALUE = 60;
 
 type Options = GlobalOptions &
-  Scope & { object?: string; agent?: string; source?: string; all?: boolean; reason?: string };
+  Scope & { object?: string; agent?: string; source?: string; minConfidence?: number; all?: boolean; reason?: string };
 
 export function queryFacts(options: Options): void {
-  const { subject, predicate, object, agent, source, run, all } = options;
+  const { subject, predicate, object, agent, source, run, minConfidence, all } = options;
   const { reader } = open(options);
   const objects = object === undefined ? [undefined] : readingsOf(object);
   const facts = objects.flatMap((each) =>
-    reader.facts({ subject, predicate, object: each, agent, source, run }, { includeInactive: all }),
+    reader.facts({ subject, predicate, object: each, agent, source, run, minConfidence }, { includeInactive: all }),
   );
   if (options.json) return printJson({ facts });
   printTable(
@@ -82,35 +83,34 @@ export async function settle(id: string, typed: string, options: Options): Promi
   const chosen = readings.findIndex((reading) => candidates.some(({ object }) => sameJson(object, reading)));
   const object = readings[Math.max(0, chosen)];
 
-  const remaining = await settleConflict(manifest, root, id, object, options.reason);
-  if (options.json) return printJson({ subject, predicate, object, remaining });
+  const stillOpen = await settleConflict(manifest, root, id, object, options.reason);
+  if (options.json) return printJson({ subject, predicate, object, stillOpen });
   printLine(
     `Settled ${slotText(subject, predicate)} as ${shown(object)}${chosen < 0 ? ", which was not a candidate" : ""}.`,
   );
-  if (!remaining) return;
+  if (!stillOpen) return;
   printLine("Another value has come since, so this is open:");
-  printConflict(remaining);
+  printConflict(stillOpen);
 }
 
 export async function retract(id: string, options: Options): Promise<void> {
   const { manifest, root } = open(options);
-  const retracted = await retractFact(manifest, root, id, options.reason);
-  const [fact] = retracted;
-  if (!fact)
+  const [fact] = await retractFact(manifest, root, id, options.reason);
+  if (!fact) {
     throw new Refusal(`There is no fact ${id}, or it has ended already. To see them, run: fleetstate facts --all`);
-  if (options.json) return printJson({ retracted });
+  }
+  if (options.json) return printJson({ id, retracted: true });
   printLine(
     `Retracted ${shown(fact.object)} as ${slotText(fact.subject, fact.predicate)}, which ${fact.agent} asserted.`,
   );
 }
 
-function open(options: GlobalOptions) {
-  const { manifest, root } = placeOf(options);
+function open(options: GlobalOptions): RunPlace & { reader: KnowledgeReader } {
+  const { manifest, root, run } = placeOf(options);
   const reader = new KnowledgeReader(manifest, root);
   reader.refresh();
-  for (const problem of reader.problems) printError(problem);
-  if (reader.problems.length > 0) process.exitCode = 1;
-  return { manifest, root, reader };
+  reportUnread(reader.problems);
+  return { manifest, root, run, reader };
 }
 
 /** A shell takes the quotes off "2019", so what parses as JSON may have been meant as text. */
@@ -123,10 +123,7 @@ function readingsOf(typed: string): unknown[] {
 }
 
 function shown(value: unknown): string {
-  const characters = [...JSON.stringify(value)];
-  return characters.length > MAX_SHOWN_VALUE
-    ? `${characters.slice(0, MAX_SHOWN_VALUE - 1).join("")}…`
-    : characters.join("");
+  return cutText(JSON.stringify(value), MAX_SHOWN_VALUE);
 }
 
 function printConflict({ id, subject, predicate, arbiter, candidates }: Conflict): void {

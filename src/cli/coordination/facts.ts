@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import type { CommandDefinition } from "../command.js";
-import { lazyAction } from "./lazy-action.js";
+import { type CommandDefinition, lazyAction } from "../command.js";
+import { number } from "../option-values.js";
 
 const load = () => import("./facts-work.js");
 
@@ -16,6 +16,7 @@ const facts: CommandDefinition = (program) => {
     .option("--object <value>", "only this object: JSON, or else text")
     .option("--agent <agent>", "only those that this agent asserted")
     .option("--source <source>", "only those from this source")
+    .option("--min-confidence <number>", "only those held with at least this confidence, from 0 to 1", number)
     .option("--all", "also those that were outvoted, superseded, overruled or retracted")
     .action(lazyAction(load, (work) => work.queryFacts));
   scoped(group.command("conflicts").description("list the open conflicts, with their candidates")).action(

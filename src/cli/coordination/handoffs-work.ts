@@ -1,19 +1,16 @@
 import { Refusal } from "../../base/refusal.js";
 import { HandoffsReader, type ShownHandoff } from "../../fleet/coordination/handoffs.js";
 import type { GlobalOptions } from "../command.js";
-import { printError, printJson, printLine } from "../output.js";
-import { printColumns, printText } from "../past/printing.js";
-import { placeOf } from "./tasks-place.js";
+import { cellText, printColumns, printError, printJson, printLine, printText, reportUnread } from "../output.js";
+import { placeOf } from "../place-of.js";
 
 const SHOWN_ID = 8;
-const SHOWN_DIRECTIVE = /^.{0,60}/u;
 
 export function showHandoffs(id: string | undefined, options: GlobalOptions & { status?: string }): void {
   const { manifest, root, run } = placeOf(options);
   const reader = new HandoffsReader(manifest, root, run);
   reader.refresh();
-  for (const problem of reader.problems) printError(problem);
-  if (reader.problems.length > 0) process.exitCode = 1;
+  reportUnread(reader.problems);
 
   const handoffs = reader.list().filter(({ status }) => (options.status ?? status) === status);
   if (id === undefined) return options.json ? printJson({ run, handoffs }) : printList(handoffs, run);
@@ -31,9 +28,8 @@ export function showHandoffs(id: string | undefined, options: GlobalOptions & { 
 function printList(handoffs: ShownHandoff[], run: string): void {
   if (handoffs.length === 0) return printLine(`No handoffs in run ${run}.`);
   const rows = handoffs.map(({ id, time, from, to, status, expired, deliveries, directive }) => {
-    const start = SHOWN_DIRECTIVE.exec(directive)?.[0] ?? "";
-    const shown = start === directive ? start : `${start}…`;
-    return [id.slice(0, SHOWN_ID), time, from, to, expired ? "holder dead" : status, String(deliveries), shown];
+    const standing = expired ? "holder dead" : status;
+    return [id.slice(0, SHOWN_ID), time, from, to, standing, String(deliveries), cellText(directive)];
   });
   printColumns([["ID", "TIME", "FROM", "TO", "STATUS", "DELIVERIES", "DIRECTIVE"], ...rows]);
 }

@@ -1,5 +1,7 @@
-import { type Command, Option } from "commander";
-import type { CommandDefinition } from "../command.js";
+import { Option } from "commander";
+import { type CommandDefinition, lazyAction } from "../command.js";
+
+const load = () => import("./handoffs-work.js");
 
 const handoffs: CommandDefinition = (program) =>
   program
@@ -7,8 +9,6 @@ const handoffs: CommandDefinition = (program) =>
     .description("list a run's handoffs, or show exactly what one's receiver was given")
     .argument("[id]", "a handoff's id, or its start")
     .addOption(new Option("--status <status>", "only these").choices(["waiting", "taken", "completed", "abandoned"]))
-    .action(async (id: string | undefined, _options: object, command: Command) =>
-      (await import("./handoffs-work.js")).showHandoffs(id, command.optsWithGlobals()),
-    );
+    .action(lazyAction(load, (work) => work.showHandoffs));
 
 export const handoffCommands: CommandDefinition[] = [handoffs];

@@ -1,5 +1,4 @@
-import type { CommandDefinition } from "../command.js";
-import { lazyAction } from "./lazy-action.js";
+import { type CommandDefinition, lazyAction } from "../command.js";
 
 const load = () => import("./phase-work.js");
 

@@ -2,11 +2,8 @@ import { Refusal } from "../../base/refusal.js";
 import { BoardReader, operateBoard } from "../../fleet/coordination/tasks.js";
 import type { Task, TaskFilter } from "../../runtime/typescript/tasks-api.js";
 import type { GlobalOptions } from "../command.js";
-import { printError, printJson, printLine } from "../output.js";
-import { printColumns } from "../past/printing.js";
-import { placeOf } from "./tasks-place.js";
-
-const MAX_CELL = 60;
+import { cellText, printColumns, printJson, printLine, reportUnread } from "../output.js";
+import { placeOf } from "../place-of.js";
 
 type Noted = GlobalOptions & { note?: string };
 type Json = { value: unknown };
@@ -15,13 +12,13 @@ export function listTasks(options: GlobalOptions & TaskFilter): void {
   const { run, reader } = boardOf(options);
   const tasks = reader.tasks(options);
   const { text, counts } = reader.counts();
-  if (options.json) return printJson({ run, counts, tasks, problems: reader.problems() });
+  if (options.json) return printJson({ run, counts, tasks });
   const rows = tasks.map((task) => [
     task.id,
     task.status,
     task.assignee ?? "-",
-    cell(task.description),
-    cell(remarkOn(task)),
+    cellText(task.description),
+    cellText(remarkOn(task)),
   ]);
   if (rows.length > 0) printColumns([["TASK", "STATUS", "ASSIGNEE", "DESCRIPTION", "NOTE"], ...rows]);
   printLine(`Run ${run}. ${text}`);
@@ -31,7 +28,7 @@ export function showTask(id: string, options: GlobalOptions): void {
   const { run, reader } = boardOf(options);
   const [task] = reader.tasks({ ids: [id] });
   if (!task) throw new Refusal(`Run ${run} has no task ${JSON.stringify(id)}. To see its tasks, run: fleetstate tasks`);
-  if (options.json) return printJson(task);
+  if (options.json) return printJson({ task });
   const fields = Object.entries(task).filter(
     ([, value]) => value !== null && !(Array.isArray(value) && value.length === 0),
   );
@@ -64,15 +61,12 @@ function boardOf(options: GlobalOptions): { run: string; reader: BoardReader } {
   const place = placeOf(options);
   const reader = new BoardReader(place);
   reader.refresh();
-  for (const { message } of reader.problems()) {
-    printError(message);
-    process.exitCode = 1;
-  }
+  reportUnread(reader.problems().map(({ message }) => message));
   return { run: place.run, reader };
 }
 
 function printChanged(task: Task, { json }: GlobalOptions): void {
-  if (json) printJson(task);
+  if (json) printJson({ task });
   else printLine(`${task.id} is ${task.status}${task.blockedBy.length > 0 ? `, and ${remarkOn(task)}` : ""}.`);
 }
 
@@ -80,14 +74,4 @@ function remarkOn({ blockedBy, held, progress, note, error }: Task): string {
   if (blockedBy.length > 0) return `waits for ${blockedBy.join(", ")}`;
   if (!held) return error ?? note ?? "";
   return `${progress === null ? "" : `${Math.round(progress * 100)}%`} ${note ?? ""}`;
-}
-
-function cell(text: string): string {
-  const characters = [
-    ...text
-      .replace(/\s+/g, " ")
-      .trim()
-      .slice(0, 2 * MAX_CELL + 1),
-  ];
-  return characters.length > MAX_CELL ? `${characters.slice(0, MAX_CELL - 1).join("")}…` : characters.join("");
 }

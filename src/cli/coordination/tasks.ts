@@ -1,29 +1,14 @@
-import { InvalidArgumentError } from "commander";
-import type { CommandDefinition } from "../command.js";
-import { lazyAction } from "./lazy-action.js";
+import { type CommandDefinition, lazyAction } from "../command.js";
+import { json, number, repeated } from "../option-values.js";
 
 const load = () => import("./tasks-work.js");
-const listed = (value: string, earlier: string[] = []) => [...earlier, value];
-
-function number(text: string): number {
-  if (text.trim() === "" || !Number.isFinite(Number(text))) throw new InvalidArgumentError("It must be a number.");
-  return Number(text);
-}
-
-function json(text: string): { value: unknown } {
-  try {
-    return { value: JSON.parse(text) };
-  } catch {
-    throw new InvalidArgumentError('It must be JSON, such as {"url": "…"} or "text" with its quotes.');
-  }
-}
 
 const tasks: CommandDefinition = (program) => {
   const group = program.command("tasks").description("list the task board, or change it as a person");
   group
     .command("list", { isDefault: true })
     .description("list the tasks, in the order in which they were added")
-    .option("--status <status>", "only those in this status; may be repeated", listed)
+    .option("--status <status>", "only those in this status; may be repeated", repeated)
     .option("--assignee <agent>", "only this agent's")
     .option("--ready", "only those that can be claimed now")
     .action(lazyAction(load, (work) => work.listTasks));
@@ -34,7 +19,7 @@ const tasks: CommandDefinition = (program) => {
   group
     .command("add <id> <description>")
     .description("add a task")
-    .option("--depends-on <id>", "a task that must be done first; may be repeated", listed)
+    .option("--depends-on <id>", "a task that must be done first; may be repeated", repeated)
     .option("--priority <number>", "higher is claimed first (default: 0)", number)
     .option("--input <json>", "the task's input", json)
     .action(lazyAction(load, (work) => work.addTask));

@@ -1,20 +1,9 @@
-import { type Command, InvalidArgumentError } from "commander";
-import type { CommandDefinition } from "../command.js";
+import type { Command } from "commander";
+import { type CommandDefinition, lazyAction } from "../command.js";
+import { number, repeated, wholeNumber } from "../option-values.js";
 
 const COLLECTION = ["<collection>", "a name under `memory` in the spec"] as const;
 const AS = ["--as <agent>", "act as this agent, with its rights (default: as the operator)"] as const;
-
-const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-
-function number(value: string): number {
-  if (value.trim() === "" || !Number.isFinite(Number(value))) throw new InvalidArgumentError("It must be a number.");
-  return Number(value);
-}
-
-function count(value: string): number {
-  if (!/^\d+$/.test(value)) throw new InvalidArgumentError("It must be a whole number.");
-  return Number(value);
-}
 
 function withFilters(command: Command): Command {
   return command
@@ -27,55 +16,51 @@ function withFilters(command: Command): Command {
 }
 
 const memory: CommandDefinition = (program) => {
-  const group = program.command("memory").description("Add to, search and list what the fleet remembers across runs.");
+  const group = program.command("memory").description("add to, search and list what the fleet remembers across runs");
   const reading = () => import("./reading.js");
   const writing = () => import("./writing.js");
 
   group
     .command("add")
-    .description("Remember a text, and print its id. It needs no model.")
+    .description("remember a text, which needs no model, and print its id")
     .argument(...COLLECTION)
     .argument("<text>", "the memory, or - to read it from standard input")
     .option("--tag <tag>", "a tag; repeat it for several", repeated)
     .option("--importance <number>", "from 0 to 1 (default: 0.5)", number)
     .option("--supersedes <id>", "a memory that this one replaces; repeat it for several", repeated)
     .option(...AS)
-    .action(async (collection: string, text: string, _options, command: Command) =>
-      (await writing()).add(collection, text, command),
-    );
+    .action(lazyAction(writing, (work) => work.add));
 
   withFilters(group.command("search"))
-    .description("Find memories by meaning and by keywords, best first. The first search downloads the model.")
+    .description("find memories by meaning and by keywords, best first; the first search downloads the model")
     .argument(...COLLECTION)
     .argument("<query>", "what to look for, in any words")
-    .option("-n, --limit <count>", "the most results (default: 5)", count)
-    .option("--max-tokens <count>", "the most that their texts may take together", count)
+    .option("-n, --limit <count>", "the most results (default: 5)", wholeNumber)
+    .option("--max-tokens <count>", "the most that their texts may take together", wholeNumber)
     .action(async (collection: string, query: string, _options, command: Command) =>
       (await reading()).search(collection, query, command),
     );
 
   withFilters(group.command("list"))
-    .description("List a collection's memories, newest first, or else the collections.")
+    .description("list a collection's memories, newest first, or else the collections")
     .argument("[collection]", COLLECTION[1])
-    .option("-n, --limit <count>", "the most to list (default: 50)", count)
-    .option("--offset <count>", "how many to skip", count)
+    .option("-n, --limit <count>", "the most to list (default: 50)", wholeNumber)
+    .option("--offset <count>", "how many to skip", wholeNumber)
     .action(async (collection: string | undefined, _options, command: Command) =>
       (await reading()).list(collection, command),
     );
 
   group
     .command("forget")
-    .description("Keep a memory from being recalled again.")
+    .description("keep a memory from being recalled again; its text stays in the collection's file")
     .argument(...COLLECTION)
     .argument("<id>", "as add, search and list print it")
     .option(...AS)
-    .action(async (collection: string, id: string, _options, command: Command) =>
-      (await writing()).forget(collection, id, command),
-    );
+    .action(lazyAction(writing, (work) => work.forget));
 
   group
     .command("index")
-    .description("Fetch the model and embed what is new now, so that no recall has to wait for it.")
+    .description("fetch the model and embed what is new now, so that no recall has to wait for it")
     .argument("[collection]", `${COLLECTION[1]} (default: all)`)
     .action(async (collection: string | undefined, _options, command: Command) =>
       (await reading()).index(collection, command),

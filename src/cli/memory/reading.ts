@@ -9,8 +9,7 @@ import { progressText } from "../../memory/progress.js";
 import type { Manifest } from "../../runtime/typescript/manifest.js";
 import type { Memory, MemoryFilter, RecalledMemory } from "../../runtime/typescript/memory-types.js";
 import type { GlobalOptions } from "../command.js";
-import { printError, printJson, printLine } from "../output.js";
-import { printColumns } from "../past/printing.js";
+import { printColumns, printError, printJson, printLine } from "../output.js";
 import { specOf } from "../spec-of.js";
 
 interface ReadingOptions extends GlobalOptions {

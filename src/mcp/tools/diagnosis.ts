@@ -1,7 +1,7 @@
 import { relative } from "node:path";
 import * as z from "zod";
 import { visibleChain, visibleFindings } from "../../fleet/rights/visible-diagnosis.js";
-import type { Evidence } from "../../history/checks/check-finding.js";
+import type { CheckFinding, Evidence } from "../../history/checks/check-finding.js";
 import type { WhyStep } from "../../history/why/why-graph.js";
 import { pageInput, pageOf, pageOutput } from "../paging.js";
 import { defineTool, type Toolset } from "../tool.js";
@@ -13,6 +13,22 @@ export const diagnosisTools: Toolset = (fleet) => {
   const { subject, rights, root } = fleet;
   const inRoot = (file: string): string => relative(root, file).replaceAll("\\", "/");
   const evidenceText = ({ file, line, label }: Evidence): string => `${inRoot(file)}:${line}: ${label}`;
+  function findingOf({
+    rule,
+    severity,
+    message,
+    file,
+    line,
+    count,
+    agent,
+    run,
+    piece,
+    evidence,
+  }: CheckFinding): object {
+    const about = { rule, severity, message, file: inRoot(file), line };
+    return { ...about, count, agent, run, piece, evidence: evidence.map(evidenceText) };
+  }
+
   return [
     defineTool(fleet, {
       name: "fleet_check",
@@ -29,22 +45,8 @@ export const diagnosisTools: Toolset = (fleet) => {
       async run({ run, ...request }, { signal }) {
         const findings = (await visibleFindings(subject, rights, { run, signal }))
           .sort((a, b) => Number(b.severity === "error") - Number(a.severity === "error"))
-          .map(({ rule, severity, message, file, line, count, agent, run, piece, evidence }) => {
-            const place = { file: inRoot(file), line };
-            return {
-              rule,
-              severity,
-              message,
-              ...place,
-              count,
-              agent,
-              run,
-              piece,
-              evidence: evidence.map(evidenceText),
-            };
-          });
-        const { items, ...page } = pageOf(findings, request);
-        return { findings: items, ...page };
+          .map(findingOf);
+        return pageOf("findings", findings, request);
       },
     }),
     fleet.pieces.length > 0 &&
@@ -71,20 +73,18 @@ export const diagnosisTools: Toolset = (fleet) => {
         async run({ piece, name, run, rev, ...request }) {
           const question = { target: fleet.piece(piece).name, name, run, rev };
           const { suspect, steps, notes } = await visibleChain(subject, rights, question);
-          const { items, ...page } = pageOf(steps.map(stepOf), request);
           const hidesPieces = fleet.pieces.length < Object.keys(fleet.spec.state).length;
           return {
             suspect: suspect && { ...suspect, evidence: suspect.evidence.map(evidenceText) },
-            steps: items,
             notes: hidesPieces ? [...notes, ONLY_READABLE] : notes,
-            ...page,
+            ...pageOf("steps", steps.map(stepOf), request),
           };
         },
       }),
   ];
 };
 
-function stepOf({ id, piece, file, rev, summary, agent, run, status, note, empty, inputs, concerns }: WhyStep) {
+function stepOf({ id, piece, file, rev, summary, agent, run, status, note, empty, inputs, concerns }: WhyStep): object {
   const from = (kind: string): number[] => inputs.filter((input) => input.kind === kind).map(({ step }) => step);
   const messages = [...concerns, ...inputs.flatMap((input) => input.concerns)].map(({ message }) => message);
   const origin = { read: from("read"), builtOn: from("base")[0] };

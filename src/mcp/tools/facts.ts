@@ -8,6 +8,8 @@ import { type CallContext, defineTool, oneOf, type Toolset } from "../tool.js";
 const subject = z.string().describe("What the fact is about.");
 const predicate = z.string().describe("What is said of it, such as price.");
 const reason = z.string().optional().describe("Why, for the record.");
+const scopeInput = { subject: subject.optional(), predicate: predicate.optional() };
+const conflict = z.looseObject({ id: z.string(), subject: z.string(), predicate: z.string() });
 const fact = z.looseObject({ id: z.string(), subject: z.string(), predicate: z.string(), status: z.string() });
 
 export const factTools: Toolset = (fleet) => {
@@ -27,45 +29,40 @@ export const factTools: Toolset = (fleet) => {
         `give must match exactly. A fact that is disputed has a rival: see facts_conflicts.${predicatesText(fleet, settings)}`,
       effect: "reads",
       input: {
-        subject: subject.optional(),
-        predicate: predicate.optional(),
+        ...scopeInput,
         object: z.unknown().optional().describe("The value."),
         agent: z.string().optional().describe("Who asserted it."),
+        source: z.string().optional().describe("Where it was learnt."),
+        run: z.string().optional().describe("The run in which it was asserted. Default: any."),
         minConfidence: z.number().min(0).max(1).optional(),
         includeInactive: z.boolean().optional().describe("Also those that were replaced, overruled or retracted."),
         ...pageInput,
       },
       output: { facts: z.array(fact), ...pageOutput },
-      async run({ includeInactive, limit, cursor, object, ...pattern }, context) {
-        const facts = await (
-          await knowledge(context)
-        ).query({ ...pattern, object: object ?? undefined }, { includeInactive });
-        const { items, ...page } = pageOf(facts, { limit, cursor });
-        return { facts: items, ...page };
+      async run({ includeInactive, limit, cursor, object, ...parts }, context) {
+        const pattern = { ...parts, object: object ?? undefined };
+        return pageOf("facts", await (await knowledge(context)).query(pattern, { includeInactive }), { limit, cursor });
       },
     }),
     defineTool(fleet, {
       name: "facts_conflicts",
-      title: "List conflicts and gaps",
-      description:
-        "The open conflicts, with their candidates and who settles each. With gaps, the required facts that nobody has asserted.",
+      title: "List conflicts",
+      description: "The open conflicts, with their candidates and who settles each.",
       effect: "reads",
-      input: {
-        subject: subject.optional(),
-        predicate: predicate.optional(),
-        gaps: z.boolean().optional(),
-        ...pageInput,
-      },
-      output: {
-        conflicts: z.array(z.looseObject({})).optional(),
-        gaps: z.array(z.looseObject({})).optional(),
-        ...pageOutput,
-      },
-      async run({ gaps, limit, cursor, ...scope }, context) {
-        const found = await (await knowledge(context))[gaps ? "gaps" : "conflicts"](scope);
-        const { items, ...page } = pageOf<object>(found, { limit, cursor });
-        return { [gaps ? "gaps" : "conflicts"]: items, ...page };
-      },
+      input: { ...scopeInput, ...pageInput },
+      output: { conflicts: z.array(conflict), ...pageOutput },
+      run: async ({ limit, cursor, ...scope }, context) =>
+        pageOf("conflicts", await (await knowledge(context)).conflicts(scope), { limit, cursor }),
+    }),
+    defineTool(fleet, {
+      name: "facts_gaps",
+      title: "List gaps",
+      description: "The subjects that lack a predicate which the spec requires.",
+      effect: "reads",
+      input: { ...scopeInput, ...pageInput },
+      output: { gaps: z.array(z.looseObject({ subject: z.string(), predicate: z.string() })), ...pageOutput },
+      run: async ({ limit, cursor, ...scope }, context) =>
+        pageOf("gaps", await (await knowledge(context)).gaps(scope), { limit, cursor }),
     }),
     fleet.rights.isWriter(writers) &&
       defineTool(fleet, {
@@ -108,10 +105,10 @@ export const factTools: Toolset = (fleet) => {
         description: "As its arbiter, chooses the value that stands in a conflict. It need not be a candidate.",
         effect: "changes",
         input: { id: z.string().describe("The conflict's id."), object: z.unknown().describe("The value."), reason },
-        output: { stillOpen: z.looseObject({}).optional().describe("The conflict, if a candidate has come since.") },
+        output: { stillOpen: conflict.nullable().describe("The conflict, if a candidate has come since.") },
         async run({ id, object, reason }, context) {
           const open = await (await knowledge(context)).settle(id, object, { reason });
-          return { stillOpen: open ? clipped(open) : undefined };
+          return { stillOpen: open && clipped(open) };
         },
       }),
   ];

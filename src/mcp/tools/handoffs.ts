@@ -2,9 +2,9 @@ import * as z from "zod";
 import type { LeftOut, Packet } from "../../runtime/typescript/handoffs-api.js";
 import type { HandoffsSettings } from "../../runtime/typescript/handoffs-settings.js";
 import { memoryPiece } from "../../runtime/typescript/memory-record.js";
-import { clipped, nextCursor, pageInput, pageOf, pageOutput } from "../paging.js";
+import { clipped, cursor, pageInput, pageOf, pageOutput } from "../paging.js";
 import type { ServedFleet } from "../served-fleet.js";
-import { defineTool, oneOf, type Toolset } from "../tool.js";
+import { type CallContext, defineTool, oneOf, type Toolset } from "../tool.js";
 import { valuePage } from "../value-page.js";
 
 const id = z.string().describe("The handoff's id.");
@@ -12,8 +12,9 @@ const packet = z.looseObject({
   id: z.string(),
   from: z.string(),
   to: z.string(),
+  task: z.string().nullable(),
   text: z.string().describe("The whole packet, as a brief."),
-  nextCursor: z.string().optional().describe("The text goes on: give this to handoff_read as cursor."),
+  nextCursor: z.string().optional().describe("The text goes on: give this to handoffs_read as cursor."),
 });
 
 export const handoffTools: Toolset = (fleet) => {
@@ -21,11 +22,12 @@ export const handoffTools: Toolset = (fleet) => {
   const receivers = routes.find(({ from }) => from === fleet.agent)?.to ?? [];
   const receives = fleet.rights.isWriter(routes.flatMap(({ to }) => to));
   if (receivers.length === 0 && !receives) return [];
+  const handoffs = async ({ sitting }: CallContext) => (await sitting.me()).handoffs!;
 
   return [
     receivers.length > 0 &&
       defineTool(fleet, {
-        name: "handoff_send",
+        name: "handoffs_send",
         title: "Hand work off",
         description:
           "Passes work to another agent. It gets a packet with your directive and summary, the status of the state " +
@@ -38,7 +40,7 @@ export const handoffTools: Toolset = (fleet) => {
           blockers: z.array(z.string()).optional().describe("What stands in the way."),
           paths: z.array(z.string()).optional().describe("Files that it should look at."),
           include: z.array(z.string()).optional().describe("Pieces whose values go in the packet."),
-          task: z.string().optional().describe("The id of the task that this is about."),
+          task: z.string().optional().describe("Names the work, as a task's id does."),
         },
         schemas: { to: oneOf(receivers), include: { items: oneOf(fleet.pieces.map(({ name }) => name)) } },
         output: {
@@ -54,10 +56,10 @@ export const handoffTools: Toolset = (fleet) => {
       }),
     receives &&
       defineTool(fleet, {
-        name: "handoff_receive",
+        name: "handoffs_receive",
         title: "Take a handoff",
         description:
-          "Takes the oldest handoff that waits for you. It counts as done when you call handoff_finish, or else when " +
+          "Takes the oldest handoff that waits for you. It counts as done when you call handoffs_complete, or else when " +
           "you disconnect.",
         effect: "changes",
         input: {},
@@ -69,38 +71,50 @@ export const handoffTools: Toolset = (fleet) => {
       }),
     receives &&
       defineTool(fleet, {
-        name: "handoff_finish",
-        title: "Finish a handoff",
-        description:
-          "Ends a handoff that you took: complete if the work is done, release to put it back in your inbox.",
+        name: "handoffs_complete",
+        title: "Complete a handoff",
+        description: "Ends a handoff that you took, once its work is done.",
         effect: "changes",
-        input: { id, action: z.enum(["complete", "release"]), reason: z.string().optional().describe("For release.") },
+        input: { id },
         output: { id: z.string() },
-        async run({ id, action, reason }, { sitting }) {
-          const handoffs = (await sitting.me()).handoffs!;
-          await (action === "complete" ? handoffs.complete(id) : handoffs.release(id, { reason }));
+        async run({ id }, context) {
+          await (await handoffs(context)).complete(id);
+          return { id };
+        },
+      }),
+    receives &&
+      defineTool(fleet, {
+        name: "handoffs_release",
+        title: "Give a handoff back",
+        description: "Puts a handoff that you took back in your inbox, for the next receiver.",
+        effect: "changes",
+        input: { id, reason: z.string().optional().describe("Why, for the record.") },
+        output: { id: z.string() },
+        async run({ id, reason }, context) {
+          await (await handoffs(context)).release(id, { reason });
           return { id };
         },
       }),
     defineTool(fleet, {
-      name: "handoff_read",
-      title: "Look at handoffs",
-      description:
-        "Lists the handoffs that you sent or were sent, with their status. With id, gives that one's packet. It takes none.",
+      name: "handoffs_list",
+      title: "List handoffs",
+      description: "The handoffs that you sent or were sent, oldest first, with their status. It takes none.",
       effect: "reads",
-      input: { id: id.optional(), ...pageInput },
-      output: {
-        handoff: packet.optional(),
-        handoffs: z.array(z.looseObject({ id: z.string(), status: z.string() })).optional(),
-        total: pageOutput.total.optional(),
-        nextCursor,
-      },
-      async run({ id, limit, cursor }, { sitting }) {
-        const handoffs = (await sitting.me()).handoffs!;
-        if (id !== undefined) return { handoff: briefOf(fleet, await handoffs.read(id), cursor) };
-        const { items, ...page } = pageOf(await handoffs.list(), { limit, cursor });
-        return { handoffs: items, ...page };
-      },
+      input: { status: z.enum(["waiting", "taken", "completed", "abandoned"]).optional(), ...pageInput },
+      output: { handoffs: z.array(z.looseObject({ id: z.string(), status: z.string() })), ...pageOutput },
+      run: async ({ status, ...request }, context) =>
+        pageOf("handoffs", await (await handoffs(context)).list({ status }), request),
+    }),
+    defineTool(fleet, {
+      name: "handoffs_read",
+      title: "Read a handoff",
+      description: "The packet of a handoff that you sent or were sent. It does not take it.",
+      effect: "reads",
+      input: { id, cursor },
+      output: { handoff: packet },
+      run: async ({ id, cursor }, context) => ({
+        handoff: briefOf(fleet, await (await handoffs(context)).read(id), cursor),
+      }),
     }),
   ];
 };

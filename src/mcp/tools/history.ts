@@ -10,14 +10,13 @@ import { type Past, type Target, targetOf } from "../../fleet/past/target.js";
 import { jsonTextOf, valueAt } from "../../fleet/past/value-at.js";
 import { type Blamed, nodeAt } from "../../history/blame/blame-tree.js";
 import { pointerTo } from "../../runtime/typescript/json-patch.js";
-import { nextCursor, Page, pageInput, pageOf, pageOutput, positionOf } from "../paging.js";
+import { DEFAULT_LIMIT, nextCursor, Page, pageInput, pageOf, pageOutput, positionOf } from "../paging.js";
 import type { ServedFleet } from "../served-fleet.js";
 import { type CallContext, defineTool, type Toolset } from "../tool.js";
 import { stepsOf, valuePage } from "../value-page.js";
 import { pieceChoice, pieceInput, requireMember } from "./piece-arguments.js";
 import { valueInput, valueOutput } from "./state-read.js";
 
-const DEFAULT_REVISIONS = 20;
 const MAX_CAVEATS = 10;
 const pastInput = {
   ...pieceInput,
@@ -31,13 +30,13 @@ export const historyTools: Toolset = (fleet) => {
   return [
     defineTool(fleet, {
       ...shared,
-      name: "state_history",
+      name: "state_revisions",
       title: "List a piece's revisions",
       description:
         "A piece's revisions, the latest first: who made each, when, in which run, and the fields it changed.",
       input: { ...pastInput, ...pageInput },
       output: { revisions: z.array(z.looseObject({ rev: z.int(), agent: z.string() })), caveats, nextCursor },
-      run: ({ limit = DEFAULT_REVISIONS, cursor, ...asked }, context) =>
+      run: ({ limit = DEFAULT_LIMIT, cursor, ...asked }, context) =>
         inPast(fleet, asked, context, (past, target) => {
           const run = target.run === undefined ? asked.run : undefined;
           const { revisions, hasMore, gaps } = listRevisions(past, target, { run, limit, before: positionOf(cursor) });
@@ -90,8 +89,8 @@ export const historyTools: Toolset = (fleet) => {
             ...(target.format === "text" ? { line: Number(key) + 1 } : { path: pointerTo(path, key) }),
             ...originOf(last),
           }));
-          const { items, ...page } = pageOf(fields, { limit, cursor });
-          return { last: originOf(node.last), fields: items, caveats: caveat ? [caveat] : [], ...page };
+          const page = pageOf("fields", fields, { limit, cursor });
+          return { last: originOf(node.last), ...page, caveats: caveat ? [caveat] : [] };
         }),
     }),
   ];
@@ -128,6 +127,6 @@ function valueOf(target: Target, bytes: Buffer): unknown {
 
 function originOf(last: Blamed): Record<string, unknown> {
   if ("unknown" in last) return last;
-  const { rev, agent, run, op, time } = last;
-  return { rev, agent, run, op, time: time === undefined ? undefined : new Date(time).toISOString() };
+  const { rev, agent, run, op, time, eventId } = last;
+  return { rev, agent, run, op, time: time === undefined ? undefined : new Date(time).toISOString(), eventId };
 }

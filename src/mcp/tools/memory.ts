@@ -63,8 +63,8 @@ export const memoryTools: Toolset = (fleet) => {
         },
         async run({ collection, query, cursor, ...options }, context) {
           const recall = await (await open(collection, context)).recall(query, options);
-          const { items, nextCursor } = pageOf(recall, { limit: MAX_RECALL_LIMIT, cursor });
-          return { results: items, mode: recall.mode, notice: recall.notice, nextCursor };
+          const { results, nextCursor } = pageOf("results", recall, { limit: MAX_RECALL_LIMIT, cursor });
+          return { results, mode: recall.mode, notice: recall.notice, nextCursor };
         },
       }),
     writable.length > 0 &&
@@ -93,7 +93,9 @@ export const memoryTools: Toolset = (fleet) => {
       defineTool(fleet, {
         name: "memory_forget",
         title: "Forget a memory",
-        description: "Keeps a memory from being recalled again. To correct one, remember the new text with supersedes.",
+        description:
+          "Keeps a memory from being recalled again. Its text is not erased from the collection's file. To correct " +
+          "one, remember the new text with supersedes.",
         effect: "changes",
         input: { collection, id: z.string().describe("The id that memory_recall or memory_remember gave.") },
         schemas: choice(writable),

@@ -1,7 +1,7 @@
 // The changes that need no schema of their own, so that one tool serves every piece.
 import * as z from "zod";
 import { messageOf, Refusal } from "../../base/refusal.js";
-import { VersionConflictError } from "../../runtime/typescript/errors.js";
+import { PartialStateError, VersionConflictError } from "../../runtime/typescript/errors.js";
 import { applyPatch, type PatchOperation } from "../../runtime/typescript/json-patch.js";
 import { isObject } from "../../runtime/typescript/json-value.js";
 import type { PieceManifest } from "../../runtime/typescript/manifest.js";
@@ -117,7 +117,7 @@ function onlyAdds(value: unknown, { op, path }: PatchOperation): boolean {
 }
 
 function aboutStatus(error: unknown): never {
-  if (!(error instanceof Error) || error.name !== "PartialStateError") throw error;
+  if (!(error instanceof PartialStateError)) throw error;
   throw new Refusal(
     error.message.replace(/To use it anyway.*$/, "Give status, to say whether it is complete after your patch."),
   );

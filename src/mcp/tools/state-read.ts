@@ -66,9 +66,8 @@ export const stateReadTools: Toolset = (fleet) => [
           reading = await (isOtherRun ? accessor.inRun(run) : accessor).readVersioned({ allowPartial });
         } catch (error) {
           // Its version is what a first write needs.
-          if (error instanceof MissingStateError)
-            return { piece: piece.name, version: error.version, status: "missing" };
-          throw error;
+          if (!(error instanceof MissingStateError)) throw error;
+          return { piece: piece.name, version: error.version, status: "missing" };
         }
         const { value, version, status, note } = reading;
         const page = valuePage(value, request, piece.concurrency === "append-only" ? undefined : version);

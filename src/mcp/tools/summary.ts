@@ -25,9 +25,8 @@ export const summaryTools: Toolset = (fleet) => [
     },
     async run(request, { sitting }) {
       const { text, pieces } = await visibleSummary(fleet.root, sitting.run, fleet.rights);
-      const { items, ...page } = pageOf(pieces, request);
       const about = { fleet: fleet.spec.name, run: sitting.run, agent: fleet.agent };
-      return { ...about, text: cutText(text, MAX_TEXT_LENGTH), pieces: items, ...page };
+      return { ...about, text: cutText(text, MAX_TEXT_LENGTH), ...pageOf("pieces", pieces, request) };
     },
   }),
 ];

@@ -42,8 +42,7 @@ export const taskTools: Toolset = (fleet) => {
     schemas: { status },
     output: { tasks: z.array(task), ...pageOutput },
     async run({ limit, cursor, ...filter }, context) {
-      const { items, ...page } = pageOf(await listed(filter, context), { limit, cursor });
-      return { tasks: items.map(brief), ...page };
+      return pageOf("tasks", (await listed(filter, context)).map(brief), { limit, cursor });
     },
   });
   if (!fleet.may("write", TASKS_PIECE)) return [list];
@@ -114,8 +113,9 @@ export const taskTools: Toolset = (fleet) => {
       schemas: { status, result: settings.result },
       output: { task },
       async run({ id, action, note, progress, status, result }, context) {
-        if ((action === "move") !== (status !== undefined))
+        if ((action === "move") !== (status !== undefined)) {
           throw new Refusal("Give status with the action move, and with no other.");
+        }
         const board = await tasks(context);
         const actions = {
           progress: () => board.progress(id, { progress, note }),
