@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any, Literal, TypeAlias
 
-from .errors import FleetError, StateValidationError, UsageError
+from .errors import FleetError, StateValidationError, UsageError, unrecorded
 from .event import Author, event_line, timestamp
 from .limits import MAX_LINE_BYTES
 from .lock_token import HOST
@@ -67,6 +67,13 @@ class LiveInvocation:
         if len(line) > MAX_LINE_BYTES:
             raise StateValidationError(f"event {event_type}", [too_large(MAX_LINE_BYTES)])
         self.store.log(line)
+
+    def log_change(self, file: str, event_type: str, payload: object) -> None:
+        """Logs a change that is in `file` already, so that a failure says not to repeat it."""
+        try:
+            self.log(event_type, payload)
+        except (OSError, FleetError) as cause:
+            raise unrecorded(file, cause) from cause
 
     def log_read(self, read: dict[str, Any]) -> None:
         """Logs each revision once. `setdefault` picks one of several threads, with no lock that a fork could strand."""

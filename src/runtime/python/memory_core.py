@@ -3,7 +3,7 @@ import uuid
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from .errors import FleetError, StateValidationError, unrecorded
+from .errors import StateValidationError
 from .event import timestamp
 from .mcp_child import McpChildren
 from .memory_input import iso_time, require_input
@@ -103,10 +103,7 @@ class MemoryCore:
 
     def _append(self, record: Mapping[str, object], event: str, payload: Mapping[str, object]) -> None:
         RecordPiece(self.address).append({"format": MEMORY_FORMAT, **record})
-        try:
-            self.address.invocation.log(event, {"collection": self.name, **payload})
-        except (OSError, FleetError) as cause:
-            raise unrecorded(self.address.piece.spec["file"], cause) from cause
+        self.address.invocation.log_change(self.address.piece.spec["file"], event, {"collection": self.name, **payload})
 
 
 def _given(options: Mapping[str, Any]) -> dict[str, Any]:

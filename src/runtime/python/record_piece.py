@@ -1,7 +1,7 @@
 from collections.abc import Callable
 
 from .content_hash import content_hash
-from .errors import FleetError, StateValidationError, UsageError, unrecorded
+from .errors import StateValidationError, UsageError
 from .json_value import ABSENT, json_bytes
 from .limits import MAX_LINE_BYTES
 from .piece_reader import PieceReader, Stored
@@ -40,10 +40,7 @@ class RecordPiece(PieceReader):
             raise StateValidationError(name, [too_large(MAX_LINE_BYTES)])
         offset = self.invocation.store.append(path, line)
         payload = {"piece": name, "file": path, "offset": offset, "bytes": len(line), "hash": content_hash(line)}
-        try:
-            self.invocation.log("state_appended", payload)
-        except (OSError, FleetError) as cause:
-            raise unrecorded(path, cause) from cause
+        self.invocation.log_change(path, "state_appended", payload)
 
     def _stored(self) -> Stored:
         saved = self.invocation.store.read_appended(self.file.path)

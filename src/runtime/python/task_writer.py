@@ -66,7 +66,7 @@ class TaskWriter(TaskReader):
         if not winner or winner.get("nonce") != nonce:
             return False
         added = {"task": id, "from": None, "to": self._rules.initial, "description": kept_note(description), **shared}
-        self.context.invocation.log("task_added", added)
+        self.context.invocation.log_change(self.board.catalogue_path, "task_added", added)
         return True
 
     def add_dependency(self, id: str, depends_on: str) -> bool:

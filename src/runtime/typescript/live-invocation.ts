@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { hostname } from "node:os";
-import { StateValidationError, UsageError } from "./errors.js";
+import { StateValidationError, unrecorded, UsageError } from "./errors.js";
 import { type Author, eventLine } from "./event.js";
 import { onProcessExit } from "./exit-hook.js";
 import { MAX_LINE_BYTES } from "./limits.js";
@@ -91,6 +91,15 @@ export class LiveInvocation {
     if (Buffer.byteLength(line) > MAX_LINE_BYTES)
       throw new StateValidationError(`event ${type}`, [tooLarge(MAX_LINE_BYTES)]);
     this.store.log(line);
+  }
+
+  /** Logs a change that is in `file` already, so that a failure says not to repeat it. */
+  logChange(file: string, type: string, payload: unknown): void {
+    try {
+      this.log(type, payload);
+    } catch (cause) {
+      throw unrecorded(file, cause);
+    }
   }
 
   /** Versions only grow, so remembering the last is enough to log each once. */

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { StateValidationError, unrecorded } from "./errors.js";
+import { StateValidationError } from "./errors.js";
 import type { Surroundings } from "./layer.js";
 import { requireId, requireMemory, requireRecall, timeOf } from "./memory-input.js";
 import { endedBy, type MemoryRecord } from "./memory-record.js";
@@ -54,11 +54,7 @@ export function memoryCollection(
 
   async function append(record: MemoryRecord, event: string, payload: object): Promise<void> {
     appendRecord(address, { format: MEMORY_FORMAT, ...record });
-    try {
-      invocation.log(event, { collection, ...payload });
-    } catch (cause) {
-      throw unrecorded(address.type.spec.file, cause);
-    }
+    invocation.logChange(address.type.spec.file, event, { collection, ...payload });
     await letOthersRun();
   }
 

@@ -1,6 +1,6 @@
 import type { AppendOnlyPiece, Readable } from "./api.js";
 import { contentHash } from "./content-hash.js";
-import { StateValidationError, unrecorded, UsageError } from "./errors.js";
+import { StateValidationError, UsageError } from "./errors.js";
 import { jsonText } from "./json-value.js";
 import { MAX_LINE_BYTES } from "./limits.js";
 import { type Address, PieceReader, requireRight, type Stored } from "./piece-reader.js";
@@ -80,9 +80,5 @@ export function appendRecord(address: Address, record: unknown): void {
   if (bytes > MAX_LINE_BYTES) throw new StateValidationError(piece, [tooLarge(MAX_LINE_BYTES)]);
 
   const offset = invocation.store.append(file, line);
-  try {
-    invocation.log("state_appended", { piece, file, offset, bytes, hash: contentHash(line) });
-  } catch (cause) {
-    throw unrecorded(file, cause);
-  }
+  invocation.logChange(file, "state_appended", { piece, file, offset, bytes, hash: contentHash(line) });
 }

@@ -60,7 +60,7 @@ export class TaskWriter extends TaskReader implements api.Tasks {
       priority,
       dependsOn,
     };
-    if (isAdded) this.context.invocation.log(TASK_ADDED, added);
+    if (isAdded) this.context.invocation.logChange(this.board.cataloguePath, TASK_ADDED, added);
     await letOthersRun();
     return isAdded;
   }
