@@ -130,18 +130,18 @@ test("a person retracts a fact on the command line, and sees the gap and the tra
 });
 
 test.each([
-  [{ knowledge: { predicates: { p: { settle: "majority" } } } }, "holds many values"],
-  [{ knowledge: { predicates: { p: { values: "one", settle: "arbiter" } } } }, "none is named"],
-  [{ knowledge: { predicates: { p: { values: "one", voters: "invocation" } } } }, "has no effect"],
-  [{ knowledge: { onlyDeclared: true, predicates: { p: { requiredOf: { predicate: "q" } } } } }, "not declared"],
-  [{ knowledge: { arbiter: "nobody" } }, "nobody"],
-  [{ knowledge: { file: "{run}/facts.jsonl" } }, "no placeholder"],
-  [{ handoffs: { private: ["scrach"] } }, "keeps nothing private"],
-  [{ handoffs: { folder: "../out" } }, "outside the root"],
-  [{ handoffs: { routes: [] } }, "every handoff is refused"],
-])("the spec %j gets a finding", (sections, message) => {
+  [{ knowledge: { predicates: { p: { settle: "majority" } } } }, "invalid-field", "holds many values"],
+  [{ knowledge: { predicates: { p: { values: "one", settle: "arbiter" } } } }, "invalid-field", "none is named"],
+  [{ knowledge: { predicates: { p: { values: "one", voters: "invocation" } } } }, "ignored-field", "has no effect"],
+  [{ knowledge: { onlyDeclared: true, predicates: { p: { requiredOf: { predicate: "q" } } } } }, "invalid-field", "not declared"],
+  [{ knowledge: { arbiter: "nobody" } }, "unknown-agent", "nobody"],
+  [{ knowledge: { file: "{run}/facts.jsonl" } }, "invalid-field", "no placeholder"],
+  [{ handoffs: { private: ["scrach"] } }, "invalid-field", "keeps nothing private"],
+  [{ handoffs: { folder: "../out" } }, "path-escapes-root", "outside the root"],
+  [{ handoffs: { routes: [] } }, "no-writer", "every handoff is refused"],
+])("the spec %j gets a finding", (sections, rule, message) => {
   const root = workspace({ "state-spec.json": { specVersion: 1, name: "test", agents: { a: {} }, ...sections } });
-  expect(loadSpec(`${root}/state-spec.json`).findings.map((each) => each.message)).toContainEqual(
-    expect.stringContaining(message),
+  expect(loadSpec(`${root}/state-spec.json`).findings).toContainEqual(
+    expect.objectContaining({ rule, message: expect.stringContaining(message) }),
   );
 });

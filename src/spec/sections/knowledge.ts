@@ -139,7 +139,7 @@ function* knowledgeProblems({ knowledge }: Spec): Iterable<Problem> {
     const at = (...steps: string[]) => ["knowledge", "predicates", name, ...steps];
     const settle = predicate.settle ?? knowledge.settle;
     const unused = (field: string, why: string) =>
-      warning("invalid-field", at(field), `${quote(field)} has no effect: ${why}.`, removeFix(at(field)));
+      warning("ignored-field", at(field), `${quote(field)} has no effect: ${why}.`, removeFix(at(field)));
 
     if (predicate.values === "many") {
       for (const field of (["settle", "arbiter"] as const).filter((each) => predicate[each] !== undefined)) {

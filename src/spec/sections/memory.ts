@@ -155,7 +155,7 @@ function* pieceProblems(spec: Spec, { written }: RuleContext): Iterable<Problem>
         );
       } else if (piece?.history === "hashes" && endpoint) {
         const message = `${quote(listed)} is kept out of history, yet its text would be sent to the endpoint.`;
-        yield warning("invalid-field", path, message, remove);
+        yield warning("secret-to-endpoint", path, message, remove);
       }
     }
   }
