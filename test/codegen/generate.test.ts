@@ -104,3 +104,12 @@ test("only its own stale files are removed", async () => {
   const left = ["gen/old.ts", "gen/copy.ts", "gen/mine.ts", "outside.ts"].map((file) => existsSync(join(folder, file)));
   expect(left).toEqual([false, true, true, true]);
 });
+
+test("accessors from a later release are not overwritten", async () => {
+  const folder = workspace({ "state-spec.json": spec });
+  await generate(folder);
+  const record = JSON.parse(readFileSync(join(folder, "gen/fleetstate.manifest.json"), "utf8"));
+  record.manifest.format++;
+  writeFiles(folder, { "gen/fleetstate.manifest.json": record });
+  await expect(generate(folder)).rejects.toThrow("a later release of Fleet State");
+});

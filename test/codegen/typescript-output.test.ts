@@ -105,11 +105,11 @@ void fleet.agent("class").run(async (me) => {
   await me.state["my-piece"].write("my-piece");
   await me.state.constructor.write("constructor");
   await me.state.count.update((n) => n + 1);
-  console.log(JSON.stringify([fleet.root, await me.state.shapes.read(), OwnershipError.name]));
+  console.log(JSON.stringify([fleet.root, await me.state.shapes.read(), OwnershipError.name, "operator" in fleet]));
 });`;
 
 const typeChecks = `
-import { type Me, openFleet, type Shapes } from "./fleet/index.js";
+import { type Me, openFleet, type Reading, type Shapes, type StartedMe } from "./fleet/index.js";
 export async function owner(me: Me<"class">): Promise<void> {
   await me.state["2fast"].write("2fast");
   await me.state.résumé.write("résumé");
@@ -152,6 +152,8 @@ export async function reader(me: Me<"the reader">): Promise<void> {
   // @ts-expect-error: wrong field
   openFleet().agent("class", { fields: { model: 1 } });
 }
+export const start = (): Promise<StartedMe<"class">> => openFleet().agent("class").start();
+export const count = (me: StartedMe<"class">): Promise<Reading<number>> => me.state.count.readVersioned();
 export const shapes: Shapes[] = [
   { pair: ["a", 1], open: ["a", true], maybe: null, list: ["a", null], scores: { label: "x", n: 1 }, both: { a: 0, b: 1 }, "[k: string]": null },
   // @ts-expect-error: too long
@@ -229,7 +231,7 @@ function node(args: string[], env = {}) {
 const tsc = (compiler: string, config: string) => node([compiler, "-p", join(project, config)]);
 const ranIn = (root: string) => ({
   status: 0,
-  output: `[${JSON.stringify(root)},{"__proto__":"own"},"OwnershipError"]\n`,
+  output: `[${JSON.stringify(root)},{"__proto__":"own"},"OwnershipError",false]\n`,
 });
 
 test("it compiles under the strictest flags, with wrong calls as type errors, and runs as ESM", () => {

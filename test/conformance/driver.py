@@ -78,10 +78,7 @@ def as_data(result):
             return {"value": as_data(result.value), "version": result.version}
         case fleet_py.Reading(value, version, status, note):
             return {"value": as_data(value), "version": version, "status": status, **({"note": note} if note else {})}
-        case fleet_py.RunSummary():
-            summary = dataclasses.asdict(result, dict_factory=without_ids)
-            return {name: value for name, value in summary.items() if name != "sections" or value}
-        case fleet_py.RolledBack():
+        case fleet_py.RunSummary() | fleet_py.RolledBack():
             return dataclasses.asdict(result, dict_factory=without_ids)
     return ANY.dump_python(result, by_alias=True, warnings=False)
 

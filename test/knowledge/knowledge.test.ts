@@ -133,7 +133,11 @@ test.each([
   [{ knowledge: { predicates: { p: { settle: "majority" } } } }, "invalid-field", "holds many values"],
   [{ knowledge: { predicates: { p: { values: "one", settle: "arbiter" } } } }, "invalid-field", "none is named"],
   [{ knowledge: { predicates: { p: { values: "one", voters: "invocation" } } } }, "ignored-field", "has no effect"],
-  [{ knowledge: { onlyDeclared: true, predicates: { p: { requiredOf: { predicate: "q" } } } } }, "invalid-field", "not declared"],
+  [
+    { knowledge: { onlyDeclared: true, predicates: { p: { requiredOf: { predicate: "q" } } } } },
+    "invalid-field",
+    "not declared",
+  ],
   [{ knowledge: { arbiter: "nobody" } }, "unknown-agent", "nobody"],
   [{ knowledge: { file: "{run}/facts.jsonl" } }, "invalid-field", "no placeholder"],
   [{ handoffs: { private: ["scrach"] } }, "invalid-field", "keeps nothing private"],

@@ -75,6 +75,7 @@ describe("an invocation", () => {
     const me = await open("r").agent("a").start();
     const live = `.fleet/live/${me.invocationId}`;
     expect(parseLiveRecord(text(live))).toMatchObject({ agent: "a", run: "r", pid: process.pid, leaseMs: 40 });
+    expect(parseLiveRecord(text(live).replace('"format":1', '"format":2'))).toMatchObject({ format: 2, agent: "a" });
     expect(listeners().slice(1)).toEqual(before.slice(1));
     utimesSync(path(live), 1, 1);
     await expect.poll(() => statSync(path(live)).mtimeMs).toBeGreaterThan(1000);

@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
 import { OpenedFleet } from "../../src/runtime/typescript/opened-fleet.js";
+import { applyRollback } from "../../src/runtime/typescript/rollback-before.js";
+import { planRollback } from "../../src/runtime/typescript/rollback-plan.js";
 import { failure, fleetWith, owned } from "./open-fleet.js";
 
 const ALL_ON = { tasks: {}, knowledge: {}, phases: {}, handoffs: {}, memory: { lessons: { writers: ["a"] } } };
@@ -57,4 +59,20 @@ test("sections add members, and keep their pieces and events to themselves", asy
   expect(pieces.map(({ piece }) => piece)).toEqual(["tasks"]);
   expect(text).toContain(sections.tasks.text);
   expect(await fleetWith({}).start()).not.toHaveProperty("tasks");
+});
+
+test("a rollback is refused whole if one of its pieces moves after it was planned", async () => {
+  const { manifest, root, text } = fleetWith({ first: owned("1.json"), second: owned("2.json") }, {}, { tasks: {} });
+  // A layer is given the view and the invocation that `rollbackBefore` works with.
+  const layer = { name: "tasks" as const, open: () => ({ members: (context) => ({ context }) }) };
+  await new OpenedFleet(manifest, [layer], { root }).agent("a").run(async ({ state, context }: any) => {
+    await state.first.write(1);
+    await state.second.write(1);
+    const plan = await planRollback(context.view, { agent: "a" }, "a");
+    await state.second.write(2);
+    await expect(applyRollback(context.view, context.invocation, plan)).rejects.toMatchObject(
+      failure("VersionConflictError", "second"),
+    );
+  });
+  expect(text("1.json")).toBe("1\n");
 });

@@ -2,12 +2,12 @@ import { isImplied, type PieceManifest } from "../../runtime/typescript/manifest
 import type { Generation } from "../language.js";
 import type { PythonParts } from "../sections/section-code.js";
 import type { TypeNames } from "../type-names.js";
+import { whereabouts } from "../whereabouts.js";
 import { isPlainName } from "./attribute-names.js";
 import { sectionAliases, sectionMembers } from "./section-types.js";
-import { classSource, docstring, exportList, Imports, literal } from "./source-text.js";
+import { classSource, docstring, Imports, literal, type Module } from "./source-text.js";
 import type { ValueTypes } from "./value-types.js";
 
-const MAX_NAMED_WRITERS = 3;
 const ACCESSORS = [
   "ReadablePiece",
   "RestorablePiece",
@@ -31,9 +31,9 @@ export interface AgentsFileParts {
   attributes: ReadonlyMap<string, string>;
 }
 
-/** The source of `agents.py` or `async_agents.py`: which agent sees which pieces, with which calls. */
-export function agentsSource(parts: AgentsFileParts, flavour: Flavour): string {
-  return new AgentsFile(parts, flavour).source();
+/** `agents.py` or `async_agents.py`: which agent sees which pieces, with which calls. */
+export function agentsModule(parts: AgentsFileParts, flavour: Flavour): Module {
+  return new AgentsFile(parts, flavour).module();
 }
 
 /** The names of an agent's types. */
@@ -56,7 +56,7 @@ class AgentsFile {
     this.flavour = flavour;
   }
 
-  source(): string {
+  module(): Module {
     const { flavour, parts } = this;
     const { agents } = parts.generation.manifest;
     const claim = (suffix: string): string[] => agents.map((agent) => parts.names.claim(`${flavour} ${agent}`, suffix));
@@ -86,7 +86,7 @@ class AgentsFile {
       ...(flavour ? [] : ["EventFields"]),
     ];
     const about = `"""Which agent sees which pieces, with which ${flavour ? "asyncio" : "blocking"} calls."""\n`;
-    return [`${about}\n${this.imports.source()}\n${exportList(exported)}`, ...sections.filter(Boolean)].join("\n\n");
+    return { source: [`${about}\n${this.imports.source()}`, ...sections.filter(Boolean)].join("\n\n"), exported };
   }
 
   private stateClass(agent: string, name: string): string {
@@ -218,10 +218,4 @@ class AgentsFile {
   private typing(name: string): string {
     return this.imports.use("typing", name);
   }
-}
-
-function whereabouts({ file, key, writers }: PieceManifest): string {
-  const place = key === undefined ? `\`${file}\`` : `The key \`${key}\` of \`${file}\``;
-  if (writers.length === 0) return `${place}, which no agent writes.`;
-  return `${place}, written by ${writers.length > MAX_NAMED_WRITERS ? `${writers.length} agents` : writers.join(", ")}.`;
 }

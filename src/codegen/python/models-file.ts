@@ -8,7 +8,7 @@ import {
   partsOf,
   type PythonType,
 } from "./python-type.js";
-import { classSource, docstring, exportList, Imports, literal } from "./source-text.js";
+import { classSource, docstring, Imports, literal, type Module } from "./source-text.js";
 import type { ValueTypes } from "./value-types.js";
 
 /** What a field would hide: pydantic's own attributes, and the names that annotations use. */
@@ -18,9 +18,9 @@ const NOT_FOR_FIELDS = `construct copy dict from_orm json parse_file parse_obj p
   model_validate model_validate_json model_validate_strings mro register
   Any Config Field Literal bool float int list str`.split(/\s+/);
 
-/** The source of `models.py`. */
-export function modelsSource(types: ValueTypes): string {
-  return new ModelsFile(types).source();
+/** `models.py`. */
+export function modelsModule(types: ValueTypes): Module {
+  return new ModelsFile(types).module();
 }
 
 class ModelsFile {
@@ -35,7 +35,7 @@ class ModelsFile {
   }
 
   /** Aliases come last: they are evaluated on import, and the annotations in classes are not. */
-  source(): string {
+  module(): Module {
     const { declarations, inputs } = this.types;
     const classes: string[] = [];
     for (const [name, declared] of declarations) {
@@ -50,9 +50,12 @@ class ModelsFile {
     });
     const inputSection =
       inputs.size > 0 ? `# What writes take: a dict will do for any model.\n${inputAliases.join("")}` : "";
-    const header = `${this.imports.source()}\n${exportList([...declarations.keys(), ...inputs.values()])}`;
-    const sections = [header, ...classes, [...this.aliases.values(), inputSection].filter(Boolean).join("\n")];
-    return `"""The values of the fleet's pieces and events."""\n\n${sections.filter(Boolean).join("\n\n")}`;
+    const aliases = [...this.aliases.values(), inputSection].filter(Boolean).join("\n");
+    const sections = [this.imports.source(), ...classes, aliases].filter(Boolean);
+    return {
+      source: `"""The values of the fleet's pieces and events."""\n\n${sections.join("\n\n")}`,
+      exported: [...declarations.keys(), ...inputs.values()],
+    };
   }
 
   private model(name: string, { about, fields }: ModelDeclaration): string {

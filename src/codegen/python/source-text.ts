@@ -58,9 +58,24 @@ export function classSource(header: string, about: readonly (string | undefined)
   return `class ${header}:\n${body || "    pass\n"}`;
 }
 
+/** A generated module, and the names in it that the package exports. */
+export interface Module {
+  source: string;
+  exported: string[];
+}
+
 export function exportList(names: readonly string[]): string {
-  const sorted = names.toSorted((a, b) => (sortKey(a) < sortKey(b) ? -1 : 1));
-  return `__all__: list[str] = ${laidOut(sorted, "", "__all__: list[str] = ".length)}\n`;
+  return `__all__ = ${laidOut(inOrder(names), "", "__all__ = ".length)}\n`;
+}
+
+/** Nothing, if there are no names. */
+export function importList(module: string, names: readonly string[]): string {
+  const lines = inOrder(names).map((name) => `    ${name},\n`);
+  return lines.length > 0 ? `from ${module} import (\n${lines.join("")})\n` : "";
+}
+
+function inOrder(names: readonly string[]): string[] {
+  return names.toSorted((a, b) => (sortKey(a) < sortKey(b) ? -1 : 1));
 }
 
 /** As linters want it: constants first, and numbers by their value. */

@@ -25,12 +25,13 @@ export function valueTypes(spec: Spec, names: TypeNames): ValueTypes {
   const pieces = claimEach(spec.state, (piece) => (piece.concurrency === "append-only" ? "Record" : ""));
   const payloads = claimEach(spec.events.types, () => "Payload");
   const fields = claimEach(spec.events.fields, () => "Field");
+  const ofSections = claimEach(Object.fromEntries(sectionSchemasOf(spec)), () => "");
   const types: ValueTypes = {
     declarations,
     pieces: new Map(),
     payloads: new Map(payloads.map(([name, typeName]) => [name, typeName])),
     fields: new Map(fields.map(([name, typeName]) => [name, typeName])),
-    sections: new Map(),
+    sections: new Map(ofSections.map(([key, typeName]) => [key, typeName])),
     inputs: new Map(),
   };
   const alias = (name: string, type: PythonType, description?: string): unknown =>
@@ -45,17 +46,12 @@ export function valueTypes(spec: Spec, names: TypeNames): ValueTypes {
     types.pieces.set(name, { read, written });
   }
   for (const [, name, { schema = true, description }] of payloads) schemas.declare(name, schema, description);
-  for (const [, name, schema] of fields) schemas.declare(name, schema);
-  for (const [key, schema] of sectionSchemasOf(spec)) {
-    const name = names.claim(key);
-    schemas.declare(name, schema);
-    types.sections.set(key, name);
-  }
+  for (const [, name, schema] of [...fields, ...ofSections]) schemas.declare(name, schema);
 
-  const written = new Set([...pieces, ...payloads, ...fields, ...types.sections].map(([, name]) => name));
+  const written = new Set([...pieces, ...payloads, ...fields, ...ofSections].map(([, name]) => name));
   for (const [name, declared] of declarations) {
     const needsInput = declared.kind === "model" ? written.has(name) : holdsModel(declared.type, declarations);
-    if (needsInput) types.inputs.set(name, names.claim(name, "Input"));
+    if (needsInput) types.inputs.set(name, names.claim(name, "Like"));
   }
   return types;
 }

@@ -7,7 +7,7 @@ import { literal } from "../typescript/source-text.js";
 import type { CodeParts, Member, PythonParts, SectionCode } from "./section-code.js";
 
 const ABOUT = "Facts that outlive a run, with who asserted each and why.";
-const RESULTS = ["Fact", "Conflict", "Gap"];
+const RESULTS = ["Fact", "Conflict", "Gap", "TrailEntry"];
 
 export const knowledgeCode: SectionCode = {
   name: "knowledge",

@@ -19,7 +19,7 @@ export const tasksCode: SectionCode = {
     member(
       code.spec,
       agent,
-      (writes) => `${code.runtime("tasks-api", writes ? "Tasks" : "ReadableTasks")}<${typesOf(code)}>`,
+      (writes) => `${code.runtime("tasks-api", writes ? "WritableTasks" : "ReadableTasks")}<${typesOf(code)}>`,
     ),
   python: (code, agent) =>
     member(code.spec, agent, (writes) => {

@@ -1,25 +1,21 @@
 import { isImplied, type PieceManifest } from "../../runtime/typescript/manifest.js";
-import { errorsOf } from "../error-names.js";
+import { errorsOf, RESULT_TYPES } from "../exported-names.js";
+import { whereabouts } from "../whereabouts.js";
 import type { Generation } from "../language.js";
 import type { TypeNames } from "../type-names.js";
 import { sectionTypes } from "./section-types.js";
 import { docComment, propertyName } from "./source-text.js";
 import type { ValueTypes } from "./value-types.js";
 
-const MAX_NAMED_WRITERS = 3;
-
-/** Beside the errors, what `index.ts` exports or `types.ts` relies on, which no name of the spec's may take. */
+/** Beside the shared names, what `index.ts` declares or `types.ts` relies on, which no name of the spec's may take. */
 export const RESERVED_NAMES = [
   "AgentMembers",
   "AgentName",
   "AgentStates",
-  "EventFields",
   "EventPayloads",
-  "Fleet",
   "FleetOptions",
   "Me",
-  "RolledBack",
-  "RunSummary",
+  "StartedMe",
   "Uint8Array",
   "Record",
 ];
@@ -43,7 +39,7 @@ export function indexSource(
         const type = accessorType(piece, `types.${types.pieces.get(piece.name)}`, agent);
         return member(piece.name, type, [spec.state[piece.name]?.description, whereabouts(piece)], "readonly ");
       });
-    return docComment([about(agent)]) + objectType(view, members, "Record<never, never>");
+    return `${docComment([about(agent)])}export ${objectType(view, members, "Record<never, never>")}`;
   });
   const agents = [...views].map(([agent, view]) => member(agent, view, [about(agent)]));
   const payloads = [...types.payloads].map(([name, type]) =>
@@ -52,10 +48,12 @@ export function indexSource(
   const fields = [...types.fields].map(([name, type]) => `  ${propertyName(name)}?: types.${type} | undefined;\n`);
   const sections = sectionTypes(generation, types, names, imports);
   const hasMembers = sections.layers.length > 0;
-  const errors = errorsOf(spec).map(
-    ({ module, names }) =>
-      `export {\n${names.map((name) => `  ${name},\n`).join("")}} from ${imports(`runtime/${module}`)};\n`,
-  );
+  const listed = (names: string[], module: string): string =>
+    `{\n${names.map((name) => `  ${name},\n`).join("")}} from ${imports(`runtime/${module}`)};\n`;
+  const errors = errorsOf(spec).map(({ module, names }) => `export ${listed(names, module)}`);
+  const results = listed([...RESULT_TYPES.ofPieces, ...RESULT_TYPES.ofRuns].sort(), "api");
+  const invocation = (type: string): string =>
+    `api.${type}<AgentStates[Name], EventPayloads>${hasMembers ? " & AgentMembers[Name]" : ""}`;
   // An import that nothing uses is an error under `noUnusedLocals`.
   const usesTypes =
     sections.usesTypes || payloads.length + fields.length > 0 || pieces.some((piece) => piece.readers.length > 0);
@@ -64,22 +62,22 @@ export function indexSource(
 import type * as api from ${imports("runtime/api")};
 import { openGenerated } from ${imports("runtime/open-generated")};
 ${sections.imports}${usesTypes ? `import type * as types from ${imports("types")};\n` : ""}
-${errors.join("")}export * from ${imports("types")};
+${errors.join("")}export type ${results}export * from ${imports("types")};
 
 ${[
   ...stateInterfaces,
   objectType("AgentStates", agents, "Record<never, never>"),
-  objectType("EventPayloads", payloads, "Record<string, unknown>"),
-  objectType("EventFields", fields, "Record<string, never>"),
+  "export " + objectType("EventPayloads", payloads, "Record<string, unknown>"),
+  "export " + objectType("EventFields", fields, "Record<string, never>"),
   ...sections.declarations,
 ].join("\n")}
 export type AgentName = keyof AgentStates;
 export type FleetOptions = api.FleetOptions;
-export type RunSummary = api.RunSummary;
-export type RolledBack = api.RolledBack;
 export type Fleet = api.FleetHandle<AgentStates, EventPayloads, EventFields${hasMembers ? ", AgentMembers" : ""}>;
 /** What an agent's \`run\` hands to its callback. */
-export type Me<Name extends AgentName> = api.Invocation<AgentStates[Name], EventPayloads>${hasMembers ? " & AgentMembers[Name]" : ""};
+export type Me<Name extends AgentName> = ${invocation("Invocation")};
+/** What an agent's \`start\` gives. */
+export type StartedMe<Name extends AgentName> = ${invocation("StartedInvocation")};
 
 ${docComment([`Opens the state of ${spec.name}.`, spec.description])}export function openFleet(options?: FleetOptions): Fleet {
   return openGenerated<Fleet>(manifest, origin, [${sections.layers.join(", ")}], options);
@@ -101,18 +99,10 @@ function accessorType(piece: PieceManifest, value: string, agent: string): strin
   return piece.file.includes("{name}") ? `api.Collection<${type}>` : type;
 }
 
-function whereabouts({ file, key, writers }: PieceManifest): string {
-  const place = key === undefined ? `\`${file}\`` : `The key \`${key}\` of \`${file}\``;
-  if (writers.length === 0) return `${place}, which no agent writes.`;
-  return `${place}, written by ${writers.length > MAX_NAMED_WRITERS ? `${writers.length} agents` : writers.join(", ")}.`;
-}
-
 function member(name: string, type: string, paragraphs: (string | undefined)[], modifier = ""): string {
   return `${docComment(paragraphs, "  ")}  ${modifier}${propertyName(name)}: ${type};\n`;
 }
 
 function objectType(name: string, members: string[], ifEmpty: string): string {
-  return members.length > 0
-    ? `export interface ${name} {\n${members.join("")}}\n`
-    : `export type ${name} = ${ifEmpty};\n`;
+  return members.length > 0 ? `interface ${name} {\n${members.join("")}}\n` : `type ${name} = ${ifEmpty};\n`;
 }

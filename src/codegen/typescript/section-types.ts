@@ -44,7 +44,7 @@ export function sectionTypes(
     name,
     members: sections.flatMap((section) => section.typescript(code, name)),
   }));
-  const members = `/** Each agent's calls on the spec's sections. */\nexport type AgentMembers = ${objectOf(byAgent, "")};\n`;
+  const members = `/** Each agent's calls on the spec's sections. */\ntype AgentMembers = ${objectOf(byAgent, "")};\n`;
   const imports = [
     ...sections.map(({ name }) => `import { ${name}Layer } from ${specifierOf(`runtime/${name}-layer`)};\n`),
     ...[...modules].map(

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { errorsOf } from "../error-names.js";
+import { sharedNamesOf } from "../exported-names.js";
 import { type GeneratedFiles, type Generation, type Language, NOTICE, runtimeFolder } from "../language.js";
 import { TypeNames } from "../type-names.js";
 import { indexSource, RESERVED_NAMES } from "./index-file.js";
@@ -24,7 +24,7 @@ export const typescript: Language = {
       if (module.startsWith(RUNTIME)) entries.add(module.slice(RUNTIME.length));
       return specifierOf(module);
     };
-    const names = new TypeNames([...RESERVED_NAMES, ...errorsOf(generation.spec).flatMap((each) => each.names)]);
+    const names = new TypeNames([...RESERVED_NAMES, ...sharedNamesOf(generation.spec)]);
     const types = await valueTypes(generation.spec, names);
     const sources: GeneratedFiles = new Map([
       ["index.ts", indexSource(generation, types, names, imports)],

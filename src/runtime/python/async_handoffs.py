@@ -5,8 +5,7 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any, Generic, overload
 
 from .async_pieces import AsyncChanges
-from .async_steps import perform
-from .folded import awaited
+from .async_steps import awaited, perform
 from .handoffs import Agent, Named
 from .handoffs_core import HandoffsCore
 from .handoffs_fitting import Asks, next_ask
@@ -86,14 +85,14 @@ class AsyncHandoffs:
 
     async def wait_for(
         self,
-        until: Callable[[builtins.list[Handoff]], object] = bool,
+        predicate: Callable[[builtins.list[Handoff]], object] | None = None,
         *,
         id: str | None = None,
         status: HandoffStatus | None = None,
         timeout_ms: float | None = None,
     ) -> builtins.list[Handoff]:
         """The list, once anything is in it, or once a function accepts it."""
-        handoffs: list[Handoff] = await self._core.listing(id, status).async_wait_for(until, timeout_ms)
+        handoffs: list[Handoff] = await self._core.listing(id, status).async_wait_for(predicate or bool, timeout_ms)
         return handoffs
 
 

@@ -2,12 +2,11 @@
 
 import asyncio
 import builtins
-import inspect
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import Future
 from typing import Any, Generic, TypeVar, cast
 
-from .async_steps import begin_early, perform
+from .async_steps import awaited, begin_early, perform
 from .changes import Wait, Watch
 from .errors import StateValidationError
 from .event import Status
@@ -55,7 +54,7 @@ class AsyncReadablePiece(AsyncReadable[Value]):
         """The first value that fits, starting with the present one. `predicate` may be asynchronous."""
         wait = Wait(self._reader, timeout_ms, allow_partial=allow_partial)
         candidate = await perform(wait.next_candidate())
-        while predicate is not None and not await _awaited(predicate(candidate.value)):
+        while predicate is not None and not await awaited(predicate(candidate.value)):
             candidate = await perform(wait.next_candidate())
         value: Value = await perform(one_step(lambda: wait.accept(candidate)))
         return value
@@ -113,12 +112,12 @@ class _Revisable(AsyncReadablePiece[Value]):
         require_whole_number("attempts", attempts, 1)
         feedback = None
         for attempt in range(1, attempts):
-            value = await _awaited(produce(feedback, attempt))
+            value = await awaited(produce(feedback, attempt))
             try:
                 return await self._write(value, status, note, if_version)
             except StateValidationError as error:
                 feedback = error.feedback
-        return await self._write(await _awaited(produce(feedback, attempts)), status, note, if_version)
+        return await self._write(await awaited(produce(feedback, attempts)), status, note, if_version)
 
 
 class AsyncLockedPiece(_Revisable[Value], Generic[Value, Input, Current]):
@@ -217,7 +216,3 @@ class AsyncCollection(Generic[Member, Value]):
 
 def async_accessor_at(address: Address) -> Any:
     return AsyncCollection(address) if address.is_whole_collection else _AnyPiece(reader_at(address))
-
-
-async def _awaited(result: object) -> object:
-    return await result if inspect.isawaitable(result) else result

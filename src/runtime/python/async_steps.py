@@ -1,6 +1,7 @@
 """Runs the steps of a call off the event loop. A call that raises `CancelledError` has written nothing."""
 
 import asyncio
+import inspect
 import os
 import sys
 from collections.abc import Callable, Hashable
@@ -46,6 +47,11 @@ async def perform(steps: Steps[T], *, in_turn: Hashable | None = None) -> T:
 async def perform_regardless(work: Callable[[], T]) -> T:
     """Does work that must happen even in a task that is being cancelled."""
     return await _Performance(one_step(work), AwaitedCall()).run()
+
+
+async def awaited(result: object) -> object:
+    """What a function of the agent's gave, whether or not it is asynchronous."""
+    return await result if inspect.isawaitable(result) else result
 
 
 def begin_early(work: Callable[[], T]) -> Future[T]:

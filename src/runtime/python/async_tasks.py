@@ -1,12 +1,11 @@
 """`me.tasks` for asyncio. `tasks.py` has its blocking twin."""
 
 import builtins
-import inspect
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, Generic, Literal, overload
 
 from .async_pieces import AsyncChanges
-from .async_steps import begin_early, perform
+from .async_steps import awaited, begin_early, perform
 from .steps import Steps, one_step
 from .task import Input, Result, Status, Task
 from .task_list import task_filter
@@ -49,7 +48,7 @@ class AsyncReadableTasks(Generic[Status, Input, Result]):
 
     async def wait_for(
         self,
-        predicate: Callable[[builtins.list[Task[Status, Input, Result]]], object] = bool,
+        predicate: Callable[[builtins.list[Task[Status, Input, Result]]], object] | None = None,
         *,
         timeout_ms: float | None = None,
         status: Status | Collection[Status] | None = None,
@@ -61,8 +60,7 @@ class AsyncReadableTasks(Generic[Status, Input, Result]):
         wait = TasksWait(self._core, task_filter(self._core.board.rules, status, assignee, ready, ids), timeout_ms)
         while True:
             tasks: builtins.list[Task[Status, Input, Result]] = (await perform(wait.next_candidate())).value
-            verdict = predicate(tasks)
-            if await verdict if inspect.isawaitable(verdict) else verdict:
+            if await awaited((predicate or bool)(tasks)):
                 return tasks
 
 

@@ -3,23 +3,6 @@ from typing import Any, NamedTuple
 
 from .problem import Problem
 
-__all__ = [
-    "CorruptStateError",
-    "FleetError",
-    "HistoryUnavailableError",
-    "LockTimeoutError",
-    "MemoryUnavailableError",
-    "MissingStateError",
-    "NewerFormatError",
-    "OwnershipError",
-    "PartialStateError",
-    "RunSupersededError",
-    "StateValidationError",
-    "UsageError",
-    "VersionConflictError",
-    "WaitTimeoutError",
-]
-
 
 class FleetError(Exception):
     """What every error of the accessors extends. Failures of the system, such as a full disk, are `OSError`s."""

@@ -1,6 +1,5 @@
 """What layers share that fold the records of an append-only piece: their cache, and `watch` and `wait_for`."""
 
-import inspect
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -8,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any, Generic, NamedTuple, NoReturn, TypeVar
 
 from .async_pieces import AsyncChanges
-from .async_steps import begin_early, perform
+from .async_steps import awaited, begin_early, perform
 from .changes import Wait, Watch
 from .json_value import ABSENT
 from .piece_reader import Address, PieceReader, Stored
@@ -73,10 +72,6 @@ class Folded(NamedTuple):
         while not await awaited(fits((candidate := await perform(wait.next_candidate())).value)):
             pass
         return await perform(one_step(lambda: wait.accept(candidate)))
-
-
-async def awaited(result: object) -> object:
-    return await result if inspect.isawaitable(result) else result
 
 
 class _Reader(PieceReader):

@@ -85,14 +85,14 @@ class Handoffs:
 
     def wait_for(
         self,
-        until: Callable[[builtins.list[Handoff]], object] = bool,
+        predicate: Callable[[builtins.list[Handoff]], object] | None = None,
         *,
         id: str | None = None,
         status: HandoffStatus | None = None,
         timeout_ms: float | None = None,
     ) -> builtins.list[Handoff]:
         """The list, once anything is in it, or once a function accepts it."""
-        handoffs: list[Handoff] = self._core.listing(id, status).wait_for(until, timeout_ms)
+        handoffs: list[Handoff] = self._core.listing(id, status).wait_for(predicate or bool, timeout_ms)
         return handoffs
 
 

@@ -2,8 +2,6 @@ from typing import Literal
 
 from .errors import FleetError
 
-__all__ = ["HandoffLostError", "HandoffRefusedError"]
-
 
 class HandoffRefusedError(FleetError):
     """The spec's routes, the limit on cycles, an open conflict or the token budget forbids it. Nothing was sent."""

@@ -1,7 +1,5 @@
 from .errors import FleetError
 
-__all__ = ["ConflictChangedError"]
-
 
 class ConflictChangedError(FleetError):
     """The conflict is no longer open, or somebody else settled it first. Nothing was settled."""

@@ -82,7 +82,7 @@ class KnowledgeGraph:
         return TrailEntry(
             **{key: said[key] for key in ("op", "id", "subject", "predicate", "agent", "time")},
             run=said.get("run"),
-            invocation=said.get("invocation"),
+            invocation_id=said.get("invocation"),
             source=said.get("source"),
             reason=said.get("reason"),
             object=deepcopy(stated.operation.get("object")) if stated else None,

@@ -96,7 +96,7 @@ class TrailEntry(KeyedResult):
     """What was asserted, retracted or chosen."""
     agent: str
     run: str | None
-    invocation: str | None
+    invocation_id: str | None
     time: str
     source: str | None
     confidence: float | None

@@ -4,8 +4,6 @@ from typing import Any, Generic, TypeVar
 
 from .event import Status
 
-__all__ = ["Reading", "Versioned", "Written"]
-
 T_co = TypeVar("T_co", covariant=True)
 
 

@@ -3,8 +3,6 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
-__all__ = ["AgentSummary", "NotRestored", "PieceSummary", "Restored", "RolledBack", "RunSummary"]
-
 AgentStatus: TypeAlias = Literal["running", "completed", "failed", "stopped", "not-started", "unknown"]
 PieceStatus: TypeAlias = Literal["complete", "partial", "empty", "appended", "external", "superseded"]
 

@@ -51,7 +51,7 @@ class ReadableTasks(Generic[Status, Input, Result]):
 
     def wait_for(
         self,
-        predicate: Callable[[builtins.list[Task[Status, Input, Result]]], object] = bool,
+        predicate: Callable[[builtins.list[Task[Status, Input, Result]]], object] | None = None,
         *,
         timeout_ms: float | None = None,
         status: Status | Collection[Status] | None = None,
@@ -63,7 +63,7 @@ class ReadableTasks(Generic[Status, Input, Result]):
         wait = TasksWait(self._core, task_filter(self._core.board.rules, status, assignee, ready, ids), timeout_ms)
         while True:
             tasks: builtins.list[Task[Status, Input, Result]] = (finish(wait.next_candidate())).value
-            if predicate(tasks):
+            if (predicate or bool)(tasks):
                 return tasks
 
 

@@ -190,8 +190,8 @@ export interface RunSummary {
   pieces: PieceSummary[];
   /** Whether `agents` may lack invocations that ended further back in the log than a summary reads. */
   truncated: boolean;
-  /** By the section's name, if any has something to add. */
-  sections?: Record<string, SectionSummary>;
+  /** What each section, such as the task board, has to add. */
+  sections: Record<string, SectionSummary>;
   /** The same in a few lines, for a prompt. */
   text: string;
 }

@@ -3,6 +3,8 @@ import { type Problem, problemText } from "./problem.js";
 /** What every error of the accessors extends. Failures of the system, such as a full disk, are Node's own errors. */
 export class FleetError extends Error {
   override name = "FleetError";
+  /** True if the change is in the file all the same, and must not be repeated. */
+  readonly committed: boolean = false;
 }
 
 /** The call cannot work as it is written: a name that leaves the root, or a call that the piece's mode lacks. */

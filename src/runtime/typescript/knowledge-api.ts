@@ -85,7 +85,7 @@ export interface TrailEntry {
   object: unknown;
   agent: string;
   run: string | null;
-  invocation: string | null;
+  invocationId: string | null;
   time: string;
   source: string | null;
   confidence: number | null;

@@ -87,7 +87,16 @@ export class KnowledgeGraph {
 
   trail({ subject, predicate }: Scope): TrailEntry[] {
     return this.having({ subject, predicate }).map(({ operation, applied }) => {
-      const { op, id, agent, run = null, invocation = null, time, source = null, reason = null } = operation;
+      const {
+        op,
+        id,
+        agent,
+        run = null,
+        invocation: invocationId = null,
+        time,
+        source = null,
+        reason = null,
+      } = operation;
       const fact = operation.fact ?? operation.conflict ?? null;
       const stated = op === "retract" ? this.byId.get(fact ?? "")?.operation : operation;
       const confidence = op === "assert" ? (operation.confidence ?? 1) : null;
@@ -96,7 +105,7 @@ export class KnowledgeGraph {
         predicate: operation.predicate,
         object: cloneJson(stated?.object ?? null),
       };
-      return { op, id, ...about, agent, run, invocation, time, source, confidence, reason, fact, applied };
+      return { op, id, ...about, agent, run, invocationId, time, source, confidence, reason, fact, applied };
     });
   }
 

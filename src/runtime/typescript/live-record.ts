@@ -1,6 +1,6 @@
 import { isObject } from "./json-value.js";
 
-export const LIVE_FORMAT = 1;
+const LIVE_FORMAT = 1;
 
 /** An invocation is taken for dead once it has missed this many touches. */
 export const MISSED_LEASES = 3;
@@ -21,16 +21,15 @@ export function encodeLiveRecord(record: Omit<LiveRecord, "format">): string {
   return `${JSON.stringify({ format: LIVE_FORMAT, ...record })}\n`;
 }
 
-/** Undefined for a damaged record, or one of another format. */
+/** Undefined for a damaged record. A later format with these fields will do: refusing it would take its agent for dead. */
 export function parseLiveRecord(text: string): LiveRecord | undefined {
   try {
     const record: unknown = JSON.parse(text);
     if (!isObject(record)) return undefined;
     const { format, agent, run, pid, host, started, leaseMs } = record;
     const whole =
-      format === LIVE_FORMAT &&
       [agent, run, host, started].every((field) => typeof field === "string") &&
-      [pid, leaseMs].every((field) => typeof field === "number");
+      [format, pid, leaseMs].every((field) => typeof field === "number");
     return whole ? (record as unknown as LiveRecord) : undefined;
   } catch {
     return undefined;

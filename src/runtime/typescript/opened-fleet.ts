@@ -23,7 +23,7 @@ import { summaryOf } from "./summary.js";
 export type UntypedPiece = api.SingleWriterPiece<unknown> & Pick<api.AppendOnlyPiece<unknown>, "append">;
 /** Each piece is a collection if its path has `{name}`. */
 export type UntypedState = Record<string, UntypedPiece | api.Collection<UntypedPiece>>;
-type UntypedAgent<Members> = api.Agent<UntypedState, Record<string, unknown>, Members>;
+export type UntypedAgent<Members> = api.Agent<UntypedState, Record<string, unknown>, Members>;
 
 export interface OpenOptions extends api.FleetOptions, Surroundings {
   root: string;
@@ -103,12 +103,7 @@ export class OpenedFleet<Members> {
     throw new OwnershipError(`The spec has no agent ${JSON.stringify(name)}. It has: ${agents.join(", ") || "none"}.`);
   }
 
-  /** A person acting through Fleet State, who may read and change every piece. Values are validated as ever. */
-  operator(options: api.AgentOptions<object> = {}): UntypedAgent<Members> {
-    return this.actAs(OPERATOR_AGENT, options);
-  }
-
-  private actAs(agent: string, options: api.AgentOptions<object>): UntypedAgent<Members> {
+  protected actAs(agent: string, options: api.AgentOptions<object>): UntypedAgent<Members> {
     return agentOf({
       events: this.events,
       layers: this.layers,

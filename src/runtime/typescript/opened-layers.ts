@@ -53,14 +53,14 @@ export class OpenedLayers {
     return Object.assign({}, ...Array.from(this.layers.keys(), (section) => context.peer(section))) as object;
   }
 
-  /** The summary with what the layers have to add, if they have anything. */
-  async extend(summary: RunSummary): Promise<RunSummary> {
+  /** The summary with what the layers have to add. */
+  async extend(summary: Omit<RunSummary, "sections">): Promise<RunSummary> {
     const added: [SectionName, SectionSummary][] = [];
     for (const [section, layer] of this.layers) {
       const part = await layer.summary?.(summary.runId);
       if (part) added.push([section, part]);
     }
     const text = [summary.text, ...added.map(([, part]) => part.text)].join("\n");
-    return added.length > 0 ? { ...summary, text, sections: Object.fromEntries(added) } : summary;
+    return { ...summary, text, sections: Object.fromEntries(added) };
   }
 }

@@ -16,7 +16,7 @@ const PIECE_WORDS: Partial<Record<PieceSummary["status"], string>> = {
 };
 
 /** One line for each agent and each piece, however many invocations and members there are. */
-export function summaryText({ runId, agents, pieces, truncated }: Omit<RunSummary, "text">): string {
+export function summaryText({ runId, agents, pieces, truncated }: Omit<RunSummary, "sections" | "text">): string {
   const byPiece = new Map<string, PieceSummary[]>();
   for (const each of pieces) {
     const members = byPiece.get(each.piece) ?? [];

@@ -19,7 +19,7 @@ interface Outcome {
   error: string | null;
 }
 
-export async function summaryOf(view: RunView): Promise<RunSummary> {
+export async function summaryOf(view: RunView): Promise<Omit<RunSummary, "sections">> {
   const { outcomes, truncated } = await outcomesIn(view);
   const agents = view.agents.map((agent) => agentSummary(agent, outcomes, truncated));
   const pieces: PieceSummary[] = [];

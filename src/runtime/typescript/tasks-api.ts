@@ -77,7 +77,7 @@ export interface ReadableTasks<Status extends string = string, Input = unknown, 
   ): Promise<Task<Status, Input, Result>[]>;
 }
 
-export interface Tasks<Status extends string = string, Input = unknown, Result = unknown> extends ReadableTasks<
+export interface WritableTasks<Status extends string = string, Input = unknown, Result = unknown> extends ReadableTasks<
   Status,
   Input,
   Result
@@ -101,11 +101,8 @@ export interface Tasks<Status extends string = string, Input = unknown, Result =
   complete(id: string, result?: Result): Promise<Task<Status, Input, Result>>;
   /** With `retry`, it returns to the board instead, while it has attempts left. */
   fail(id: string, error?: unknown, options?: { retry?: boolean | undefined }): Promise<Task<Status, Input, Result>>;
-  /** Gives it back to the board. With `invocationId`, only if that invocation still has it. */
-  release(
-    id: string,
-    options?: { note?: string | undefined; invocationId?: string | undefined },
-  ): Promise<Task<Status, Input, Result>>;
+  /** Gives it back to the board. */
+  release(id: string, options?: { note?: string | undefined }): Promise<Task<Status, Input, Result>>;
   setStatus(
     id: string,
     status: Status,
@@ -113,4 +110,10 @@ export interface Tasks<Status extends string = string, Input = unknown, Result =
   ): Promise<Task<Status, Input, Result>>;
   /** Puts a failed task back on the board, with all its attempts. Any writer may. */
   retry(id: string, options?: { note?: string | undefined }): Promise<Task<Status, Input, Result>>;
+}
+
+/** The board as Fleet State itself has it. A person may release anybody's task, so must be able to say whose. */
+export interface Tasks extends WritableTasks {
+  /** With `invocationId`, only if that invocation still has it. */
+  release(id: string, options?: { note?: string | undefined; invocationId?: string | undefined }): Promise<Task>;
 }
