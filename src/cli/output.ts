@@ -2,7 +2,7 @@ import { isAbsolute, relative } from "node:path";
 import { cutText } from "../base/cut-text.js";
 import { type Finding, hasErrors } from "../base/finding.js";
 import { countOf } from "../base/quantities.js";
-import { visibleText } from "../base/visible-text.js";
+import { visibleJson, visibleLines, visibleText } from "../base/visible-text.js";
 
 const MAX_CELL_LENGTH = 60;
 
@@ -12,7 +12,7 @@ export function printLine(line: string): void {
 
 /** Users' text, with its line breaks and tabs and no other control character. */
 export function printText(text: string): void {
-  const shown = text.replace(/\r\n/g, "\n").replace(/[^\n\t]+/g, visibleText);
+  const shown = visibleLines(text);
   process.stdout.write(shown === "" || shown.endsWith("\n") ? shown : `${shown}\n`);
 }
 
@@ -32,11 +32,13 @@ export function cellText(text: string): string {
 }
 
 export function printJson(value: unknown): void {
-  process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
+  process.stdout.write(`${visibleJson(JSON.stringify(value, null, 2))}\n`);
 }
 
+/** Every line but the first is indented, so that a line break in users' text cannot pass for a message of ours. */
 export function printError(message: string): void {
-  process.stderr.write(`${message.split("\n").map(visibleText).join("\n")}\n`);
+  const lines = message.split("\n").map(visibleText);
+  process.stderr.write(`${lines.join("\n").replace(/\n(?! {2})/g, "\n  ")}\n`);
 }
 
 /** Tells what could not be read and was left out, which makes the exit code 1. */

@@ -19,7 +19,7 @@ test("the research team waits for a person to settle its conflict, and the next 
   expect(log()).not.toContain('"event_type":"handoff"');
   const [conflict, ...others] = json("facts", "conflicts").conflicts;
   expect([conflict.candidates.map(({ object }) => object), others]).toEqual([[1998, 2001], []]);
-  expect(json("facts", "settle", conflict.id, "2001")).toMatchObject({ object: 2001, remaining: null });
+  expect(json("facts", "settle", conflict.id, "2001")).toMatchObject({ object: 2001, stillOpen: null });
   const ended = await first.ended;
   expect(ended).toMatchObject({ status: 0, stderr: "" });
   expect(ended.stdout).toMatch(/# Acme\n[^]*founded: 2001 \(register\)[^]*weather buoys/);

@@ -15,6 +15,7 @@ export interface StateSummary {
   findings: Finding[];
   phase?: PhaseState;
   conflicts: number;
+  isLocked: boolean;
   transitionLogs: string[];
 }
 
@@ -34,6 +35,7 @@ export function summaryOf(outline: FleetOutline, snapshot: FleetSnapshot, now: n
     findings,
     phase: snapshot.coordination?.phase,
     conflicts: snapshot.coordination?.knowledge?.conflicts.length ?? 0,
+    isLocked: snapshot.locks.length > 0,
     transitionLogs: snapshot.transitionLogs ?? [],
   };
 }
