@@ -3,9 +3,10 @@ import { existsSync, readFileSync, statSync, truncateSync, utimesSync } from "no
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { hubModel } from "../../src/memory/model/hub-model.js";
+import { modelSource } from "../../src/memory/model/model-source.js";
 import { workspace } from "../support/workspace.js";
 import { FILE, lines, memoryFleet, offline, specWith, started, stubEnv } from "./fleet.js";
-import { modelHub, serve } from "./servers.js";
+import { embeddingService, modelHub, proxyServer, serve } from "./servers.js";
 
 const WEIGHTS = "onnx/model.onnx";
 const fetchModel = (network = true) => hubModel("acme/small", network, () => undefined);
@@ -92,6 +93,23 @@ test("a network's sign-in page is not kept as the model", async () => {
   stubEnv({ HF_ENDPOINT: hub.url });
   await fetchModel();
   expect(isWhole()).toBe(true);
+});
+
+test("a download goes through the environment's proxy, and a call to an endpoint on this machine does not", async () => {
+  const { hub, isWhole } = await setUp();
+  const { host, targets } = await proxyServer();
+  stubEnv({ HTTP_PROXY: "http://me:made-up@[" });
+  await expect(fetchModel()).rejects.toThrow(/: HTTP_PROXY is not an address such as http:\/\/proxy:8080\.$/);
+  stubEnv({ HTTP_PROXY: `http://${host}` });
+  await expect(fetchModel()).rejects.toThrow("Proxy response (407)");
+  expect(hub.requests).toEqual([]);
+
+  stubEnv({ HTTP_PROXY: `me:made-up@${host}` });
+  await fetchModel();
+  await (
+    await modelSource((await embeddingService()).settings, { network: true }, () => undefined)()
+  ).embed(["a"], "query");
+  expect([isWhole(), [...targets]]).toEqual([true, [new URL(hub.url).host, hub.storeHost]]);
 });
 
 test("where the network is forbidden the hub is not asked, and a model that is there still serves", async () => {

@@ -21,6 +21,9 @@ export function stubEnv(variables: Record<string, string | undefined>) {
 export function offline() {
   const cache = workspace();
   stubEnv({ FLEETSTATE_CACHE_DIR: cache, HF_HUB_OFFLINE: "1", HF_TOKEN: undefined });
+  for (const name of ["HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"]) {
+    stubEnv({ [name]: undefined, [name.toLowerCase()]: undefined });
+  }
   return cache;
 }
 

@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { connect } from "node:net";
 import { json } from "node:stream/consumers";
 import { crc32 } from "node:zlib";
 import { onTestFinished } from "vitest";
@@ -11,7 +12,22 @@ export async function serve(answer: (request: IncomingMessage, response: ServerR
   await once(server, "listening");
   const close = () => void server.close().closeAllConnections();
   onTestFinished(close);
-  return { url: `http://127.0.0.1:${(server.address() as any).port}`, close };
+  return { url: `http://127.0.0.1:${(server.address() as any).port}`, close, server };
+}
+
+/** Tunnels to this machine's ports, for the user `me` alone. */
+export async function proxyServer() {
+  const { url, server } = await serve((_, response) => response.writeHead(405).end());
+  const targets = new Set<string>();
+  server.on("connect", ({ url: target, headers }, client) => {
+    if (headers["proxy-authorization"] !== `Basic ${btoa("me:made-up")}`) return client.end("HTTP/1.1 407 No\r\n\r\n");
+    targets.add(target);
+    const onward = connect(Number(target.split(":")[1]), "127.0.0.1");
+    client.write("HTTP/1.1 200 OK\r\n\r\n");
+    client.pipe(onward).pipe(client);
+    onTestFinished(() => void [client, onward].map((socket) => socket.destroy()));
+  });
+  return { host: new URL(url).host, targets };
 }
 
 /** Its vectors count words, so texts are near if they share some. `before` may hold a request up, or answer it. */
@@ -67,5 +83,5 @@ export async function modelHub(files: Record<string, Buffer>) {
     const checksum = createHash("sha256").update(content).digest("hex");
     return response.writeHead(302, { location: `${store.url}/${file}`, "x-linked-etag": `"${checksum}"` }).end();
   });
-  return Object.assign(hub, { url });
+  return Object.assign(hub, { url, storeHost: new URL(store.url).host });
 }

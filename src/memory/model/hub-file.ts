@@ -4,7 +4,7 @@ import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { orNothing } from "../../log/cache-entries.js";
 import { rename } from "../../runtime/typescript/file-calls.js";
-import { secretIn, Watchdog } from "./network.js";
+import { proxiedFetch, secretIn, Watchdog } from "./network.js";
 
 const MAX_REDIRECTS = 5;
 /** Between tries that add nothing to the file. */
@@ -106,7 +106,7 @@ async function get(url: URL, from: number, watchdog: Watchdog): Promise<{ respon
       ...(from > 0 && { range: `bytes=${from}-` }),
       ...(token && at.origin === url.origin && { authorization: `Bearer ${token}` }),
     };
-    const response = await fetch(at, { headers, redirect: "manual", signal: watchdog.signal });
+    const response = await proxiedFetch(at, { headers, redirect: "manual", signal: watchdog.signal });
     watchdog.heard();
     linkedTag ??= response.headers.get("x-linked-etag");
     const location = response.headers.get("location");

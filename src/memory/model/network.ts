@@ -1,5 +1,7 @@
 import { codeOf, messageOf } from "../../base/refusal.js";
 
+let proxy: { key: string; agent: object } | undefined;
+
 /** Gives up on a server that has been silent for a while, however long the whole answer takes. */
 export class Watchdog {
   private readonly controller = new AbortController();
@@ -22,10 +24,29 @@ export class Watchdog {
   }
 }
 
+/** `fetch`, through the proxy that the environment names, if it names one. Node's own takes no notice of it. */
+export async function proxiedFetch(url: URL, request: RequestInit): Promise<Response> {
+  const [httpProxy = "", httpsProxy = ""] = ["HTTP_PROXY", "HTTPS_PROXY"].map(proxyIn);
+  if (!httpProxy && !httpsProxy) return fetch(url, request);
+  const undici = await import("undici");
+  const key = `${httpProxy} ${httpsProxy}`;
+  if (proxy?.key !== key) proxy = { key, agent: new undici.EnvHttpProxyAgent({ httpProxy, httpsProxy }) };
+  return (undici.fetch as typeof fetch)(url, { ...request, dispatcher: proxy.agent } as RequestInit);
+}
+
+/** As curl takes it: in either letter case, and with or without a scheme. An error never quotes its password. */
+function proxyIn(variable: string): string | undefined {
+  const given = (process.env[variable.toLowerCase()] || process.env[variable])?.trim();
+  if (!given) return undefined;
+  const url = given.includes("://") ? given : `http://${given}`;
+  if (URL.canParse(url)) return url;
+  throw new Error(`${variable} is not an address such as http://proxy:8080`);
+}
+
 /** `fetch` says only "fetch failed", and keeps the reason in the cause. */
 export function networkReason(error: unknown): string {
-  const cause = error instanceof Error && error.cause !== undefined ? error.cause : error;
-  return messageOf(cause).replace(/\.$/, "") || (codeOf(cause) ?? "the connection failed");
+  if (error instanceof Error && error.cause !== undefined) return networkReason(error.cause);
+  return messageOf(error).replace(/\.$/, "") || (codeOf(error) ?? "the connection failed");
 }
 
 /** A secret from the environment. `fetch` would quote one that cannot stand in a header, so that is refused first. */
