@@ -1,4 +1,4 @@
-// Recall against keywords alone, and the time of a search against a plain scan. docs/benchmarks/memory.md has the method.
+// Recall against keywords alone, and the time of a search against a plain scan. docs/benchmarks.md has the method.
 import { cpSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";

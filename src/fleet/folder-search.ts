@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { FolderContents } from "./fleet-signs.js";
 import { isToolFolder, isToolMarker } from "./folder-names.js";
 
-export const MAX_SEARCH_DEPTH = 10;
+const MAX_SEARCH_DEPTH = 10;
 export const MAX_SEARCHED_FOLDERS = 20_000;
 /** A folder with more entries is bulk data: past them, only the usual names are looked for. */
 const MAX_ENTRIES = 10_000;

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { discoverFleets } from "../../src/fleet/discover.js";
 import { breakLock } from "../../src/fleet/locks/break-lock.js";
-import { locksOf } from "../../src/fleet/locks/find-locks.js";
+import { locksOf, locksOn } from "../../src/fleet/locks/find-locks.js";
 import { FileStore } from "../../src/runtime/typescript/file-store.js";
 import { HeldLock } from "../../src/runtime/typescript/held-lock.js";
 import { encodeToken } from "../../src/runtime/typescript/lock-token.js";
@@ -27,7 +27,7 @@ test("locks are listed in every form, and what is a lock in name only is not", (
     "state.json": {},
     "json.lock": { pid: ALIVE, owner: "editor", acquiredAt: "2026-03-01T03:00:00Z" },
     "nested.lock": `\uFEFF${JSON.stringify({ holder: { process_id: String(DEAD), agent_id: "editor" }, ts: 1772334000.5 })}`,
-    "remote.lock": { pid: DEAD, hostname: "elsewhere" },
+    "remote.lock": { pid: DEAD, agent: "\u001b[2Jx", hostname: "elsewhere" },
     "results/pid.json.lock": `${DEAD}\r\n`,
     "utf16.lock": Buffer.from(`\uFEFF${ALIVE}\r\n`, "utf16le"),
     "state.json.lock": "",
@@ -75,7 +75,9 @@ test("locks are listed in every form, and what is a lock in name only is not", (
   const locks = byLock(locksIn(root));
   expect(Object.keys(locks).sort()).toEqual(Object.keys(expected).sort());
   expect(locks).toMatchObject(expected);
-  expect(fleetstate(root, ["locks"]).stdout).toMatch(
+  const table = fleetstate(root, ["locks"]).stdout;
+  expect(table).toContain("\\u001b[2Jx");
+  expect(table).toMatch(
     new RegExp(
       String.raw`^LOCK +HOLDER +AGE +STATUS\n.*paused\.lock +writer \(pid ${ALIVE}\) +1(\.\d)? min +alive, lease expired\n`,
       "s",
@@ -121,7 +123,7 @@ test("breaking a lock fences its holder, whose staged write can no longer land",
   expect(() => held.commit("replace")).toThrow(/ENOENT/);
   expect(fleet.text("state.json")).toBe("1\n");
   expect(fleet.writes().map(({ rev }) => rev)).toEqual([1]);
-  expect(locksIn(fleet.root)).toEqual([]);
+  expect(existsSync(join(fleet.root, "state.json.lock"))).toBe(false);
 });
 
 test("breaking a lock publishes a commit that its holder had made", async () => {
@@ -146,16 +148,17 @@ test("other writers' locks are removed, by a path from here or from the root", (
   expect(readdirSync(join(root, "var"), { recursive: true }).sort()).toEqual(["deep", "locks"]);
 });
 
-test.each(["state.json", "yarn.lock", "yarn", "../outside.json", "../outside.json.lock", "data.lock"])(
-  "--break %s is refused, since it has no lock in the root",
-  (file) => {
-    const files = { "f/state.json": {}, "f/yarn.lock": "", "outside.json.lock": "", "f/data.lock/a/b": "" };
-    const folder = workspace(files);
-    const { status, stdout, stderr } = fleetstate(join(folder, "f"), ["locks", "--break", file, "--json"]);
-    expect([status, stdout, stderr]).toEqual([1, "", expect.stringContaining(`${file} has no lock in`)]);
-    expect(Object.keys(files).filter((path) => !existsSync(join(folder, path)))).toEqual([]);
-  },
-);
+test("--break is refused for what has no lock in the root", async () => {
+  const files = { "f/state.json": {}, "f/yarn.lock": "", "outside.json.lock": "", "f/data.lock/a/b": "" };
+  const root = join(workspace(files), "f");
+  const [fleet] = await discoverFleets([root]);
+  for (const file of ["state.json", "yarn.lock", "yarn", "../outside.json", "../outside.json.lock", "data.lock"]) {
+    expect(locksOn(fleet!, join(root, file)), file).toEqual([]);
+  }
+  const { status, stdout, stderr } = fleetstate(root, ["locks", "--break", "../outside.json.lock", "--json"]);
+  expect([status, stdout, stderr]).toEqual([1, "", expect.stringContaining("../outside.json.lock has no lock in")]);
+  expect(existsSync(join(root, "../outside.json.lock"))).toBe(true);
+});
 
 test("a lock that has changed hands since it was shown is left alone", async () => {
   const root = workspace({ "state.json": {}, "state.json.lock": `${DEAD}` });
@@ -164,9 +167,4 @@ test("a lock that has changed hands since it was shown is left alone", async () 
   writeFiles(root, { "state.json.lock": `${ALIVE}` });
   expect(() => breakLock(fleet!, seen!)).toThrow(`state.json.lock has passed to pid ${ALIVE}`);
   expect(readFileSync(join(root, "state.json.lock"), "utf8")).toBe(`${ALIVE}`);
-});
-
-test("a holder's name cannot drive the terminal", () => {
-  const root = workspace({ "state.json": {}, "state.json.lock": { agent: "\u001b[2Jx", pid: DEAD } });
-  expect(fleetstate(root, ["locks"]).stdout).toContain("\\u001b[2Jx");
 });

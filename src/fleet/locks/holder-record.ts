@@ -1,4 +1,5 @@
 import { isRecord } from "../../base/json-tree.js";
+import { orNothing } from "../../log/cache-entries.js";
 import { parseTime } from "../../log/dialect/parse-time.js";
 import type { Holder, Lock } from "./lock.js";
 
@@ -40,12 +41,7 @@ export function parseHolderRecord(text: string): HolderRecord {
 
 /** An object's fields and those one level down, with names in snake_case. */
 function fieldsOf(text: string): [string, unknown][] | undefined {
-  let record: unknown;
-  try {
-    record = JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  const record = orNothing((): unknown => JSON.parse(text));
   if (!isRecord(record)) return undefined;
   return [record, ...Object.values(record).filter(isRecord)]
     .flatMap((object) => Object.entries(object))

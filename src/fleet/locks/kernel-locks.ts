@@ -1,4 +1,5 @@
 import { readFileSync, type Stats } from "node:fs";
+import { orNothing } from "../../log/cache-entries.js";
 
 /** `1: FLOCK  ADVISORY  WRITE 4121 08:01:131090 0 EOF`. A waiter's line has `->` after the number. */
 const HELD = /^\d+: \w+ +\w+ +\w+ +(\d+) ([0-9a-f]+):([0-9a-f]+):(\d+) /gm;
@@ -15,9 +16,5 @@ export function kernelHolder({ dev, ino }: Stats): number | undefined {
 }
 
 function lockTable(): string {
-  try {
-    return process.platform === "linux" ? readFileSync("/proc/locks", "utf8") : "";
-  } catch {
-    return "";
-  }
+  return (process.platform === "linux" && orNothing(() => readFileSync("/proc/locks", "utf8"))) || "";
 }

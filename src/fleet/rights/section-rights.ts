@@ -1,32 +1,37 @@
 // What the tasks, phases, knowledge, handoffs and memory sections keep and log, as far as rights go.
+import { HANDOFFS_PIECE } from "../../runtime/typescript/handoffs-settings.js";
+import { KNOWLEDGE_PIECE } from "../../runtime/typescript/knowledge-settings.js";
+import { memoryPiece } from "../../runtime/typescript/memory-record.js";
+import { PHASE_PIECE } from "../../runtime/typescript/phases-settings.js";
+import { TASKS_PIECE } from "../../runtime/typescript/tasks-settings.js";
+import { sections } from "../../spec/sections/sections.js";
 
 /** Only a packet's two ends may read it, whatever the piece's readers are. The layer sees to that. */
-export const INBOXES = "@handoffs";
+export const INBOXES = HANDOFFS_PIECE;
 
-const MEMORY = "@memory/";
+/** By the section's name. Memory has a piece for each collection. */
+export const SECTION_PIECES = new Map<string, string>([
+  ["tasks", TASKS_PIECE],
+  ["phases", PHASE_PIECE],
+  ["knowledge", KNOWLEDGE_PIECE],
+  ["handoffs", INBOXES],
+]);
 
-/** Each section's piece, its events, and the words by which its errors name what is in it. */
-const SECTIONS = [
-  { name: "tasks", piece: "@tasks", events: /^task_(added|moved|progressed)$/, words: ["task", "tasks"] },
-  { name: "phases", piece: "@phase", events: /^phase_changed$/, words: ["phase", "phases"] },
-  {
-    name: "knowledge",
-    piece: "@knowledge",
-    events: /^(fact_(asserted|retracted)|conflict_settled)$/,
-    words: ["fact", "conflict"],
-  },
-  { name: "handoffs", piece: INBOXES, events: /^handoff(_(received|completed|released|abandoned))?$/, words: [] },
-];
-
-export const SECTION_PIECES = new Map(SECTIONS.map(({ name, piece }) => [name, piece]));
+const MEMORY = memoryPiece("");
+const SECTION_OF_EVENT = new Map(sections.flatMap(({ name, eventTypes }) => eventTypes.map((type) => [type, name])));
+const WORDS = new Map<string, string[]>([
+  [TASKS_PIECE, ["task", "tasks"]],
+  [PHASE_PIECE, ["phase", "phases"]],
+  [KNOWLEDGE_PIECE, ["fact", "conflict"]],
+]);
 
 /** The piece whose readers may see an event of this type, if the spec has that piece. */
 export function sectionPieceOf(type: string, payload: Record<string, unknown>): string | undefined {
-  if (/^memory_(remembered|forgotten|recalled)$/.test(type)) return MEMORY + String(payload.collection);
-  return SECTIONS.find(({ events }) => events.test(type))?.piece;
+  const section = SECTION_OF_EVENT.get(type);
+  return section === "memory" ? memoryPiece(String(payload.collection)) : section && SECTION_PIECES.get(section);
 }
 
+/** The words by which a section's errors name what is in its piece. */
 export function wordsFor(piece: string): string[] {
-  if (piece.startsWith(MEMORY)) return [piece.slice(MEMORY.length)];
-  return SECTIONS.find((section) => section.piece === piece)?.words ?? [];
+  return piece.startsWith(MEMORY) ? [piece.slice(MEMORY.length)] : (WORDS.get(piece) ?? []);
 }

@@ -2,11 +2,11 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../../base/refusal.js";
 import { orNothing } from "../../log/cache-entries.js";
-import type { Handoff } from "../../runtime/typescript/handoffs-api.js";
 import type { Conflict } from "../../runtime/typescript/knowledge-api.js";
 import type { Manifest } from "../../runtime/typescript/manifest.js";
+import { memoryPiece } from "../../runtime/typescript/memory-record.js";
 import { PHASE_PIECE } from "../../runtime/typescript/phases-settings.js";
-import { HandoffsReader } from "../coordination/handoffs.js";
+import { HandoffsReader, type ShownHandoff } from "../coordination/handoffs.js";
 import { KnowledgeReader } from "../coordination/knowledge.js";
 import { readPhase } from "../coordination/phases.js";
 import { BoardReader } from "../coordination/tasks.js";
@@ -17,7 +17,7 @@ import type { LogDigest } from "./log-digest.js";
 import type { LoggedMove } from "./logged-phases.js";
 import type { FleetOutline } from "./outline.js";
 
-export const MEMORY_PIECES = "@memory/";
+export const MEMORY_PIECES = memoryPiece("");
 /** Reading every task's file finds only what was edited by hand and not reported, so it gets a fiftieth of the time. */
 const REREAD_FACTOR = 50;
 
@@ -37,7 +37,7 @@ export interface Coordination {
   tasks?: { total: number; returned: number; statuses: { name: string; kind: string; count: number }[] };
   knowledge?: { facts: number; gaps: number; conflicts: Conflict[] };
   phase?: PhaseState;
-  handoffs?: (Handoff & { expired: boolean })[];
+  handoffs?: ShownHandoff[];
   /** By the piece's name. One that was never written is missing. */
   memory: Map<string, { size: number; modified: number }>;
   /** What could not be read. */

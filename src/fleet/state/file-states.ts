@@ -1,5 +1,7 @@
 import { type Stats, statSync } from "node:fs";
 import { join } from "node:path";
+import { orNothing } from "../../log/cache-entries.js";
+import { stampOf } from "../../log/file-change.js";
 import { headPath } from "../../runtime/typescript/layout.js";
 import { isStateFile } from "../folder-names.js";
 import { OUTSIDE_EDIT, readHeadWrites } from "./head-writes.js";
@@ -108,13 +110,5 @@ function authorshipOf({ pieces, write }: FileState): Pick<FileState, "pieces" | 
 }
 
 function statsOf(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
-
-function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
-  return `${ino}:${size}:${mtimeMs}:${ctimeMs}`;
+  return orNothing(() => statSync(path, { throwIfNoEntry: false }));
 }

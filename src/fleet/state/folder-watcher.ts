@@ -1,5 +1,6 @@
 import { type FSWatcher, statSync, watch } from "node:fs";
 import { join } from "node:path";
+import { orNothing } from "../../log/cache-entries.js";
 
 /** Watches are a resource that the whole machine shares. The poll covers the other folders. */
 const MAX_WATCHES = 200;
@@ -54,11 +55,7 @@ export class FolderWatcher {
 
   /** A watch stays with a folder that was deleted, and tells nothing of a new one with its name. */
   private identityOf(folder: string): string | undefined {
-    try {
-      const stats = statSync(join(this.root, folder), { throwIfNoEntry: false });
-      return stats && `${stats.ino}:${stats.birthtimeMs}`;
-    } catch {
-      return undefined;
-    }
+    const stats = orNothing(() => statSync(join(this.root, folder), { throwIfNoEntry: false }));
+    return stats && `${stats.ino}:${stats.birthtimeMs}`;
   }
 }

@@ -5,6 +5,7 @@ import { MAX_JSON_DEPTH, parseJsonTree } from "../../base/json-tree.js";
 import { lineIndex } from "../../base/line-index.js";
 import { messageOf } from "../../base/refusal.js";
 import { endOfString } from "../../log/records/parse-json.js";
+import { worked } from "../../runtime/typescript/file-calls.js";
 import { limitText, MAX_FILE_BYTES } from "../../runtime/typescript/limits.js";
 import { changesBetween } from "./json-changes.js";
 import type { Change, Fault, JsonContent } from "./snapshot.js";
@@ -50,12 +51,7 @@ function faultOf(text: string): Fault | undefined {
 }
 
 function parses(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
+  return worked(() => JSON.parse(text));
 }
 
 /** Puts a number of the same length in place of each `NaN` and `Infinity`, which Python's `json.dump` writes. */

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { countOf } from "../../base/quantities.js";
 import { isInside, realPath } from "../../base/real-path.js";
 import { codeOf, messageOf } from "../../base/refusal.js";
+import { orNothing } from "../../log/cache-entries.js";
 import { isToolFolder } from "../folder-names.js";
 import { isLockPath } from "../locks/lock-names.js";
 import { pathInRoot } from "./outline.js";
@@ -10,7 +11,7 @@ import type { Scope } from "./scope.js";
 import type { Gap } from "./snapshot.js";
 
 export const MAX_FILES = 100_000;
-export const MAX_FOLDERS = 10_000;
+const MAX_FOLDERS = 10_000;
 
 export interface ListedFile {
   path: string;
@@ -46,7 +47,7 @@ export function listFleet(root: string, scope: Scope): Listing {
 
   const add = (entry: Dirent, path: string, siblings: ReadonlySet<string>): void => {
     const isLink = entry.isSymbolicLink();
-    const isFolder = isLink ? leadsToFolder(join(root, path)) : entry.isDirectory();
+    const isFolder = isLink ? orNothing(() => statSync(join(root, path)))?.isDirectory() : entry.isDirectory();
     const interest = isFolder ? scope.folder(path) : scope.file(path);
     if (interest !== "named" && isLockPath(path)) return void listing.locks.push(path);
     if (!interest || (interest !== "named" && isFolder && isToolFolder(entry.name))) return;
@@ -82,13 +83,5 @@ function entriesOf(root: string, folder: string, gaps: Gap[]): Dirent[] {
   } catch (error) {
     if (codeOf(error) !== "ENOENT") gaps.push({ path: folder, summary: "cannot be read", message: messageOf(error) });
     return [];
-  }
-}
-
-function leadsToFolder(link: string): boolean {
-  try {
-    return statSync(link).isDirectory();
-  } catch {
-    return false;
   }
 }

@@ -1,5 +1,6 @@
 import { lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { orNothing } from "../../log/cache-entries.js";
 import { LIVE_FOLDER, RUN_FILE } from "../../runtime/typescript/layout.js";
 import { isBeating, parseLiveRecord } from "../../runtime/typescript/live-record.js";
 import { parseRunFile } from "../../runtime/typescript/run-file.js";
@@ -9,7 +10,8 @@ const MAX_RECORD_BYTES = 4096;
 
 /** The invocations that keep a heartbeat file: running while it is touched, and lost once it is not. */
 export function liveInvocations(root: string, now: number): Invocation[] {
-  return namesIn(join(root, LIVE_FOLDER)).flatMap((id) => {
+  const ids = orNothing(() => readdirSync(join(root, LIVE_FOLDER))) ?? [];
+  return ids.flatMap((id) => {
     const file = readSmallFile(join(root, LIVE_FOLDER, id));
     const record = file && parseLiveRecord(file.text);
     if (!record) return [];
@@ -21,27 +23,13 @@ export function liveInvocations(root: string, now: number): Invocation[] {
 }
 
 export function currentRun(root: string): string | undefined {
-  try {
-    return parseRunFile(readSmallFile(join(root, RUN_FILE))?.text ?? "");
-  } catch {
-    return undefined;
-  }
-}
-
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
+  return orNothing(() => parseRunFile(readSmallFile(join(root, RUN_FILE))?.text ?? ""));
 }
 
 function readSmallFile(path: string): { text: string; modified: number } | undefined {
-  try {
+  return orNothing(() => {
     const stats = lstatSync(path);
     if (!stats.isFile() || stats.size > MAX_RECORD_BYTES) return undefined;
     return { text: readFileSync(path, "utf8"), modified: stats.mtimeMs };
-  } catch {
-    return undefined;
-  }
+  });
 }

@@ -1,6 +1,7 @@
+import { cutText } from "../../base/cut-text.js";
+import { fieldValue } from "../../log/dialect/log-event.js";
 import { subjectOf } from "../../log/meaning.js";
 import type { LogEvent } from "../../log/read-events.js";
-import { fieldValue } from "../../log/dialect/log-event.js";
 import { DEFAULT_RUN } from "../../runtime/typescript/run-file.js";
 import type { Invocation } from "./snapshot.js";
 
@@ -106,5 +107,6 @@ function keep<Value>(map: Map<string, Value>, key: string, value: Value): void {
 
 function errorOf(event: LogEvent): string | undefined {
   const texts = ERROR_FIELDS.map((field) => fieldValue(event, field));
-  return texts.find((text): text is string => typeof text === "string" && text !== "")?.slice(0, LONGEST_ERROR);
+  const error = texts.find((text): text is string => typeof text === "string" && text !== "");
+  return error && cutText(error, LONGEST_ERROR);
 }

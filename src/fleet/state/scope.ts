@@ -93,7 +93,7 @@ export function impliedPieceOf({ implied }: FleetOutline, path: string): PieceOu
   return implied.find(({ template }) => (hasPlaceholder(template) ? fits(template, path) : template === path));
 }
 
-export function hasPlaceholder(template: string): boolean {
+function hasPlaceholder(template: string): boolean {
   return /\{(run|name)\}/.test(template);
 }
 
