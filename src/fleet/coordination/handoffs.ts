@@ -4,7 +4,7 @@ import { handoffsIn, Inbox, inboxName } from "../../runtime/typescript/handoffs-
 import { HANDOFFS_PIECE } from "../../runtime/typescript/handoffs-settings.js";
 import type { Manifest } from "../../runtime/typescript/manifest.js";
 import type { Store } from "../../runtime/typescript/store.js";
-import { LineProblems } from "./line-problems.js";
+import { LineProblems, reportingLines } from "./line-problems.js";
 import { settingsOf, sourceOf } from "./tasks-place.js";
 
 export interface ShownHandoff extends Handoff {
@@ -28,7 +28,7 @@ export class HandoffsReader {
     this.folder = dirname(join(root, pathOf("anyone")));
     this.inboxes = manifest.agents.map((agent) => {
       const unread = new LineProblems();
-      return { inbox: new Inbox(store, { path: pathOf(agent), type, onCorrupt: unread.onCorrupt }, true), unread };
+      return { inbox: new Inbox(store, { ...reportingLines(pathOf(agent), unread.report), type }, true), unread };
     });
   }
 

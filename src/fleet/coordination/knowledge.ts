@@ -4,7 +4,7 @@ import { KnowledgeFile } from "../../runtime/typescript/knowledge-file.js";
 import { KNOWLEDGE_PIECE, type KnowledgeSettings } from "../../runtime/typescript/knowledge-settings.js";
 import type { Manifest } from "../../runtime/typescript/manifest.js";
 import { DEFAULT_RUN } from "../../runtime/typescript/run-file.js";
-import { LineProblems } from "./line-problems.js";
+import { LineProblems, reportingLines } from "./line-problems.js";
 import { asOperator, settingsOf, sourceOf } from "./tasks-place.js";
 
 /** A fleet's knowledge as of the last `refresh`. It takes no lock and writes nothing. */
@@ -17,7 +17,7 @@ export class KnowledgeReader {
     const settings = knowledgeSettings(manifest, root);
     const { store, type: typeOf } = sourceOf(manifest, root);
     const type = typeOf(KNOWLEDGE_PIECE);
-    const file = { path: type.spec.file, type, onCorrupt: this.unread.onCorrupt };
+    const file = { ...reportingLines(type.spec.file, this.unread.report), type };
     this.file = join(root, file.path);
     this.source = new KnowledgeFile(store, file, settings);
   }

@@ -1,6 +1,21 @@
 import { messageOf } from "../../base/refusal.js";
+import type { RecordFile } from "../../runtime/typescript/record-lines.js";
 
 const MAX_PROBLEMS = 20;
+/** A line that ends so was spoilt by an edit. A killed writer's would break off sooner, and is no loss. */
+const CLOSED = /\},?$/;
+
+/** Has a file of records tell of the lines that are skipped and should not have been. */
+export function reportingLines(path: string, report: (message: string) => void): Omit<RecordFile, "type"> {
+  return {
+    path,
+    onCorrupt: ({ message }) => report(message),
+    onUnparsed(text, line) {
+      if (CLOSED.test(text.trimEnd()))
+        report(`${path}:${line()}: This is not JSON. Each line must be one whole object.`);
+    },
+  };
+}
 
 /** What a view could not read of one followed file. */
 export class LineProblems {
@@ -12,8 +27,8 @@ export class LineProblems {
     return this.failure === undefined ? this.lines : [this.failure, ...this.lines];
   }
 
-  readonly onCorrupt = (error: Error): void => {
-    if (this.fresh.length < MAX_PROBLEMS) this.fresh.push(error.message);
+  readonly report = (message: string): void => {
+    if (this.fresh.length < MAX_PROBLEMS) this.fresh.push(message);
   };
 
   /** Runs one read, and gives whether the file or its problems have changed. */

@@ -1,3 +1,4 @@
+import { reportingLines } from "../../fleet/coordination/line-problems.js";
 import { parseTime } from "../../log/dialect/parse-time.js";
 import { DEFAULT_IMPORTANCE, type Memory, MEMORY_FORMAT } from "../../runtime/typescript/memory-types.js";
 import { endedBy, type MemoryRecord } from "../../runtime/typescript/memory-record.js";
@@ -6,9 +7,6 @@ import { RecordFollower } from "../../runtime/typescript/record-follower.js";
 import type { Store } from "../../runtime/typescript/store.js";
 import type { Corpus } from "../search/corpus.js";
 import type { Source, SourceProblem } from "./source.js";
-
-/** A line that ends so was spoilt by an edit. A killed writer's would break off sooner, and is no loss. */
-const CLOSED = /\},?$/;
 
 /** The memories in a collection's own file. */
 export class Remembered implements Source {
@@ -63,16 +61,7 @@ export function memoryFollower(
   type: PieceType,
   onSkipped: (message: string) => void,
 ): RecordFollower<MemoryRecord> {
-  return new RecordFollower(store, {
-    path: type.spec.file,
-    type,
-    format: MEMORY_FORMAT,
-    onCorrupt: ({ message }) => onSkipped(message),
-    onUnparsed: (text, line) => {
-      if (!CLOSED.test(text.trimEnd())) return;
-      onSkipped(`${type.spec.file}:${line()}: This is not JSON. Each line must be one whole object.`);
-    },
-  });
+  return new RecordFollower(store, { ...reportingLines(type.spec.file, onSkipped), type, format: MEMORY_FORMAT });
 }
 
 export function memoryOf({ text = "", agent, run, time, tags, importance }: MemoryRecord, id: string): Memory {
