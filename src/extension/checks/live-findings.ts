@@ -6,6 +6,7 @@ import type { CheckReport } from "../../fleet/diagnosis/diagnosis.js";
 import { DiagnosisWorker } from "../../fleet/diagnosis/diagnosis-worker.js";
 import { type Subject, subjectOfFleet } from "../../fleet/diagnosis/subject.js";
 import type { CheckFinding } from "../../history/checks/check-finding.js";
+import { contextKey } from "../context-key.js";
 import type { Host } from "../feature.js";
 import type { WorkspaceFleets } from "../fleets/workspace-fleets.js";
 import { showError } from "../notify.js";
@@ -18,6 +19,7 @@ export interface Checked {
   problem?: string;
 }
 
+const setChecksStopped = contextKey("fleetState.checksStopped");
 const instances = new WeakMap<WorkspaceFleets, LiveFindings>();
 
 /** The window's findings, for any feature. The `checks` feature starts them and disposes of them. */
@@ -40,6 +42,7 @@ export class LiveFindings implements vscode.Disposable {
 
   /** A fleet that is as it was keeps its place in its log. */
   followFleets(): void {
+    setChecksStopped(this.isStopped);
     const fleets = this.isStopped ? [] : this.fleets.all;
     for (const id of this.byFleet.keys()) {
       if (fleets.some((fleet) => fleet.id === id)) continue;

@@ -7,6 +7,7 @@ import { compactInWorker } from "../../history/compact/in-worker.js";
 import { loadSpec } from "../../spec/spec-file.js";
 import { command, type Feature, requireTrust } from "../feature.js";
 import { inertText, showInformation } from "../notify.js";
+import { withCancellableProgress } from "../progress.js";
 
 export const compact: Feature = ({ fleets }) => [
   command("fleetState.compact", async (argument?: unknown): Promise<Compaction | undefined> => {
@@ -32,17 +33,7 @@ export const compact: Feature = ({ fleets }) => [
 
 /** Undefined if it is cancelled. */
 function withProgress(title: string, job: CompactJob): Thenable<Compaction | undefined> {
-  const options = { location: vscode.ProgressLocation.Notification, title: inertText(title), cancellable: true };
-  return vscode.window.withProgress(options, async (_progress, token) => {
-    const cancel = new AbortController();
-    token.onCancellationRequested(() => cancel.abort());
-    try {
-      return await compactInWorker(job, cancel.signal);
-    } catch (error) {
-      if (cancel.signal.aborted) return undefined;
-      throw error;
-    }
-  });
+  return withCancellableProgress(title, (signal) => compactInWorker(job, signal));
 }
 
 async function explain(plan: Compaction, specFile: string): Promise<void> {

@@ -8,6 +8,7 @@ import type { Fleet } from "../../fleet/fleet.js";
 import { type LoadedSpec, SPEC_FILE_NAME } from "../../spec/spec-file.js";
 import { command, type Feature, type Host, requireTrust } from "../feature.js";
 import { savedSpec } from "../generate/saved-spec.js";
+import { writeAccessors } from "../generate/write-accessors.js";
 import { showError, showInformation } from "../notify.js";
 
 export const demo: Feature = (host) => {
@@ -50,8 +51,7 @@ async function demoSpec({ context, fleets }: Host): Promise<string | undefined> 
 
 async function watchRun(specFile: string, output: vscode.OutputChannel, running: AbortController): Promise<void> {
   const loaded = await savedSpec(specFile);
-  const { generateAccessors } = await import("../../codegen/generate.js");
-  await generateAccessors(loaded);
+  await writeAccessors(loaded);
   const subject = { fleetId: specFile };
   await vscode.commands.executeCommand("fleetState.showState", subject);
   await vscode.commands.executeCommand("fleetState.showEvents", subject);

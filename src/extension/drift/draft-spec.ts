@@ -4,16 +4,18 @@ import * as vscode from "vscode";
 import { countOf } from "../../base/quantities.js";
 import { codeOf, Refusal } from "../../base/refusal.js";
 import { inWorker } from "../../fleet/drift/in-worker.js";
-import type { DraftedSpec } from "../../fleet/infer/draft-spec.js";
 import { SPEC_FILE_NAME } from "../../spec/spec-file.js";
 import type { WorkspaceFleets } from "../fleets/workspace-fleets.js";
-import { inertText, showInformation } from "../notify.js";
+import { showInformation } from "../notify.js";
+import { withCancellableProgress } from "../progress.js";
 
 /** Drafts a spec and shows its text, since the guesses are comments. It is saved only where no spec is in its way. */
 export async function draftSpec(argument: unknown, fleets: WorkspaceFleets): Promise<void> {
   const folder = await folderOf(argument, fleets);
-  const draft = folder === undefined ? undefined : await withProgress(folder);
-  if (folder === undefined || !draft) return;
+  if (folder === undefined) return;
+  const title = `Drafting a spec from ${basename(folder)}`;
+  const draft = await withCancellableProgress(title, (signal) => inWorker("draft", folder, signal));
+  if (!draft) return;
 
   const file = join(folder, SPEC_FILE_NAME);
   const obstacle = !vscode.workspace.isTrusted
@@ -45,23 +47,6 @@ async function folderOf(argument: unknown, fleets: WorkspaceFleets): Promise<str
   const [first, ...others] = vscode.workspace.workspaceFolders ?? [];
   if (!first) throw new Refusal("Open the folder that holds your fleet's files and log first.");
   return (others.length > 0 ? await vscode.window.showWorkspaceFolderPick() : first)?.uri.fsPath;
-}
-
-function withProgress(folder: string): Thenable<DraftedSpec | undefined> {
-  const title = inertText(`Drafting a spec from ${basename(folder)}`);
-  return vscode.window.withProgress(
-    { location: vscode.ProgressLocation.Notification, title, cancellable: true },
-    async (_progress, token) => {
-      const controller = new AbortController();
-      token.onCancellationRequested(() => controller.abort());
-      try {
-        return await inWorker("draft", folder, controller.signal);
-      } catch (error) {
-        if (controller.signal.aborted) return undefined;
-        throw error;
-      }
-    },
-  );
 }
 
 /** Gives the reason if it could not. */

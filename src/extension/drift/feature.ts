@@ -1,13 +1,11 @@
 import { command, type Feature } from "../feature.js";
 import { draftSpec } from "./draft-spec.js";
 import { DriftProblems } from "./drift-problems.js";
-import { generateOnSave } from "./generate-on-save.js";
-import { StateProblems } from "./state-problems.js";
+import { SchemaProblems } from "./schema-problems.js";
 
 /** What joins a spec to the disk: drafting one from a folder, and showing where the two have come apart. */
 export const drift: Feature = ({ fleets }) => [
   command("fleetState.draftSpec", (argument?: unknown) => draftSpec(argument, fleets)),
   new DriftProblems(fleets),
-  new StateProblems(fleets),
-  generateOnSave(),
+  new SchemaProblems(fleets),
 ];

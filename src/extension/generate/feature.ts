@@ -6,7 +6,9 @@ import { isSpecFile } from "../../spec/spec-file.js";
 import { command, type Feature, requireTrust } from "../feature.js";
 import type { WorkspaceFleets } from "../fleets/workspace-fleets.js";
 import { showError, showInformation } from "../notify.js";
+import { generateOnSave } from "./generate-on-save.js";
 import { savedSpec } from "./saved-spec.js";
+import { writeAccessors } from "./write-accessors.js";
 
 const ENTRY_FILES = { typescript: "index.ts", python: "__init__.py" };
 
@@ -25,12 +27,11 @@ export const generate: Feature = ({ fleets }) => [
       );
       return undefined;
     }
-    // Loading the generator would slow every activation.
-    const { generateAccessors } = await import("../../codegen/generate.js");
-    const results = await generateAccessors(loaded);
+    const results = await writeAccessors(loaded);
     void offerOutput(results);
     return results;
   }),
+  generateOnSave(),
 ];
 
 async function specFileOf(argument: unknown, fleets: WorkspaceFleets): Promise<string | undefined> {

@@ -1,13 +1,13 @@
 import * as vscode from "vscode";
-import { isDemo } from "../../demo/demo-fleet.js";
 import { command, type Feature, type Host } from "../feature.js";
-import { pickWithSection, SECTIONS, sectionsOf } from "../fleets/sections-of.js";
+import { pickWithSection } from "../fleets/sections-of.js";
 import { breakLockCommand } from "./break-lock-command.js";
 import { LiveSource } from "./live-source.js";
+import { updateMenus } from "./menu-context.js";
 import { namesakes } from "./namesakes.js";
+import { ParseProblems } from "./parse-problems.js";
 import { rowCommands } from "./row-commands.js";
 import { showRowMarks } from "./row-marks.js";
-import { StateProblems } from "./state-problems.js";
 import type { ExtensibleTree } from "./state-source.js";
 import { createStatusItem, updateStatusItem } from "./status-item.js";
 import { StateTreeProvider } from "./tree-provider.js";
@@ -16,44 +16,35 @@ const VIEW = "fleetState.state";
 /** Ages grow and marks fade with no change on disk. */
 const TICK_MS = 1000;
 
-const providers = new WeakMap<Host["fleets"], StateTreeProvider>();
-const sources = new WeakMap<Host["fleets"], LiveSource>();
+const shared = new WeakMap<Host["fleets"], { provider: StateTreeProvider; live: LiveSource }>();
 
 /** The window's tree, for any feature that is listed after `stateTree`. */
 export function treeOf({ fleets }: Host): ExtensibleTree {
-  const provider = providers.get(fleets);
+  const provider = shared.get(fleets)?.provider;
   if (!provider) throw new Error("A feature that uses the state tree must be listed after it.");
   return provider;
 }
 
 /** The logs of a fleet that hold task transitions, relative to its root. */
 export function transitionLogsOf({ fleets }: Host, fleetId: string): string[] {
-  return sources.get(fleets)?.summaries.get(fleetId)?.transitionLogs ?? [];
+  return shared.get(fleets)?.live.summaries.get(fleetId)?.transitionLogs ?? [];
 }
 
 /** The tree of each fleet's state, the status-bar item, and corrupt state files in Problems. */
 export const stateTree: Feature = ({ fleets }) => {
   const live = new LiveSource();
   const provider = new StateTreeProvider(fleets, live);
-  providers.set(fleets, provider);
-  sources.set(fleets, live);
+  shared.set(fleets, { provider, live });
   const view = vscode.window.createTreeView(VIEW, { treeDataProvider: provider, showCollapseAll: true });
   const status = createStatusItem();
-  const problems = new StateProblems();
+  const problems = new ParseProblems();
   let tick: NodeJS.Timeout | undefined;
-  let lastOffered = "";
 
   const showChange = (fleetId?: string): void => {
     provider.invalidate(fleetId);
     updateStatusItem(status, fleets.all, live.summaries);
     problems.update(live.summaries.values());
-    const offered = SECTIONS.filter(
-      (section) =>
-        fleets.all.some((fleet) => sectionsOf(fleet).includes(section)) ||
-        (section === "tasks" && [...live.summaries.values()].some(({ transitionLogs }) => transitionLogs.length > 0)),
-    ).join(" ");
-    if (offered !== lastOffered) void vscode.commands.executeCommand("setContext", "fleetState.sections", offered);
-    lastOffered = offered;
+    updateMenus(fleets.all, [...live.summaries.values()]);
   };
   const keepTime = (): void => {
     clearInterval(tick);
@@ -63,9 +54,6 @@ export const stateTree: Feature = ({ fleets }) => {
   const followFleets = (): void => {
     live.follow(fleets.all);
     view.message = fleets.limit && `${fleets.limit} Add Folder, in the … menu, shows others.`;
-    void vscode.commands.executeCommand("setContext", "fleetState.fleets", fleets.all.length > 0 ? "some" : "none");
-    const hasDemo = fleets.all.some(({ loaded }) => loaded && isDemo(loaded));
-    void vscode.commands.executeCommand("setContext", "fleetState.hasDemo", hasDemo);
     keepTime();
     showChange();
   };

@@ -16,6 +16,7 @@ export interface RowNode {
   id: string;
   fleetId: string;
   row: Row;
+  /** The row's query, where Show Events looks for one in its argument. */
   query?: string;
   parent?: RowNode;
   /** Set once VS Code has asked for them. */

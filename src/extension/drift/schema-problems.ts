@@ -13,7 +13,7 @@ import { JobQueue } from "./job-queue.js";
 import { notInTree } from "./not-in-tree.js";
 
 /** Checks the state files that are open against the schemas of their pieces. */
-export class StateProblems implements vscode.Disposable {
+export class SchemaProblems implements vscode.Disposable {
   private readonly problems = vscode.languages.createDiagnosticCollection("fleetState.openState");
   private readonly checked = new Map<string, { findings: Finding[]; isSaved: boolean; shown?: Finding[] }>();
   private readonly queue = new JobQueue((path, signal) => this.check(path, signal));

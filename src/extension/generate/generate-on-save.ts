@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
 import { hasErrors } from "../../base/finding.js";
 import { messageOf } from "../../base/refusal.js";
-import { generateAccessors } from "../../codegen/generate.js";
 import { showError } from "../notify.js";
 import { isSpecDocument, specInDocument } from "../spec-problems/spec-documents.js";
+import { writeAccessors } from "./write-accessors.js";
 
 const SHOWN_MS = 5000;
 
@@ -21,7 +21,7 @@ export function generateOnSave(): vscode.Disposable {
     }
     // One after another, so that an older save never overwrites a newer one's accessors.
     previous = previous
-      .then(() => generateAccessors(loaded))
+      .then(() => writeAccessors(loaded))
       .then(
         () => void vscode.window.setStatusBarMessage("$(check) Accessors generated", SHOWN_MS),
         (error) => void showError(messageOf(error)),

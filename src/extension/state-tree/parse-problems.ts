@@ -5,7 +5,7 @@ import type { StateSummary } from "../../fleet/state/summary.js";
 import { diagnosticOf } from "../diagnostic.js";
 
 /** Keeps the state files that do not parse in Problems. */
-export class StateProblems implements vscode.Disposable {
+export class ParseProblems implements vscode.Disposable {
   private readonly collection = vscode.languages.createDiagnosticCollection("fleetState.state");
   private shown: Finding[] = [];
 
