@@ -28,9 +28,10 @@ const program = new Command("fleetstate")
   .option("--spec <file>", "the spec to use (default: the nearest one)")
   .option("--root <folder>", "the state folder (default: FLEET_ROOT, else the spec's)")
   .option("--run <id>", "the run (default: FLEET_RUN_ID, else the current one)")
-  .option("--name <name>", "the member of a collection")
+  .option("--name <name>", "the file's name, for a piece that is a collection")
   .option("--json", "print JSON alone on standard output")
   .configureHelp({ showGlobalOptions: true })
+  .addHelpText("after", "\nTo start a fleet: fleetstate init --template pipeline\nTo look at one:   fleetstate check FOLDER")
   .showHelpAfterError("Run with --help to see the usage.")
   .exitOverride();
 

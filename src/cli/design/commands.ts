@@ -4,7 +4,7 @@ import type { CommandDefinition, GlobalOptions } from "../command.js";
 const init: CommandDefinition = (program) =>
   program
     .command("init")
-    .description("write a new spec, and with a template small agents that run")
+    .description("write a new spec; a template adds small agents that run")
     .argument("[dir]", "the folder to write in", ".")
     .option("--template <name>", "empty, pipeline, supervisor or research-team", "empty")
     .action(async (folder: string, _options: object, command: Command) => {

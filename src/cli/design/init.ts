@@ -1,13 +1,24 @@
 import type { Command } from "commander";
 import { likelyName } from "../../base/likely-name.js";
+import { SPEC_FILE_NAME } from "../../spec/spec-file.js";
 import { templates, writeTemplate } from "../../spec/templates/templates.js";
 import type { GlobalOptions } from "../command.js";
 import { printJson, printLine, shortPath } from "../output.js";
+
+/** Every command is offered these, and here they would seem to say what to write. */
+const STRAY_OPTIONS = ["spec", "name"] as const;
 
 export function init(folder: string, command: Command): void {
   const options = command.optsWithGlobals<GlobalOptions & { template: string }>();
   const template = templates.find(({ name }) => name === options.template);
   if (!template) return command.error(unknownTemplate(options.template));
+
+  const stray = STRAY_OPTIONS.find((name) => options[name] !== undefined);
+  if (stray) {
+    return command.error(
+      `init takes no --${stray}. It writes ${SPEC_FILE_NAME} in the folder that you give, and names the fleet after that folder.`,
+    );
+  }
 
   const { specFile, files } = writeTemplate(template, folder);
   if (options.json) return printJson({ spec: shortPath(specFile), files: files.map(shortPath) });
