@@ -52,3 +52,23 @@ jobs:
         with:
           name: fleetstate.vsix
           path: fleetstate.vsix
+
+  oldest-vscode:
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+          cache: npm
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: xvfb-run --auto-servernum --server-args="-screen 0 1600x1000x24" npm run test:oldest
+      - if: failure()
+        uses: actions/upload-artifact@v4
+        with:
+          name: screenshots-oldest-vscode
+          path: .cache/screenshots
+          include-hidden-files: true

@@ -5,8 +5,9 @@ import { promisify } from "node:util";
 import { Refusal } from "../../src/base/refusal.js";
 import { findProgram, succeeds, toolPath } from "../programs.js";
 import { profileArguments } from "./profile.js";
+import { askedVersion } from "./version.js";
 
-const VERSION = "4.114";
+const USUAL_VERSION = "4.114";
 
 export interface CodeServerOptions {
   /** The profile's folder. */
@@ -29,9 +30,11 @@ export interface CodeServer {
 
 /** code-server, which is VS Code served to a browser, installed from conda-forge if there is none. */
 export function ensureCodeServer(): string {
-  const prefix = toolPath("code-server");
-  const find = (): string | undefined =>
-    findProgram("FLEETSTATE_CODE_SERVER", ["code-server", join(prefix, "bin", "code-server")]);
+  // code-server 4.N serves VS Code 1.N. One that is on PATH may be any version.
+  const asked = askedVersion()?.replace(/^1\.(\d+).*/, "4.$1");
+  const prefix = toolPath(asked ? `code-server-${asked}` : "code-server");
+  const candidates = [...(asked ? [] : ["code-server"]), join(prefix, "bin", "code-server")];
+  const find = (): string | undefined => findProgram("FLEETSTATE_CODE_SERVER", candidates);
   const conda = findProgram("FLEETSTATE_CONDA", ["micromamba", "mamba", "conda"]);
   if (!find() && conda) {
     console.log("Installing code-server…");
@@ -44,7 +47,7 @@ export function ensureCodeServer(): string {
       "--override-channels",
       "-c",
       "conda-forge",
-      `code-server=${VERSION}`,
+      `code-server=${asked ?? USUAL_VERSION}`,
     ]);
   }
   const program = find();

@@ -3,13 +3,16 @@ import { promisify } from "node:util";
 import { downloadAndUnzipVSCode, resolveCliPathFromVSCodeExecutablePath } from "@vscode/test-electron";
 import { messageOf } from "../../src/base/refusal.js";
 import { findProgram, toolPath } from "../programs.js";
+import { askedVersion } from "./version.js";
 
 /** Desktop VS Code, downloaded once. There is none without a display or a route to its download, or with FLEETSTATE_HEADLESS set. */
 export async function desktopVsCode(): Promise<string | undefined> {
   const hasDisplay = process.platform !== "linux" || Boolean(process.env.DISPLAY ?? process.env.WAYLAND_DISPLAY);
   if (!hasDisplay || process.env.FLEETSTATE_HEADLESS) return undefined;
+  const named = findProgram("FLEETSTATE_VSCODE", []);
+  const version = askedVersion();
   try {
-    return findProgram("FLEETSTATE_VSCODE", []) ?? (await downloadAndUnzipVSCode({ cachePath: toolPath("vscode") }));
+    return named ?? (await downloadAndUnzipVSCode({ version, cachePath: toolPath("vscode") }));
   } catch (error) {
     console.log(`Desktop VS Code is not available (${messageOf(error)}), so code-server is used.`);
     return undefined;

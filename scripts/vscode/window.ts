@@ -62,7 +62,12 @@ async function inBrowser(home: string, options: WindowOptions, defer: Defer): Pr
 
 async function onDesktop(executablePath: string, home: string, options: WindowOptions, defer: Defer): Promise<Page> {
   // Native dialogs and menus are out of Playwright's reach.
-  const drawn = { "window.dialogStyle": "custom", "window.menuStyle": "custom", "files.simpleDialog.enable": true };
+  const drawn = {
+    "window.dialogStyle": "custom",
+    "window.menuStyle": "custom",
+    "window.titleBarStyle": "custom",
+    "files.simpleDialog.enable": true,
+  };
   const profile = profileArguments(home, { ...drawn, ...options.settings });
   await installOnDesktop(executablePath, profile, VSIX);
   const args = [...profile, "--no-sandbox", "--skip-release-notes", "--disable-updates", options.path];

@@ -12,6 +12,7 @@ const ENV = { ELECTRON_RUN_AS_NODE: "1", FLEET_ROOT: null, FLEET_RUN_ID: null };
 
 /** Offers VS Code's chat one `fleetstate mcp` for each fleet that has a spec. */
 export const mcp: Feature = ({ fleets }) => {
+  if (!hostsMcpServers()) return [];
   const changed = new vscode.EventEmitter<void>();
   return [
     changed,
@@ -28,6 +29,12 @@ export const mcp: Feature = ({ fleets }) => {
     }),
   ];
 };
+
+/** Before 1.101 the API is missing, or a proposal that extensions may not call. Some forks lack it later too. */
+function hostsMcpServers(): boolean {
+  const isRecent = vscode.version.localeCompare("1.101", "en", { numeric: true }) >= 0;
+  return isRecent && "registerMcpServerDefinitionProvider" in vscode.lm;
+}
 
 function definitionOf({ file, spec }: LoadedSpec, all: readonly LoadedSpec[]): vscode.McpStdioServerDefinition {
   const agent = vscode.workspace.getConfiguration(SETTINGS, vscode.Uri.file(file)).get("agent", "");
