@@ -13,6 +13,17 @@ export class Workbench {
     await this.quickOpen(`>${title}`, title);
   }
 
+  /** The titles that the palette offers for this text. It is closed again. */
+  async offered(text: string): Promise<string[]> {
+    await this.page.keyboard.press("F1");
+    await this.page.locator(".quick-input-box input").fill(`>${text}`);
+    const titles = this.page.locator(".quick-input-list .label-name");
+    await titles.getByText(text).first().waitFor();
+    const offered = await titles.allInnerTexts();
+    await this.page.keyboard.press("Escape");
+    return offered;
+  }
+
   /** Opens a file by its path in the workspace, in its default editor. */
   async open(path: string): Promise<void> {
     await this.quickOpen(path, path.split("/").at(-1) ?? path);
@@ -40,6 +51,15 @@ export class Workbench {
   /** The rows of the Problems panel, which must be showing. */
   problems(): Promise<string[]> {
     return this.page.locator(".markers-panel .monaco-list-row").allInnerTexts();
+  }
+
+  /** The names of the extensions that VS Code has activated, once it has activated all that start-up calls for. */
+  async runningExtensions(): Promise<string[]> {
+    await this.run("Developer: Show Running Extensions");
+    const names = this.page.locator(".runtime-extensions-editor .monaco-list-row .name");
+    // This one asks to be activated when start-up has finished.
+    await names.getByText("Merge Conflict").waitFor();
+    return names.allInnerTexts();
   }
 
   /** The document of the webview in which `selector` is visible. */

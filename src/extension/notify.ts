@@ -5,7 +5,8 @@ const ZERO_WIDTH_SPACE = "\u200b";
 
 /** Notifications make a link of `[label](command:…)`, and labels make an icon of `$(name)`. This breaks both up unseen. */
 export function inertText(text: string): string {
-  return visibleText(text.replace(/\s*\n\s*/g, " ")).replace(/([\]$])\(/g, `$1${ZERO_WIDTH_SPACE}(`);
+  const oneLine = text.replace(/\s+/g, (gap) => (gap.includes("\n") ? " " : gap));
+  return visibleText(oneLine).replace(/([\]$])\(/g, `$1${ZERO_WIDTH_SPACE}(`);
 }
 
 export function showInformation<Action extends string>(

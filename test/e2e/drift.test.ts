@@ -53,7 +53,7 @@ async function quickFix(place: string, title: string) {
   await expect
     .poll(async () => {
       await goTo(place);
-      await page.keyboard.press("Control+.");
+      await page.keyboard.press("ControlOrMeta+.");
       await row.waitFor({ timeout: 5000 });
       return true;
     })
@@ -105,7 +105,7 @@ test("with the setting on, saving generates", async () => {
     .poll(async () => {
       await goTo("1:2");
       await vscode.workbench.page.keyboard.insertText(" ");
-      await vscode.workbench.page.keyboard.press("Control+S");
+      await vscode.workbench.page.keyboard.press("ControlOrMeta+S");
       return saved("designed/generated/index.ts");
     })
     .toContain("outline");

@@ -30,9 +30,7 @@ test("an untrusted workspace is shown, and nothing in it is written", async () =
   const log = await LogPanel.show(workbench);
   await expect.poll(() => log.column("agent")).toEqual(["writer"]);
 
-  await workbench.page.keyboard.press("F1");
-  await workbench.page.locator(".quick-input-box input").fill(">Fleet State: ");
-  const offered = () => workbench.page.locator(".quick-input-list .label-name").allInnerTexts();
+  const offered = () => workbench.offered("Fleet State: ");
   await expect.poll(offered).toContain("Fleet State: Open State Spec");
   // The list is sorted by title, so Generate would be in sight above Open.
   expect(await offered()).not.toContain("Fleet State: Generate Accessors");

@@ -141,6 +141,9 @@ test("Break Lock asks first, and fences the holder", async () => {
   await vscode.workbench.pick("state.json.lock");
   await dialog.getByRole("button", { name: "Break Lock" }).click();
   await expect.poll(text).toContain("Locks, none");
+  // The list is sorted by title, with recent commands first, so both would be in sight.
+  await expect.poll(() => vscode.workbench.offered("Fleet State: ")).not.toContain("Fleet State: Break Lock…");
+  expect(await vscode.workbench.offered("Fleet State: ")).not.toContain("Fleet State: Compact Log…");
   expect(() => held.commit("replace")).toThrow(/ENOENT/);
   expect(readFileSync(site.file, "utf8")).toBe(stateText(6));
 });

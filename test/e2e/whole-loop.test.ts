@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { LogPanel } from "../../scripts/vscode/log-panel.js";
 import { SpecEditor } from "../../scripts/vscode/spec-editor.js";
 import { StateTree } from "../../scripts/vscode/state-tree.js";
+import { Walkthrough } from "../../scripts/vscode/walkthrough.js";
 import { WhyView } from "../../scripts/vscode/why.js";
 import { packagePath } from "../../src/base/package-path.js";
 import { useVsCode } from "./support/vscode.js";
@@ -11,14 +12,23 @@ import { useVsCode } from "./support/vscode.js";
 const PATIENCE = { timeout: 100_000, interval: 100 };
 
 // The folder has no node_modules above it, so the demo has nothing but the VSIX to run on.
-const vscode = useVsCode(
-  {},
-  { prepare: (folder) => cpSync(packagePath("examples", "blog-autopilot"), folder, { recursive: true }) },
-);
+const vscode = useVsCode({ "notes.txt": "", "data/train.jsonl": '{"text":"a"}\n', "data/settings.json": {} });
 const read = (file: string) => readFileSync(join(vscode.folder, file), "utf8");
+
+test("in a workspace with no fleet, the extension is not activated until it is asked for", async () => {
+  const { workbench } = vscode;
+  expect(await workbench.runningExtensions()).not.toContain("Fleet State");
+
+  const tree = new StateTree(workbench);
+  await tree.show();
+  await tree.view.getByText("There is no fleet here yet").waitFor();
+  await expect.poll(() => workbench.runningExtensions()).toContain("Fleet State");
+});
 
 test("a person opens the spec, walks the five steps, changes a schema and generates", async () => {
   const { workbench } = vscode;
+  cpSync(packagePath("examples", "blog-autopilot"), vscode.folder, { recursive: true });
+  await new StateTree(workbench).row("blog-autopilot");
   const forms = await SpecEditor.open(workbench);
   for (const step of ["Shared state", "Files and schemas", "Writers and locks", "Events", "Memory"]) {
     await forms.goTo(step);
@@ -63,20 +73,14 @@ test("the demo's last word leads to the rate limit", async () => {
   expect(await why.verdict.innerText()).toContain("rate limited");
 });
 
-test("the walkthrough's steps each have a page, and a button that runs their command", async () => {
+test("the walkthrough's steps have pages, and buttons that run their commands", async () => {
   const { workbench } = vscode;
   await workbench.run("View: Close All Editors");
-  await workbench.run("Fleet State: Get Started");
-  const step = (title: string) => workbench.page.locator(".getting-started-step", { hasText: title });
-  await step("Run your first agent").click();
-  const pageShows = async (text: string) => {
-    const bodies = workbench.page.frames().map((frame) => frame.locator("body").innerText({ timeout: 1000 }));
-    return (await Promise.allSettled(bodies)).some((body) => body.status === "fulfilled" && body.value.includes(text));
-  };
-  await expect.poll(() => pageShows("With an agent of your own")).toBe(true);
+  const walkthrough = await Walkthrough.open(workbench);
+  await walkthrough.goTo("Add an agent in Python", "The same state, from Python");
   await vscode.screenshot("walkthrough");
 
-  await step("Design your own state").click();
-  await step("Design your own state").getByRole("button", { name: "New State Spec" }).click();
+  await walkthrough.goTo("Design your own state", "One file says who may write what");
+  await walkthrough.press("Design your own state", "New State Spec");
   await workbench.page.locator(".quick-input-list", { hasText: "Pipeline" }).waitFor();
 });

@@ -1,6 +1,6 @@
 import { execSync } from "node:child_process";
-import { cpSync, readdirSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { delimiter, join, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { ensurePython } from "../../scripts/python.js";
@@ -13,7 +13,12 @@ const cleanEnv = Object.fromEntries(
 );
 const outsidePath = (process.env.PATH ?? "").split(delimiter).filter((folder) => !folder.includes("node_modules"));
 
-/** Installs the package as a global one of an empty prefix, and uses it in a new project. */
+function sampleOf(page: string, language: string) {
+  const text = readFileSync(packagePath("media", "walkthrough", page), "utf8");
+  return text.split(`\`\`\`${language}\n`)[1]!.split("```")[0];
+}
+
+/** Installs the package as a global one of an empty prefix, and follows the walkthrough with it in a new project. */
 async function installAndUse(source: string) {
   const [prefix, project] = [workspace(), workspace()];
   const PATH = [join(prefix, "bin"), prefix, ...outsidePath].join(delimiter);
@@ -28,20 +33,24 @@ async function installAndUse(source: string) {
   expect(run("fleetstate state report")).toContain("tide pools");
   expect(run("fleetstate check")).toMatch(/^No findings in \d\d events/);
 
+  writeFiles(project, { "agents/mine.ts": sampleOf("agent.md", "ts") });
+  run("npx tsx agents/mine.ts");
+  expect(JSON.parse(run("fleetstate state items --json"))).toEqual(["one"]);
+
+  const spec = readFileSync(join(project, "state-spec.json"), "utf8");
   writeFiles(project, {
-    "other/state-spec.json": {
-      specVersion: 1,
-      name: "other",
-      agents: { counter: {} },
-      state: { count: { file: "count.json", writers: ["counter"], concurrency: "single-writer" } },
-      generate: [{ language: "python", out: "fleet_py" }],
-    },
-    "other/count.py":
-      'from fleet_py import open_fleet\nwith open_fleet().agent("counter").run() as me: me.state.count.write(7)\n',
+    "state-spec.json": spec.replace('"generate": [', '$&{ "language": "python", "out": "generated/fleet_py" }, '),
+    "mine.py": sampleOf("python.md", "python"),
   });
-  run("fleetstate generate --spec other/state-spec.json");
-  run(`"${await ensurePython()}" other/count.py`);
-  expect(run("fleetstate state count --json --spec other/state-spec.json").trim()).toBe("7");
+  run("fleetstate generate");
+  run(`"${await ensurePython()}" mine.py`);
+  expect(JSON.parse(run("fleetstate state items --json"))).toEqual(["two"]);
+  expect(run("fleetstate check")).toMatch(/^No findings/);
+
+  const installed = join(prefix, process.platform === "win32" ? "" : "lib", "node_modules", "fleetstate");
+  const files = readdirSync(installed, { recursive: true, encoding: "utf8" }).map((file) => file.replaceAll(sep, "/"));
+  expect(readdirSync(installed).sort()).toEqual(["LICENSE", "README.md", "dist", "package.json", "schemas"]);
+  expect(files.filter((file) => /\.map$|^dist\/(webview|demo|extension)/.test(file))).toEqual([]);
 }
 
 test("the command line installs from npm pack, and there runs init, generate, agents and check", async () => {

@@ -74,7 +74,9 @@ export class SchemaProblems implements vscode.Disposable {
     if (!checked) return;
     const fault = vscode.languages
       .getDiagnostics(uri)
-      .find(({ source, code }) => source === DIAGNOSTIC_SOURCE && code === "corrupt-state");
+      .find(
+        ({ source, code }) => source === DIAGNOSTIC_SOURCE && (code === "corrupt-state" || code === "non-json-number"),
+      );
     const findings = notInTree(checked.findings, fault && fault.range.start.line + 1, checked.isSaved);
     // Setting them again would call this again.
     if (isDeepStrictEqual(findings, checked.shown)) return;

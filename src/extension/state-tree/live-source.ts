@@ -1,7 +1,7 @@
-import { Worker } from "node:worker_threads";
+import type { Worker } from "node:worker_threads";
 import { type BirpcReturn, createBirpc } from "birpc";
 import * as vscode from "vscode";
-import { packagePath } from "../../base/package-path.js";
+import { channelTo, startWorker } from "../../base/worker-thread.js";
 import type { Fleet } from "../../fleet/fleet.js";
 import type { Lock } from "../../fleet/locks/lock.js";
 import type { Address, Row } from "../../fleet/rows/row.js";
@@ -61,21 +61,13 @@ export class LiveSource implements StateSource, vscode.Disposable {
   }
 
   private connect(): Connection {
-    const worker = new Worker(packagePath("dist", "state.worker.js"));
+    const worker = startWorker("state");
     const changed: HostCalls["changed"] = (fleetId, summary) => {
       if (!this.isFollowed(fleetId)) return;
       this.summaries.set(fleetId, summary);
       this.changed.fire(fleetId);
     };
-    const calls = createBirpc<WorkerCalls, HostCalls>(
-      { changed },
-      {
-        post: (message) => worker.postMessage(message),
-        on: (listener) => worker.on("message", listener),
-        eventNames: ["follow"],
-        timeout: -1,
-      },
-    );
+    const calls = createBirpc<WorkerCalls, HostCalls>({ changed }, { ...channelTo(worker), eventNames: ["follow"] });
     worker.on("error", (error) => {
       this.disconnect();
       void showError(`The state tree has stopped updating: ${error.message}. Refresh it to start again.`);

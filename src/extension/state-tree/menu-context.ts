@@ -7,6 +7,7 @@ import { SECTIONS, sectionsOf } from "../fleets/sections-of.js";
 const setFleets = contextKey("fleetState.fleets");
 const setHasSpec = contextKey("fleetState.hasSpec");
 const setHasDemo = contextKey("fleetState.hasDemo");
+const setHasLock = contextKey("fleetState.hasLock");
 const setSections = contextKey("fleetState.sections");
 
 /** Tells the menus what the window's fleets have, so that they offer only the commands that can work. */
@@ -15,6 +16,7 @@ export function updateMenus(fleets: readonly Fleet[], summaries: readonly StateS
   setFleets(fleets.length > 0 ? "some" : "none");
   setHasSpec(fleets.some(({ loaded }) => loaded));
   setHasDemo(fleets.some(({ loaded }) => loaded && isDemo(loaded)));
+  setHasLock(summaries.some(({ isLocked }) => isLocked));
 
   const sections = new Set(fleets.flatMap(sectionsOf));
   if (summaries.some(({ transitionLogs }) => transitionLogs.length > 0)) sections.add("tasks");

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { cutText } from "../../base/cut-text.js";
 import { countOf } from "../../base/quantities.js";
 import type { Fleet } from "../../fleet/fleet.js";
 import type { PhaseState } from "../../fleet/state/coordination-state.js";
@@ -77,5 +78,5 @@ function phaseText({ name, moves }: PhaseState): string {
 function invocationText({ agent, status, error }: Invocation): string {
   if (status === "running") return `${agent} is running`;
   if (status === "lost") return `${agent} stopped without logging an end`;
-  return `${agent} failed${error ? `: ${error.slice(0, LONGEST_ERROR)}` : ""}`;
+  return `${agent} failed${error ? `: ${cutText(error, LONGEST_ERROR)}` : ""}`;
 }

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { cutText } from "../../base/cut-text.js";
 import { formatBytes } from "../../base/quantities.js";
 import { isStateFile } from "../folder-names.js";
 import type { Fault, FileState, PromisedPiece } from "../state/snapshot.js";
@@ -65,7 +66,7 @@ export function fileContentRows(view: View, parent: Address, path: string): Row[
 function promisedRow(view: View, { piece: name, path, key }: PromisedPiece, address: Address, label: string): Row {
   const piece = pieceNamed(view, name);
   const { spec } = view.outline;
-  const initial = piece?.initial?.slice(0, LONGEST_INITIAL);
+  const initial = piece?.initial && cutText(piece.initial, LONGEST_INITIAL);
   return {
     address,
     label,

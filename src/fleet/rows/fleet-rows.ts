@@ -67,8 +67,8 @@ function fleetRow({ outline: { name, root, spec }, snapshot: { run, invocations,
 
 /** A spec with errors still gives all of itself that is readable. These rows say why something may be missing. */
 function specRows({ outline: { spec, pieces } }: View): Row[] {
-  const [first] = spec?.errors ?? [];
   if (!spec) return [];
+  const [first] = spec.errors;
   const rows = pieces
     .filter(({ escapes }) => escapes)
     .map(({ name, template, line, column }): Row => ({

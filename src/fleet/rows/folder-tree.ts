@@ -36,7 +36,7 @@ export function isFolder(node: TreeNode): node is FolderNode {
 }
 
 /** The snapshot's files and promised pieces, arranged in folders. */
-export function treeOf(snapshot: FleetSnapshot): FolderNode {
+function treeOf(snapshot: FleetSnapshot): FolderNode {
   const known = trees.get(snapshot);
   if (known) return known;
   const root: FolderNode = { name: "", path: "", entries: new Map(), gaps: [] };

@@ -2,7 +2,7 @@ import { countOf } from "../../base/quantities.js";
 import type { Address, Row } from "./row.js";
 
 /** No row has more children than this. A longer list is cut into groups, and those into groups in turn. */
-export const PAGE_SIZE = 100;
+const PAGE_SIZE = 100;
 
 export interface Pager<Item> {
   row: (item: Item) => Row;

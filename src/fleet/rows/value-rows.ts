@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { cutText } from "../../base/cut-text.js";
 import { MAX_JSON_DEPTH } from "../../base/json-tree.js";
 import { countOf } from "../../base/quantities.js";
 import { indexOf, type JsonIndex } from "../state/json-index.js";
@@ -117,5 +118,5 @@ function markedMembers(view: View, file: FileState, keys: ValuePath): Set<string
 function labelOf({ key }: Member): string {
   const label = String(key);
   if (label.trim() === "") return JSON.stringify(label.slice(0, LONGEST_LABEL));
-  return label.length > LONGEST_LABEL ? `${label.slice(0, LONGEST_LABEL)}…` : label;
+  return cutText(label, LONGEST_LABEL);
 }
