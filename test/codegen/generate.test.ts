@@ -113,3 +113,22 @@ test("accessors from a later release are not overwritten", async () => {
   writeFiles(folder, { "gen/fleetstate.manifest.json": record });
   await expect(generate(folder)).rejects.toThrow("a later release of Fleet State");
 });
+
+test("what only refers to a definition of its own name is of that type, in both languages", async () => {
+  const to = (name: string) => ({ $ref: `#/$defs/${name}` });
+  const piece = (schema: object) => ({ ...spec.state.v, key: JSON.stringify(schema), schema });
+  const folder = workspace({
+    "state-spec.json": {
+      ...spec,
+      state: { plan: piece(to("Plan")), step: piece({ ...to("Step"), required: ["more"] }) },
+      tasks: { input: to("TaskInput") },
+      $defs: { Plan: { required: ["a"] }, Step: { required: ["b"] }, TaskInput: { required: ["c"] } },
+      generate: [target("ts"), { language: "python", out: "py" }],
+    },
+  });
+  await generate(folder);
+  for (const file of ["ts/types.ts", "py/models.py"]) {
+    const declared = readFileSync(join(folder, file), "utf8").match(/(?<=^(class |export \w+ )?)(Plan|Step|TaskInput)\d?\b/gm);
+    expect(declared).toEqual(["Plan", "Step", "TaskInput", "Step2"]);
+  }
+});

@@ -27,7 +27,7 @@ const RESERVED_NAMES =
 export const python: Language = {
   files(generation) {
     const { spec } = generation;
-    const names = new TypeNames([...RESERVED_NAMES, ...sharedNamesOf(spec)]);
+    const names = new TypeNames([...RESERVED_NAMES, ...sharedNamesOf(spec)], spec);
     const types = valueTypes(spec, names);
     const attributes = attributeNames(Object.keys(spec.state), NOT_FOR_PIECES, "piece");
     const parts = { generation, types, names, attributes };

@@ -22,7 +22,6 @@ interface Naming {
 export class SchemaTypes {
   readonly declarations: Declarations = new Map();
   private readonly defs: Record<string, Schema>;
-  private readonly definitionNames: Map<string, string>;
   private readonly names: TypeNames;
   private readonly ids = new Map<SchemaObject, number>();
   /** By the ids of the schemas. A merge that is met again inside itself ends here. */
@@ -31,14 +30,14 @@ export class SchemaTypes {
   constructor(defs: Record<string, Schema>, names: TypeNames) {
     this.defs = defs;
     this.names = names;
-    this.definitionNames = new Map(Object.keys(defs).map((name) => [name, names.claim(name)]));
   }
 
   declareDefinitions(): void {
-    for (const [name, typeName] of this.definitionNames) this.declare(typeName, getOwn(this.defs, name) ?? true);
+    for (const [name, typeName] of this.names.definitions) this.declare(typeName, getOwn(this.defs, name) ?? true);
   }
 
   declare(name: string, schema: Schema, description?: string): void {
+    if (this.declarations.has(name)) return;
     const type = this.typeOf([schema], { hint: name, claimed: true });
     const about = [description, descriptionOf([schema])];
     const model = this.declarations.get(name);
@@ -53,7 +52,7 @@ export class SchemaTypes {
     const references = shallow.flatMap((part) => part.$ref ?? []);
     const addsShape = (part: SchemaObject): boolean => hasAny(part, OWN_SHAPE) || undecided(part).some(shapesValues);
     if (references.length === 1 && !shallow.some(addsShape)) {
-      return { kind: "named", name: this.definitionNames.get(definitionName(references[0] ?? "") ?? "") ?? "" };
+      return { kind: "named", name: this.names.definitions.get(definitionName(references[0] ?? "") ?? "") ?? "" };
     }
 
     const parts = this.flatten(schemas, true);

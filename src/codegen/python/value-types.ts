@@ -20,12 +20,14 @@ export function valueTypes(spec: Spec, names: TypeNames): ValueTypes {
   const schemas = new SchemaTypes(spec.$defs, names);
   const { declarations } = schemas;
   // The spec's own names are claimed first, so that a nested model never takes one.
-  const claimEach = <T>(record: Record<string, T>, suffix: (item: T) => string): [string, string, T][] =>
-    Object.entries(record).map(([name, item]) => [name, names.claim(name, suffix(item)), item]);
-  const pieces = claimEach(spec.state, (piece) => (piece.concurrency === "append-only" ? "Record" : ""));
-  const payloads = claimEach(spec.events.types, () => "Payload");
-  const fields = claimEach(spec.events.fields, () => "Field");
-  const ofSections = claimEach(Object.fromEntries(sectionSchemasOf(spec)), () => "");
+  const claimEach = <T>(record: Record<string, T>, claim: (item: T, name: string) => string): [string, string, T][] =>
+    Object.entries(record).map(([name, item]) => [name, claim(item, name), item]);
+  const pieces = claimEach(spec.state, ({ format, concurrency, schema }, name) =>
+    format === "json" ? names.claimFor(schema, name, concurrency === "append-only" ? "Record" : "") : names.claim(name),
+  );
+  const payloads = claimEach(spec.events.types, ({ schema }, name) => names.claimFor(schema, name, "Payload"));
+  const fields = claimEach(spec.events.fields, (schema, name) => names.claimFor(schema, name, "Field"));
+  const ofSections = claimEach(Object.fromEntries(sectionSchemasOf(spec)), (schema, key) => names.claimFor(schema, key));
   const types: ValueTypes = {
     declarations,
     pieces: new Map(),

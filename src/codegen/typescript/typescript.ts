@@ -24,7 +24,7 @@ export const typescript: Language = {
       if (module.startsWith(RUNTIME)) entries.add(module.slice(RUNTIME.length));
       return specifierOf(module);
     };
-    const names = new TypeNames([...RESERVED_NAMES, ...sharedNamesOf(generation.spec)]);
+    const names = new TypeNames([...RESERVED_NAMES, ...sharedNamesOf(generation.spec)], generation.spec);
     const types = await valueTypes(generation.spec, names);
     const sources: GeneratedFiles = new Map([
       ["index.ts", indexSource(generation, types, names, imports)],

@@ -14,21 +14,22 @@ export interface ValueTypes {
 }
 
 export async function valueTypes(spec: Spec, names: TypeNames): Promise<ValueTypes> {
-  const definitions = new Map(Object.keys(spec.$defs).map((name) => [name, names.claim(name)]));
-  const declarations: string[] = [];
+  const { definitions } = names;
+  const declarations = new Map<string, string>();
 
   async function declare(name: string, schema: JsonSchema | undefined, description?: string): Promise<string> {
+    if (declarations.has(name)) return name;
     const own = typeof schema === "object" ? (schema.description as string | undefined) : undefined;
     const comment = docComment([description, own === description ? undefined : own]);
-    declarations.push(comment + (await declareType(name, schema ?? true, definitions)));
+    declarations.set(name, comment + (await declareType(name, schema ?? true, definitions)));
     return name;
   }
 
-  async function declarePiece(name: string, piece: Piece): Promise<string> {
-    const typeName = names.claim(name, piece.concurrency === "append-only" ? "Record" : "");
-    if (piece.format === "json") return declare(typeName, piece.schema, piece.description);
-    const type = piece.format === "text" ? "string" : "Uint8Array";
-    declarations.push(`${docComment([piece.description])}export type ${typeName} = ${type};\n`);
+  async function declarePiece(name: string, { format, concurrency, schema, description }: Piece): Promise<string> {
+    const suffix = concurrency === "append-only" ? "Record" : "";
+    if (format === "json") return declare(names.claimFor(schema, name, suffix), schema, description);
+    const [typeName, type] = [names.claim(name), format === "text" ? "string" : "Uint8Array"];
+    declarations.set(typeName, `${docComment([description])}export type ${typeName} = ${type};\n`);
     return typeName;
   }
 
@@ -41,11 +42,11 @@ export async function valueTypes(spec: Spec, names: TypeNames): Promise<ValueTyp
   for (const [name, typeName] of definitions) await declare(typeName, spec.$defs[name]);
   for (const [name, piece] of Object.entries(spec.state)) types.pieces.set(name, await declarePiece(name, piece));
   for (const [name, { schema, description }] of Object.entries(spec.events.types)) {
-    types.payloads.set(name, await declare(names.claim(name, "Payload"), schema, description));
+    types.payloads.set(name, await declare(names.claimFor(schema, name, "Payload"), schema, description));
   }
   for (const [name, schema] of Object.entries(spec.events.fields)) {
-    types.fields.set(name, await declare(names.claim(name, "Field"), schema));
+    types.fields.set(name, await declare(names.claimFor(schema, name, "Field"), schema));
   }
-  for (const [key, schema] of sectionSchemasOf(spec)) types.sections.set(key, await declare(names.claim(key), schema));
-  return { ...types, source: declarations.join("\n") || "export {};\n" };
+  for (const [key, schema] of sectionSchemasOf(spec)) types.sections.set(key, await declare(names.claimFor(schema, key), schema));
+  return { ...types, source: [...declarations.values()].join("\n") || "export {};\n" };
 }
