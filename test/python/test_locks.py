@@ -179,3 +179,13 @@ def test_sync_flushes_the_content_before_the_commit_and_the_log_after(tmp_path, 
     commit = calls.index("any.json")
     assert ((tmp_path / "any.json").stat().st_ino in calls[:commit]) is syncs
     assert ({tmp_path.stat().st_ino, (tmp_path / "events.jsonl").stat().st_ino} <= set(calls[commit:])) is syncs
+
+
+@pytest.mark.parametrize(
+    ("name", "agent"),
+    [("1~2~h~%C3%A9~n", "é"), ("1~2~h~a~n~\n", "a"), ("1~2~h~%FF~n", None), ("1~2~h~%~n", None)],
+)
+def test_a_token_is_what_typescript_takes_for_one(name, agent):
+    from fleet_py.runtime.lock_token import parse_token
+
+    assert getattr(parse_token(name), "agent", None) == agent

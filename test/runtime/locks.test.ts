@@ -107,6 +107,12 @@ describe("real processes", () => {
 describe("other holders", () => {
   const hurried = { locks: { deadlineMs: 30, leaseMs: 3_600_000 } };
 
+  test("the command that a timeout offers takes a member's name as one word", async () => {
+    const fleet = fleetWith({ notes: shared("n/{name}") }, { "n/it's; so.lock": "" }, hurried);
+    const member = (await fleet.start()).state.notes.at("it's; so");
+    await expect(member.update(() => 1)).rejects.toThrow(`--break 'n/it'"'"'s; so'`);
+  });
+
   test("the timeout names a live holder", async () => {
     const fleet = fleetWith(pieces, {}, hurried);
     const { child } = agentProcess(fleet, `await state.list.update((list) => (pause(), list))`);

@@ -8,7 +8,7 @@ from .json_value import ABSENT
 
 Patch: TypeAlias = list[dict[str, Any]]
 
-_INDEX = re.compile("0|[1-9][0-9]*")
+_INDEX = re.compile("0|[1-9][0-9]{0,15}")
 # The last version in which equal values give equal bytes, whichever objects they share.
 _MARSHAL_VERSION = 2
 
@@ -88,7 +88,7 @@ def apply_patch(document: Any, patch: Patch) -> Any:
         if root or op not in ("add", "remove", "replace"):
             raise LookupError(op)
         if not steps:
-            document = operation["value"]
+            document = ABSENT if op == "remove" else operation["value"]
             continue
         parent = document
         for step in steps[:-1]:

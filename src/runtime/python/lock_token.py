@@ -13,7 +13,8 @@ HOST = socket.gethostname()
 
 # Keeps the whole token within the 255 bytes of a file name.
 _LONGEST_FIELD = 96
-_TOKEN = re.compile(r"([0-9]{1,16})~([0-9]{1,10})~([^~]*)~([^~]*)~[^~]+(?:~.*)?")
+_FIELD = "((?:[^~%]|%[0-9A-Fa-f]{2})*)"
+_TOKEN = re.compile(f"([0-9]{{1,16}})~([0-9]{{1,10}})~{_FIELD}~{_FIELD}~[^~]+(?:~.*)?", re.DOTALL)
 
 
 class LockToken(NamedTuple):
@@ -35,8 +36,13 @@ def new_token_name(agent: str) -> str:
 
 def parse_token(name: str) -> LockToken | None:
     """None for a name that is not a token. Fields after the nonce are left to later formats."""
-    match = _TOKEN.fullmatch(name)
-    return LockToken(int(match[1]), int(match[2]), unquote(match[3]), unquote(match[4])) if match else None
+    if not (match := _TOKEN.fullmatch(name)):
+        return None
+    try:
+        host, agent = (unquote(field, errors="strict") for field in match.group(3, 4))
+    except UnicodeDecodeError:
+        return None
+    return LockToken(int(match[1]), int(match[2]), host, agent)
 
 
 def is_dead_process(pid: int) -> bool:

@@ -1,5 +1,6 @@
 import os
 import random
+import shlex
 import stat
 import sys
 import time
@@ -139,7 +140,7 @@ class LockWaiter:
         return now - self._first_seen.setdefault(what, now)
 
     def _break_advice(self) -> str:
-        return f"run: fleetstate locks --break {self._site.shown}"
+        return f"run: fleetstate locks --break {shlex.quote(self._site.shown)}"
 
 
 def _holder(token: LockToken) -> str:

@@ -10,7 +10,7 @@ export interface LockToken {
 
 /** Keeps the whole token within the 255 bytes of a file name. */
 const LONGEST_FIELD = 96;
-const TOKEN = /^(\d{1,16})~(\d{1,10})~([^~]*)~([^~]*)~([^~]+)(?:~.*)?$/;
+const TOKEN = /^(\d{1,16})~(\d{1,10})~([^~]*)~([^~]*)~([^~]+)(?:~.*)?$/s;
 
 /** `<since>~<pid>~<host>~<agent>~<nonce>`. */
 export function encodeToken({ since, pid, host, agent, nonce }: LockToken): string {

@@ -5,6 +5,7 @@ import { LockTimeoutError } from "./errors.js";
 import { ABSENT, succeeds, unless } from "./file-calls.js";
 import { HeldLock, HOST, type LockSite, NOT_EMPTY, STICKY } from "./held-lock.js";
 import { type LockToken, parseToken, staleness } from "./lock-token.js";
+import { shellWord } from "./shell-word.js";
 
 const OWN_EMPTY_LOCK_MS = 100;
 /** proper-lockfile's holders touch their lock more often than this. */
@@ -113,7 +114,7 @@ export class LockWaiter {
   }
 
   private breakAdvice(): string {
-    return `run: fleetstate locks --break ${this.site.shown}`;
+    return `run: fleetstate locks --break ${shellWord(this.site.shown)}`;
   }
 }
 
