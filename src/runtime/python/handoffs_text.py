@@ -1,8 +1,10 @@
+import re
 from collections.abc import Sequence
 
 from .handoffs_results import Plain
 from .json_value import shown
 
+_LINE_END = re.compile("\r\n|[\n\r\u2028\u2029]")
 _NOUNS = {"blocker": "blocker", "state": "piece", "path": "path", "value": "value"}
 
 
@@ -12,7 +14,7 @@ def packet_text(contents: Plain, left_out: Sequence[Plain]) -> str:
         f"Handoff from {contents['from']} to {contents['to']}{'' if task is None else f', task {task}'}",
         f"Directive:\n{contents['directive']}",
         _listed("Blockers", contents["blockers"]),
-        summary and f"Summary:\n{summary}",
+        summary and f"Summary:\n{_indented(summary)}",
         _listed("State", [_state_line(reference) for reference in contents["state"]]),
         _listed("Paths", contents["paths"]),
         _listed("Memories", [memory["text"] for memory in contents["memories"]]),
@@ -22,8 +24,12 @@ def packet_text(contents: Plain, left_out: Sequence[Plain]) -> str:
 
 
 def _listed(heading: str, items: Sequence[str]) -> str:
-    """Further lines are indented, so that an item cannot pass for a heading."""
-    return "\n".join([f"{heading}:", *("- " + item.replace("\n", "\n  ") for item in items)]) if items else ""
+    return "\n".join([f"{heading}:", *(f"- {_indented(item)}" for item in items)]) if items else ""
+
+
+def _indented(text: str) -> str:
+    """Further lines are indented, so that text which the sender only passes on cannot pass for a heading."""
+    return _LINE_END.sub(r"\g<0>  ", text)
 
 
 def _state_line(reference: Plain) -> str:

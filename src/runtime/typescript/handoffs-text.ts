@@ -6,6 +6,7 @@ export type Contents = Pick<
   "from" | "to" | "task" | "directive" | "summary" | "blockers" | "state" | "paths" | "memories"
 >;
 
+const LINE_END = /\r\n|[\n\r\u2028\u2029]/g;
 const NOUNS = { blocker: "blocker", state: "piece", path: "path", value: "value" };
 
 export function packetText(contents: Contents, leftOut: readonly LeftOut[]): string {
@@ -14,7 +15,7 @@ export function packetText(contents: Contents, leftOut: readonly LeftOut[]): str
     `Handoff from ${from} to ${to}${task === null ? "" : `, task ${task}`}`,
     `Directive:\n${directive}`,
     listed("Blockers", blockers),
-    summary && `Summary:\n${summary}`,
+    summary && `Summary:\n${indented(summary)}`,
     listed("State", state.map(stateLine)),
     listed("Paths", paths),
     listed(
@@ -26,11 +27,13 @@ export function packetText(contents: Contents, leftOut: readonly LeftOut[]): str
   return sections.filter(Boolean).join("\n\n");
 }
 
-/** Further lines are indented, so that an item cannot pass for a heading. */
 function listed(heading: string, items: readonly string[]): string {
-  return items.length === 0
-    ? ""
-    : [`${heading}:`, ...items.map((item) => `- ${item.replaceAll("\n", "\n  ")}`)].join("\n");
+  return items.length === 0 ? "" : [`${heading}:`, ...items.map((item) => `- ${indented(item)}`)].join("\n");
+}
+
+/** Further lines are indented, so that text which the sender only passes on cannot pass for a heading. */
+function indented(text: string): string {
+  return text.replace(LINE_END, "$&  ");
 }
 
 function stateLine({ piece, file, version, status, note, value }: StateReference): string {
