@@ -3,7 +3,7 @@ from typing import NamedTuple
 
 from .errors import CorruptStateError, Place
 from .limits import MAX_SAFE_INTEGER
-from .record_lines import is_json
+from .record_lines import is_json, require_line_feeds
 from .store import Store
 from .text_encoding import is_utf16
 
@@ -38,6 +38,8 @@ def lines_after(store: Store, path: str, cursor: Cursor) -> NewLines | None:
         return None
     if base == 0 and is_utf16(content):
         raise CorruptStateError(path, Place(), "It is UTF-16, and can be appended to only as UTF-8")
+    if base == 0:
+        require_line_feeds(path, content, None)
 
     *whole, rest = content[sealed:].split(b"\n")
     lines: list[tuple[int, bytes]] = []

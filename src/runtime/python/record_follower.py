@@ -2,7 +2,7 @@ import re
 import sys
 from typing import Any, NamedTuple
 
-from .record_lines import RecordFile, as_utf8, is_json, records_in
+from .record_lines import RecordFile, is_json, records_in, records_of, require_line_feeds
 from .store import Store, Stretch
 from .text_encoding import is_utf16
 
@@ -74,9 +74,11 @@ class RecordFollower:
         """The stretch holds the file from `skipped` bytes before `offset`."""
         content, path = stretch.content, self._file.path
         if offset == 0 and is_utf16(content):
-            records = records_in(self._file, as_utf8(content, path))
+            records = records_of(self._file, content)
             self.offset, self._seen = 0, stretch._replace(content=b"")
             return records
+        if offset == 0:
+            require_line_feeds(path, content, self._file.on_corrupt)
 
         def lines_before() -> int:
             whole = self._store.read_from(path, 0)

@@ -24,8 +24,23 @@ class RecordFile(NamedTuple):
     on_corrupt: Callable[[CorruptStateError], None] | None = None
 
 
-def as_utf8(saved: bytes, path: str) -> bytes:
-    return decode_text(saved, path).encode(errors="replace") if is_utf16(saved) else saved
+def require_line_feeds(path: str, content: bytes, on_corrupt: Callable[[CorruptStateError], None] | None) -> None:
+    """A file whose lines end with CR alone would pass for one torn line, and so for empty. It is from the start."""
+    end = content.find(b"\n")
+    first = content if end < 0 else content[:end]
+    if b"\r" not in first.rstrip(b"\t\r ") or is_json(first):
+        return
+    error = CorruptStateError(path, Place(), "Its lines end with CR alone, not LF or CRLF")
+    if on_corrupt is None:
+        raise error
+    on_corrupt(error)
+
+
+def records_of(file: RecordFile, saved: bytes) -> list[Any]:
+    """The records of a whole file, however it was saved."""
+    content = decode_text(saved, file.path).encode(errors="replace") if is_utf16(saved) else saved
+    require_line_feeds(file.path, content, file.on_corrupt)
+    return records_in(file, content)
 
 
 def records_in(file: RecordFile, content: bytes, lines_before: Callable[[], int] = int) -> list[Any]:

@@ -6,7 +6,7 @@ from .json_value import ABSENT, json_bytes
 from .limits import MAX_LINE_BYTES
 from .piece_reader import PieceReader, Stored
 from .plain_json import too_large
-from .record_lines import RecordFile, as_utf8, records_in
+from .record_lines import RecordFile, records_of
 from .schema_validator import valid_copy
 from .steps import Steps, one_step
 
@@ -46,5 +46,5 @@ class RecordPiece(PieceReader):
         saved = self.invocation.store.read_appended(self.file.path)
         if saved is None:
             return Stored(ABSENT if isinstance(self.piece.spec.get("initial"), list) else [], 0, stamp=0)
-        records = records_in(RecordFile(self.file.path, self.piece), as_utf8(saved, self.file.path))
+        records = records_of(RecordFile(self.file.path, self.piece), saved)
         return Stored(records, len(records), stamp=len(saved))

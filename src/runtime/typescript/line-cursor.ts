@@ -1,12 +1,10 @@
 import { crc32 } from "node:zlib";
 import { CorruptStateError } from "./errors.js";
-import { worked } from "./file-calls.js";
-import { lineEnd, NEWLINE } from "./record-lines.js";
+import { isJson, lineEnd, NEWLINE, requireLineFeeds, RETURN } from "./record-lines.js";
 import type { Store } from "./store.js";
 import { isUtf16 } from "./text-encoding.js";
 
 const SEAL_BYTES = 64;
-const RETURN = 0x0d;
 
 /** How far a file of lines has been read. It is plain data, so another process can go on from it. */
 export interface Cursor {
@@ -36,13 +34,14 @@ export function linesAfter(store: Store, path: string, cursor: Cursor): NewLines
   if (base === 0 && isUtf16(content)) {
     throw new CorruptStateError(path, { line: 1, column: 1 }, "It is UTF-16, and can be appended to only as UTF-8");
   }
+  if (base === 0) requireLineFeeds({ path }, content);
 
   const lines: NewLines["lines"] = [];
   let start = sealed;
   while (start < content.length) {
     const end = lineEnd(content, start);
     const bytes = content.subarray(start, end);
-    if (end === content.length && !worked(() => JSON.parse(bytes.toString().trim()))) break;
+    if (end === content.length && !isJson(bytes)) break;
     lines.push({ offset: base + start, bytes });
     start = Math.min(end + 1, content.length);
   }

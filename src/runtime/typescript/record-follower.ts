@@ -1,5 +1,4 @@
-import { worked } from "./file-calls.js";
-import { asUtf8, countLines, NEWLINE, type RecordFile, recordsIn } from "./record-lines.js";
+import { countLines, isJson, NEWLINE, type RecordFile, recordsIn, recordsOf, requireLineFeeds } from "./record-lines.js";
 import type { Store, Stretch } from "./store.js";
 import { isUtf16 } from "./text-encoding.js";
 
@@ -78,10 +77,11 @@ export class RecordFollower<T = unknown> {
   private take({ content, ...seen }: Stretch, offset: number, skipped: number): T[] {
     const { path } = this.file;
     if (offset === 0 && isUtf16(content)) {
-      const records = recordsIn(this.file, asUtf8(content, path));
+      const records = recordsOf(this.file, content);
       this.position = { offset: 0, overlap: Buffer.alloc(0), seen };
       return records as T[];
     }
+    if (offset === 0) requireLineFeeds(this.file, content);
     const wholeLines = Math.max(skipped, content.lastIndexOf(NEWLINE) + 1);
     const end = wholeLines < content.length && isJson(content.subarray(wholeLines)) ? content.length : wholeLines;
     const linesBefore = () => countLines(this.store.readFrom(path, 0)?.content.subarray(0, offset) ?? Buffer.alloc(0));
@@ -90,8 +90,4 @@ export class RecordFollower<T = unknown> {
     this.position = { offset: offset + end - skipped, overlap, seen };
     return records as T[];
   }
-}
-
-function isJson(line: Buffer): boolean {
-  return worked(() => JSON.parse(line.toString().replace(/^\uFEFF/, "")));
 }

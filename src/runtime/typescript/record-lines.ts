@@ -1,5 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { CorruptStateError, NewerFormatError } from "./errors.js";
+import { worked } from "./file-calls.js";
 import { firstFault, offsetOfPath } from "./json-scanner.js";
 import { isObject } from "./json-value.js";
 import { MAX_DEPTH } from "./limits.js";
@@ -8,6 +9,7 @@ import type { PieceType } from "./piece-type.js";
 import { decodeText, isUtf16, placeOf } from "./text-encoding.js";
 
 export const NEWLINE = 0x0a;
+export const RETURN = 0x0d;
 
 /** The file of an append-only piece, and what its records must be. */
 export interface RecordFile {
@@ -21,8 +23,25 @@ export interface RecordFile {
   onUnparsed?: ((text: string, line: () => number) => void) | undefined;
 }
 
-export function asUtf8(saved: Buffer, path: string): Buffer {
-  return isUtf16(saved) ? Buffer.from(decodeText(saved, path)) : saved;
+/** A file whose lines end with CR alone would pass for one torn line, and so for empty. `content` is from its start. */
+export function requireLineFeeds(file: Pick<RecordFile, "path" | "onCorrupt">, content: Buffer): void {
+  const first = content.subarray(0, lineEnd(content, 0));
+  const at = first.indexOf(RETURN);
+  if (at < 0 || !/[^\t\r ]/.test(first.toString("latin1", at)) || isJson(first)) return;
+  const error = new CorruptStateError(file.path, { line: 1, column: 1 }, "Its lines end with CR alone, not LF or CRLF");
+  if (!file.onCorrupt) throw error;
+  file.onCorrupt(error);
+}
+
+export function isJson(line: Buffer): boolean {
+  return worked(() => JSON.parse(line.toString().replace(/^\uFEFF/, "")));
+}
+
+/** The records of a whole file, however it was saved. */
+export function recordsOf(file: RecordFile, saved: Buffer): unknown[] {
+  const content = isUtf16(saved) ? Buffer.from(decodeText(saved, file.path)) : saved;
+  requireLineFeeds(file, content);
+  return recordsIn(file, content);
 }
 
 /** The records in some lines of a file. `linesBefore` is asked only for an error. */

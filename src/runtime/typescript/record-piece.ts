@@ -6,7 +6,7 @@ import { MAX_LINE_BYTES } from "./limits.js";
 import { type Address, PieceReader, requireRight, type Stored } from "./piece-reader.js";
 import { requireSegment } from "./piece-type.js";
 import { tooLarge } from "./plain-json.js";
-import { asUtf8, recordsIn } from "./record-lines.js";
+import { recordsOf } from "./record-lines.js";
 import { requireValid } from "./schema-validator.js";
 import { letOthersRun, promised } from "./turns.js";
 
@@ -31,7 +31,7 @@ class RecordReader extends PieceReader {
   protected async load(): Promise<Stored> {
     const { path } = this.file;
     const content = await this.address.invocation.store.readAppended(path);
-    const records = content ? recordsIn({ path, type: this.address.type }, asUtf8(content, path)) : [];
+    const records = content ? recordsOf({ path, type: this.address.type }, content) : [];
     const useInitial = content === null && Array.isArray(this.address.type.spec.initial);
     return {
       value: useInitial ? undefined : records,
