@@ -128,7 +128,9 @@ test("what only refers to a definition of its own name is of that type, in both 
   });
   await generate(folder);
   for (const file of ["ts/types.ts", "py/models.py"]) {
-    const declared = readFileSync(join(folder, file), "utf8").match(/(?<=^(class |export \w+ )?)(Plan|Step|TaskInput)\d?\b/gm);
+    const declared = readFileSync(join(folder, file), "utf8").match(
+      /(?<=^(class |export \w+ )?)(Plan|Step|TaskInput)\d?\b/gm,
+    );
     expect(declared).toEqual(["Plan", "Step", "TaskInput", "Step2"]);
   }
 });

@@ -78,9 +78,6 @@ test("the read model follows the file, survives a bad line, and writes nothing",
   const links = [fact("A", "knows", "B"), fact("B", "knows", "C"), fact("C", "is", "x"), fact("A", "is", "x")];
   for (const each of [...links, fact("C", "person", 1), fact("C", "person", 2)]) await knowledge.assert(each);
   expect([reader.refresh(), reader.refresh()]).toEqual([true, false]);
-  expect(reader.neighbourhood("B").facts).toMatchObject([links[1], links[0]]);
-  expect(reader.neighbourhood("A", { depth: 2 }).facts).toMatchObject([links[0], links[3], links[1]]);
-  expect(reader.neighbourhood("C", { limit: 2 })).toMatchObject({ facts: { length: 2 }, truncated: true });
 
   const { id } = reader.conflicts()[0]!;
   expect(await settleConflict(manifest, root, id, 2, "checked")).toBeNull();

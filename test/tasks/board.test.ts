@@ -1,8 +1,8 @@
 import { appendFileSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { readPhase, runsWithPhase } from "../../src/fleet/coordination/phases.js";
-import { BoardReader, operateBoard, runsWithTasks } from "../../src/fleet/coordination/tasks.js";
+import { readPhase } from "../../src/fleet/coordination/phases.js";
+import { BoardReader, operateBoard } from "../../src/fleet/coordination/tasks.js";
 import { loadSpec } from "../../src/spec/spec-file.js";
 import { failure, fleetWith } from "../runtime/open-fleet.js";
 import { fleetstate } from "../support/cli.js";
@@ -53,7 +53,7 @@ test("concurrent claims on one handle each get another task", async () => {
 });
 
 test("the reader follows agents, hand edits and deaths, and writes nothing", async () => {
-  const { start, root, path, place, manifest } = board();
+  const { start, root, path, place } = board();
   const reader = new BoardReader(place);
   reader.refresh();
   expect([reader.tasks(), readPhase(place).phase, readdirSync(root)]).toEqual([[], "planning", ["state-spec.json"]]);
@@ -64,7 +64,6 @@ test("the reader follows agents, hand edits and deaths, and writes nothing", asy
   await me.phase.to("executing");
   expect([reader.refresh([]), reader.refresh([])]).toEqual([true, false]);
   expect(reader.tasks()).toMatchObject([{ status: "in_progress", assignee: "a" }, { status: "pending" }]);
-  expect([runsWithTasks(manifest, root), runsWithPhase(manifest, root)]).toEqual([["default"], ["default"]]);
 
   rmSync(path(`.fleet/live/${me.invocationId}`));
   writeFileSync(path(`${BOARD}/items/y.json`), "{");

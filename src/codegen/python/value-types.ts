@@ -27,7 +27,9 @@ export function valueTypes(spec: Spec, names: TypeNames): ValueTypes {
   );
   const payloads = claimEach(spec.events.types, ({ schema }, name) => names.claimFor(schema, name, "Payload"));
   const fields = claimEach(spec.events.fields, (schema, name) => names.claimFor(schema, name, "Field"));
-  const ofSections = claimEach(Object.fromEntries(sectionSchemasOf(spec)), (schema, key) => names.claimFor(schema, key));
+  const ofSections = claimEach(Object.fromEntries(sectionSchemasOf(spec)), (schema, key) =>
+    names.claimFor(schema, key),
+  );
   const types: ValueTypes = {
     declarations,
     pieces: new Map(),

@@ -47,6 +47,7 @@ export async function valueTypes(spec: Spec, names: TypeNames): Promise<ValueTyp
   for (const [name, schema] of Object.entries(spec.events.fields)) {
     types.fields.set(name, await declare(names.claimFor(schema, name, "Field"), schema));
   }
-  for (const [key, schema] of sectionSchemasOf(spec)) types.sections.set(key, await declare(names.claimFor(schema, key), schema));
+  for (const [key, schema] of sectionSchemasOf(spec))
+    types.sections.set(key, await declare(names.claimFor(schema, key), schema));
   return { ...types, source: [...declarations.values()].join("\n") || "export {};\n" };
 }

@@ -1,4 +1,12 @@
-import { countLines, isJson, NEWLINE, type RecordFile, recordsIn, recordsOf, requireLineFeeds } from "./record-lines.js";
+import {
+  countLines,
+  isJson,
+  NEWLINE,
+  type RecordFile,
+  recordsIn,
+  recordsOf,
+  requireLineFeeds,
+} from "./record-lines.js";
 import type { Store, Stretch } from "./store.js";
 import { isUtf16 } from "./text-encoding.js";
 
