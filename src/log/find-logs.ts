@@ -10,6 +10,10 @@ const LOG_WORDS = wordSet("event events log logs trace traces audit journal acti
 const SKIPPED_FOLDERS = wordSet("node_modules .git .fleet .venv venv __pycache__ site-packages");
 const MAX_FOLDER_DEPTH = 6;
 
+export class NoLogs extends Refusal {
+  override name = "NoLogs";
+}
+
 export function isLogName(path: string): boolean {
   return LOG_NAME.test(path);
 }
@@ -45,7 +49,7 @@ export function findLogs(path: string): string[] {
   const all = sortedNaturally([...logsBelow(path, MAX_FOLDER_DEPTH)]);
   const named = all.filter((log) => wordsOf(log.slice(path.length)).some((word) => LOG_WORDS.has(word)));
   const logs = named.length > 0 ? named : all;
-  if (logs.length === 0) throw new Refusal(`${path} holds no .jsonl or .jsonl.gz file. Give the log's own path.`);
+  if (logs.length === 0) throw new NoLogs(`${path} holds no .jsonl or .jsonl.gz file. Give the log's own path.`);
   if (logs.length > MAX_MERGED_LOGS) {
     throw new Refusal(`${path} holds ${logs.length} logs, and ${MAX_MERGED_LOGS} can be merged. Give a folder in it.`);
   }

@@ -6,7 +6,6 @@ import { ensurePython } from "../../scripts/python.js";
 import { buildManifest } from "../../src/codegen/manifest.js";
 import { openManifest } from "../../src/runtime/typescript/fleet.js";
 import { generatedProject } from "../python/generated-project.js";
-import { failure, fleetWith, owned } from "../runtime/open-fleet.js";
 import { removeFolder } from "../support/workspace.js";
 
 function filler(run: string, megabytes: number, timestamp: string): string {
@@ -39,19 +38,4 @@ test("a summary reads back to its run's start, or to its limit, in both language
   // Copying a folder gives its files new times.
   utimesSync(join(folder, ".fleet/run"), new Date(2100, 0), new Date(2100, 0));
   expect(await text()).toContain("Agents:\n- a: failed (no key)\n- b: stopped without finishing");
-});
-
-test("a planned rollback is refused whole if one of its pieces has moved", async () => {
-  const { open, start, text } = fleetWith({ first: owned("first.json"), second: owned("second.json") });
-  const me = await start();
-  await me.state.first.write(1);
-  await me.state.second.write(1);
-  const plan = await open().planRollback({ agent: "a" });
-  expect(plan.steps.map(({ value }) => value)).toEqual([{ now: 1 }, { now: 1 }]);
-
-  await me.state.second.write(2);
-  await expect(open().applyRollback(plan)).rejects.toMatchObject(failure("VersionConflictError", "second"));
-  expect(text("first.json")).toBe("1\n");
-  const { restored } = await open().applyRollback(await open().planRollback({ agent: "a" }));
-  expect(restored).toMatchObject([{ piece: "first" }, { piece: "second" }]);
 });

@@ -105,12 +105,18 @@ test("clicks edit a query and leave the rest as typed", () => {
   expect(withTimeRange("after:2020-01-01 slow", T0, null)).toBe("slow after:2026-03-01T03:00:00.000Z");
 });
 
+test("a Windows path in quotes means itself", () => {
+  expect(parseQuery(String.raw`"C:\temp\results\users"`).terms).toMatchObject([{ text: "C:\\temp\\results\\users" }]);
+});
+
 test("any value in any field stays that one value when it is put into a query", () => {
-  const text = fc.string({ unit: fc.constantFrom(...'a -*",:<>=!\\\né.') });
+  const text = fc.string({ unit: fc.constantFrom(...'a -*",:<>=!\\\né.u0\u202e') });
   fc.assert(
     fc.property(text, text, (key, value) => {
-      const field = `payload.k${key}k`;
-      expect(parseQuery(withValue("", field, value))).toMatchObject({
+      const field = `payload.${key}`;
+const query = withValue("", field, value);
+expect(query).not.toMatch(/[\n\u202e]/);
+expect(parseQuery(query)).toMatchObject({
         terms: [{ field, negated: false, patterns: [{ text: value }] }],
         errors: [],
       });

@@ -8,6 +8,7 @@ import { NOW } from "../../fleet/past/point.js";
 import { questionAt } from "../../fleet/past/question-at.js";
 import { clock } from "../../history/checks/phrases.js";
 import type { WhyGraph, WhyInput, WhyStep } from "../../history/why/why-graph.js";
+import { shellWord } from "../../runtime/typescript/shell-word.js";
 import type { GlobalOptions } from "../command.js";
 import type { MapOption } from "../log/map-option.js";
 import { printError, printJson, printLine, shortPath } from "../output.js";
@@ -39,7 +40,7 @@ function subjectHolding(piece: string, subjects: Subject[]): Subject {
   if (holders.length === 1) return holders[0]!;
   const example = shortPath(subjects.at(-1)!.outline.root);
   throw new Refusal(
-    `There are logs in ${subjects.length} folders. Name one, as in: fleetstate why ${piece} ${example}`,
+    `There are logs in ${subjects.length} folders. Name one, as in: fleetstate why ${shellWord(piece)} ${shellWord(example)}`,
   );
 }
 

@@ -65,7 +65,7 @@ async function printMatches(matches: MatchOrder, table: EventTable | undefined):
 function termsOf(query: string, command: Command): Term[] {
   const { terms, errors } = parseQuery(query);
   if (errors.length === 0) return terms;
-  const shown = query.replace(/\p{Cc}/gu, " ");
+  const shown = query.replace(/[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu, " ");
   const places = errors.map(({ message, start, end }) => {
     const pointer = " ".repeat(start) + "^".repeat(Math.max(1, end - start));
     return `At column ${start + 1}: ${visibleText(message)}\n  ${shown}\n  ${pointer}`;

@@ -4,15 +4,24 @@ import { Refusal } from "../../base/refusal.js";
 import type { Subject } from "../../fleet/diagnosis/subject.js";
 import { NOW, parsePoint, type Point, POINT_FORMS } from "../../fleet/past/point.js";
 import { type Past, runOf, type Selector, type Target } from "../../fleet/past/target.js";
+import { NoLogs } from "../../log/find-logs.js";
 import { getOwn } from "../../runtime/typescript/json-value.js";
 import type { GlobalOptions } from "../command.js";
 import { subjectsOf } from "../history/subjects-of.js";
+import { rootOption } from "../spec-of.js";
 import { targetOf } from "../target-of.js";
 
+/** For the commands that take no path, and so must not be told to give one. */
 export function subjectOf(options: GlobalOptions): Subject {
-  const [subject, ...others] = subjectsOf(undefined, options);
-  if (subject && others.length === 0) return subject;
-  throw new Refusal(`There are logs in ${others.length + 1} folders. Name the fleet's with --root.`);
+  try {
+    const [subject, ...others] = subjectsOf(undefined, options);
+    if (subject && others.length === 0) return subject;
+    throw new Refusal(`There are logs in ${others.length + 1} folders. Name the fleet's with --root.`);
+  } catch (error) {
+    if (!(error instanceof NoLogs)) throw error;
+    const folder = rootOption(options) ?? process.cwd();
+    throw new Refusal(`${folder} has no spec and no log. Name a fleet with --spec or --root, or run: fleetstate init`);
+  }
 }
 
 export function chosenRun({ run }: GlobalOptions): string | undefined {

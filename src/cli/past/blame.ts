@@ -10,6 +10,7 @@ import { previewOf, type Span } from "../../fleet/state/json-members.js";
 import { type Blamed, type BlameNode, childOf } from "../../history/blame/blame-tree.js";
 import { linesOf } from "../../history/replay/line-diff.js";
 import { pointerTo } from "../../runtime/typescript/json-patch.js";
+import { shellWord } from "../../runtime/typescript/shell-word.js";
 import type { GlobalOptions } from "../command.js";
 import { printError, printJson } from "../output.js";
 import { defaultPoint, pointOf, selectorOf, subjectOf } from "./asking.js";
@@ -35,7 +36,7 @@ export async function printBlame(piece: string, command: Command): Promise<void>
     const point = asked ?? defaultPoint(past, target, options);
     const { tree, bytes, caveat } = blameOf(past, target, point, selector.run);
     if (!tree || !bytes)
-      throw new Refusal(`${target.label} has no value to blame. For its past, run: fleetstate revisions ${piece}`);
+      throw new Refusal(`${target.label} has no value to blame. For its past, run: fleetstate revisions ${shellWord(piece)}`);
     if (caveat) printError(caveat);
     const fields = fieldsOf(target, tree, bytes);
     if (options.json) {

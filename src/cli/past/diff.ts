@@ -10,7 +10,7 @@ import { valuePatch } from "../../runtime/typescript/json-patch.js";
 import type { GlobalOptions } from "../command.js";
 import { printError, printJson, printLine } from "../output.js";
 import { chosenRun, pointOf, refuseLoneName, selectorOf, subjectOf } from "./asking.js";
-import { diffText, omissionJson, printText } from "./printing.js";
+import { diffHeading, diffText, omissionJson, printText } from "./printing.js";
 
 export async function printDiff(piece: string | undefined, command: Command): Promise<void> {
   const options = command.optsWithGlobals<GlobalOptions>();
@@ -49,7 +49,7 @@ function report({ differences, unknown }: Comparison, from: Point, to: Point, { 
   for (const difference of differences) {
     const { target } = difference;
     const [before, after] = [sideLabel(target, from, difference.from), sideLabel(target, to, difference.to)];
-    printText(textOf(difference, from, to) || `--- ${before}\n+++ ${after}\n`);
+    printText(textOf(difference, from, to) || diffHeading(before, after));
   }
   if (differences.length === 0)
     printLine(

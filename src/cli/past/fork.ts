@@ -7,6 +7,7 @@ import { withPast } from "../../fleet/past/open-past.js";
 import { NOW, type Point } from "../../fleet/past/point.js";
 import { runOf } from "../../fleet/past/target.js";
 import { instantText } from "../../history/replay/unknown-history.js";
+import { shellWord } from "../../runtime/typescript/shell-word.js";
 import type { GlobalOptions } from "../command.js";
 import { printError, printJson, printLine, shortPath } from "../output.js";
 import { chosenRun, pointOf, refuseLoneName, subjectOf } from "./asking.js";
@@ -37,5 +38,5 @@ export async function fork(folder: string, command: Command): Promise<void> {
   printLine(
     `Forked run ${made.run}, as it was at ${instantText(made.time)}, into ${shortPath(made.folder)}: ${countOf(made.files.length, "file")}.`,
   );
-  printLine(`To go on from there, start agents with FLEET_ROOT=${made.folder}`);
+  printLine(`To go on from there, start agents with FLEET_ROOT=${shellWord(made.folder)}`);
 }

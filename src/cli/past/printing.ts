@@ -1,4 +1,4 @@
-import { visibleText } from "../../base/visible-text.js";
+import { visibleLines, visibleText } from "../../base/visible-text.js";
 import type { Omission, ValueAddress } from "../../fleet/past/target.js";
 import type { Origin } from "../../history/blame/blame-tree.js";
 import { unifiedDiff } from "../../history/replay/line-diff.js";
@@ -7,13 +7,17 @@ import { printLine } from "../output.js";
 
 /** Users' text, with its line breaks and tabs and no other control character. */
 export function printText(text: string): void {
-  const shown = text.replace(/\r\n/g, "\n").replace(/[^\n\t]+/g, visibleText);
+  const shown = visibleLines(text);
   process.stdout.write(shown === "" || shown.endsWith("\n") ? shown : `${shown}\n`);
 }
 
 export function diffText(fromLabel: string, toLabel: string, before: string, after: string): string {
   const hunks = unifiedDiff(before, after);
-  return hunks.length === 0 ? "" : `${[`--- ${fromLabel}`, `+++ ${toLabel}`, ...hunks].join("\n")}\n`;
+  return hunks.length === 0 ? "" : `${diffHeading(fromLabel, toLabel)}${hunks.join("\n")}\n`;
+}
+
+export function diffHeading(fromLabel: string, toLabel: string): string {
+  return `--- ${visibleText(fromLabel)}\n+++ ${visibleText(toLabel)}\n`;
 }
 
 /** Pads every column but the last. */

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { Refusal } from "../../base/refusal.js";
+import { visibleJson, visibleText } from "../../base/visible-text.js";
 import { withPast } from "../../fleet/past/open-past.js";
 import { pointText } from "../../fleet/past/point.js";
 import { targetOf, type Target } from "../../fleet/past/target.js";
@@ -26,10 +27,10 @@ export async function printState(piece: string, command: Command): Promise<void>
 
     if (!stored && bytes.length > 0) printError(`${none}. This is its initial one, which readers get.`);
     if (write?.status === "partial")
-      printError(`${write.agent} wrote this as partial${write.note ? `: ${write.note}` : "."}`);
+      printError(visibleText(`${write.agent} wrote this as partial${write.note ? `: ${write.note}` : "."}`));
     caveats.forEach(printError);
     if (options.raw) process.stdout.write(bytes);
-    else if (options.json) process.stdout.write(`${jsonTextOf(target, bytes)}\n`);
+    else if (options.json) process.stdout.write(`${visibleJson(jsonTextOf(target, bytes))}\n`);
     else printText(displayText(target, bytes));
   });
 }

@@ -3,6 +3,7 @@ import { FileHistory, UNWRITTEN } from "../../history/replay/file-history.js";
 import { RecordHistory } from "../../history/replay/record-history.js";
 import type { Logged } from "../../history/replay/logged-event.js";
 import type { Question } from "../../history/why/why-graph.js";
+import { shellWord } from "../../runtime/typescript/shell-word.js";
 import type { Subject } from "../diagnosis/subject.js";
 import { withPast } from "./open-past.js";
 import { momentOf, type Point, pointText } from "./point.js";
@@ -23,7 +24,7 @@ export async function questionAt(subject: Subject, selector: Selector, point: Po
     const write = lastWrite(past, target, point, selector.run);
     if (!write)
       throw new Refusal(
-        `The log shows no write of ${target.label} by ${pointText(point)}. To list its writes, run: fleetstate revisions ${selector.target}`,
+        `The log shows no write of ${target.label} by ${pointText(point)}. To list its writes, run: fleetstate revisions ${shellWord(selector.target)}`,
       );
     return { target: selector.target, name: selector.name, eventId: write.id };
   });

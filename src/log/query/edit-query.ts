@@ -1,14 +1,17 @@
 // Changes to a query's text, for controls that filter by a click. The rest of the text stays as it was typed.
 import { parseQuery, type Pattern, type Term } from "./parse-query.js";
 
+/** A text box drops a line break, and the others would garble it. */
+const UNTYPABLE = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/u;
+
 /** A value as a query must spell it to mean just that value. */
 export function quoteValue(value: string): string {
-  return /^[^\s",*<>=\\]+$/.test(value) ? value : quoted(value);
+  return /^[^\s",*<>=\\]+$/.test(value) && !UNTYPABLE.test(value) ? value : quoted(value);
 }
 
 /** A field as a query must spell it. */
 export function quoteField(field: string): string {
-  return /[\s:<>=!"]/.test(field) ? `payload.${quoted(field.slice("payload.".length))}` : field;
+  return /[\s:<>=!"]|\.$/.test(field) || UNTYPABLE.test(field) ? `payload.${quoted(field.slice("payload.".length))}` : field;
 }
 
 /** The values that the query asks for, or excludes, in `agent`, `run`, `type` or a `payload.` field. */
@@ -61,5 +64,6 @@ function spell(pattern: Pattern): string {
 }
 
 function quoted(text: string): string {
-  return `"${text.replace(/["\\]/g, "\\$&")}"`;
+  const spelt = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return `"${text.replace(/["\\]/g, "\\$&").replace(new RegExp(UNTYPABLE, "gu"), spelt)}"`;
 }

@@ -23,7 +23,7 @@ export type Condition =
 /** A term stands from `start` up to `end` in the query's text. */
 export type Term = Condition & { negated: boolean; start: number; end: number };
 
-export const QUERY_FIELDS = ["agent", "run", "type", "after", "before", "is", "payload"] as const;
+const QUERY_FIELDS = ["agent", "run", "type", "after", "before", "is", "payload"] as const;
 
 const QUOTED = String.raw`"(?:[^"\\]|\\.)*"`;
 const TOKEN = new RegExp(String.raw`(?:${QUOTED}|".*|[^\s"])+`, "gs");
@@ -128,8 +128,10 @@ function parsePatterns(list: string, start: number): Pattern[] {
   }
 }
 
+/** `\n` and `\t` are no escapes, so that a Windows path such as `"C:\temp\notes.md"` means itself. */
 function unquote(text: string): string {
-  return text.startsWith('"') ? text.slice(1, -1).replace(/\\(["\\])/g, "$1") : text;
+  if (!text.startsWith('"')) return text;
+  return text.slice(1, -1).replace(/\\(?:["\\]|u[\da-fA-F]{4})/g, (escape) => JSON.parse(`"${escape}"`) as string);
 }
 
 export function isNumeric(text: string): boolean {

@@ -1,3 +1,4 @@
+import { visibleLines } from "../../base/visible-text.js";
 import { fieldValue, type LogEntry, recordText } from "../dialect/log-event.js";
 import { readEntries, readRawRows } from "../index/read-rows.js";
 import { layoutJson } from "../records/layout-json.js";
@@ -55,6 +56,7 @@ function csvCells(entry: LogEntry, pinned: readonly string[]): string[] {
 
 /** A spreadsheet runs a cell that begins like a formula, unless an apostrophe comes first. */
 function csvCell(text: string): string {
-  const inert = /^[=+\-@\t\r]/.test(text) && Number.isNaN(Number(text)) ? `'${text}` : text;
+  const isFormula = /^[=+\-@\t\r]/.test(text) && Number.isNaN(Number(text));
+const inert = (isFormula ? "'" : "") + visibleLines(text);
   return /[",\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }
