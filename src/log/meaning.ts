@@ -74,19 +74,20 @@ interface TypeReading {
   subject: string;
   isStep: boolean;
   isAboutStatus: boolean;
-  access: "read" | "write" | undefined;
-}
+  /** `open` leaves it to the `mode` to say which. */
+access: "read" | "write" | "open" | undefined; }
 
 const readType = memoized((type): TypeReading => {
   const words = wordsOf(type.replace(/timed[\W_]?out/i, "timeout"));
   const has = (set: ReadonlySet<string>): boolean => words.some((word) => set.has(word));
   const said = has(FAIL) ? "fail" : has(END) ? "end" : has(START) ? "start" : undefined;
-  return {
+const isOpening = /^(open|open(ed)? file|file open(ed)?)$/.test(words.join(" "));
+return {
     said: has(NEGATIONS) ? undefined : said,
     subject: words.filter((word) => !FAIL.has(word) && !END.has(word) && !START.has(word)).join(" "),
     isStep: has(STEP),
     isAboutStatus: has(ABOUT_STATUS) || words.length === 0 || /^(agent|task|job|run|step|state)$/.test(words.join()),
-    access: has(WRITE) ? "write" : has(READ) ? "read" : undefined,
+    access: has(WRITE) ? "write" : has(READ) ? "read" : isOpening ? "open" : undefined,
   };
 });
 
@@ -143,13 +144,26 @@ const FILE_KEYS = [
     artifact artifactpath target resource key uri`),
 ];
 const RESULT_KEYS = [...wordSet("result resultfile resultpath output outputfile outputpath artifact artifactpath")];
+/** These hold a prompt or a host as often as a file, so only a value that looks like a path counts. */
+const VAGUE_FILE_KEYS = { read: ["input", "source", "src"], write: ["dest", "destination", "dst"] };
+const PATH = /^(?!\w+:\/\/)\S+\.[a-z]\w{0,7}$/i;
+
 const squeezed = memoized((key) => wordsOf(key).join(""));
+
+export function looksLikePath(value: unknown): value is string {
+  return typeof value === "string" && value.includes(".") && PATH.test(value);
+}
+
+/** Whether a key may name a file or not, depending on what its value looks like. */
+export function mayHoldPath(key: string): boolean {
+  return [...RESULT_KEYS, ...VAGUE_FILE_KEYS.read, ...VAGUE_FILE_KEYS.write].includes(squeezed(key));
+}
 
 /** The file that an event read or wrote, if it says so. */
 export function accessOf({ type, lifecycle, payload, record }: AccessEvidence): Access | undefined {
   const { access, said } = readType(type ?? "");
   const isResult = !access && (lifecycle === "end" || lifecycle === "fail");
-  if (access ? said === "fail" || said === "start" : !isResult) return undefined;
+  if (access ? access !== "open" && (said === "fail" || said === "start") : !isResult) return undefined;
 
   const fields = new Map<string, unknown>();
   for (const source of isObject(payload) ? [record, payload] : [record]) {
@@ -157,12 +171,13 @@ export function accessOf({ type, lifecycle, payload, record }: AccessEvidence): 
   }
   const text = (...keys: string[]): string | undefined =>
     keys.map((key) => fields.get(key)).find((value): value is string => typeof value === "string" && value !== "");
-  const file = isResult ? text(...RESULT_KEYS) : (text(...FILE_KEYS, ...RESULT_KEYS) ?? text("piece"));
-  if (file === undefined || (isResult && !/^\S+\.[a-z]\w{0,7}$/i.test(file))) return undefined;
+  const kind = access === "open" ? (/^[wax]/i.test(text("mode") ?? "") ? "write" : "read") : (access ?? "write");
+const file = isResult ? text(...RESULT_KEYS) : (text(...FILE_KEYS) ?? VAGUE_FILE_KEYS[kind].map((key) => fields.get(key)).find(looksLikePath) ?? text(...RESULT_KEYS, "piece"));
+if (file === undefined || (isResult && !looksLikePath(file))) return undefined;
 
   const isPartial = fields.get("partial") === true || fields.get("ispartial") === true;
   return {
-    kind: access ?? "write",
+    kind,
     file: file.replaceAll("\\", "/").replace(/^\.\//, ""),
     piece: text("piece"),
     rev: ["rev", "revision", "version"].map((key) => fields.get(key)).find((value) => typeof value === "number"),

@@ -16,6 +16,7 @@ function rule(name: string, hits: Case[], nearMisses: Case[]) {
 
 const F = "results/f.json";
 const partial = { file: F, status: "partial" };
+const failed = { file: F, status: "failed" };
 const complete = { file: F, status: "complete" };
 const owned = (more = {}) => specWith({ f: { file: F, writers: ["a"], concurrency: "single-writer", ...more } });
 const locked = (rest = {}) => specWith({ f: { file: F, writers: ["a", "b"], concurrency: "locked" } }, rest);
@@ -45,6 +46,10 @@ rule("partial-read", [
   ["a nested path", [["a writes", { file: { path: F }, status: "partial" }], ["b reads", { file: { name: F } }]]],
   ["a nested path and status", [["a writes", { artifact: { path: "x", status: "complete" } }], ["a writes", { artifact: { path: F, status: "partial" } }], ["b reads", F]]],
   ["a nested result of an ending", [["a completed", { result: partial }], ["b reads", F]]],
+  ["a write that failed", [["a writes", failed], ["b reads", F]]],
+  ["a source and a destination", [["a writes", { dest: F, status: "partial" }], ["b reads", { source: F, output: "some text" }]]],
+  ["the input of a start, and an output", [["a writes", { output: F, status: "partial" }], ["b started", { input: F }], "b completed"]],
+  ["a file that was opened", [["a file_opened", { ...partial, mode: "w" }], ["b file_opened", F]]],
   ["a piece's name for its file", [["a writes", { piece: "f", status: "INCOMPLETE" }], ["b reads", F]], owned()],
 ], [
   ["a partial write that nobody reads", [["a writes", partial], ["b reads", "other.json"]]],
@@ -62,6 +67,15 @@ rule("partial-read", [
   ["a failure that a retry made good", ["a started", ["a writes", partial], "a failed", "a started", ["a writes", F], "a completed", ["b reads", F]]],
   ["a failed tool call", ["a started", ["a writes", F], ["b reads", F], "a tool_failed", "a completed"]],
   ["a failed agent's shared bookkeeping", [["c writes", F], "a started", ["a writes", F], ["b reads", F], "a failed"]],
+  ["a failed write that was tried again", [["a writes", failed], ["a writes", F], ["b reads", F]]],
+  ["a write that failed after the read", [["a writes", F], ["b reads", F], ["a writes", failed]]],
+  ["a write that failed in an earlier run", [["a writes", F], ["a writes", failed], ["b@r2 reads", F]]],
+  ["a failed write of another role's file", [["c writes", F], ["a writes", failed], ["b reads", F]]],
+  ["a failed write of a file that turns out to be shared", [["a writes", F], ["a writes", failed], ["b reads", F], ["b writes", F]]],
+  ["a source that is a place, or what a write was made from", [["a writes", { file: "web", status: "partial" }], ["b reads", { source: "web" }], ["a writes", { source: F, status: "partial" }], ["b reads", F]]],
+  ["the input of a tool", [["a writes", partial], ["b tool_started", { input: F }]]],
+  ["a file that was opened to be replaced", [["a writes", partial], ["b file_opened", { file: F, mode: "wb" }]]],
+  ["an opening of something else", [["a writes", partial], ["b issue_opened", F]]],
   ["a read that was refused", [["a writes", partial], ["b reads", { file: F, error: "not ready" }]]],
   ["a late read of the complete revision", [["a writes", { ...complete, rev: 1 }], ["a writes", { ...partial, rev: 2 }], ["b reads", { file: F, rev: 1 }]]],
 ]);
@@ -103,6 +117,7 @@ rule("lost-update", [
   ["turns", [["a reads", F], ["a writes", F], ["b reads", F], ["b writes", F], ["a reads", F], ["a writes", F]]],
   ["a second look before the write", [["a reads", F], ["b reads", F], ["a writes", F], ["b reads", F], ["b writes", F]]],
   ["a write under a lock", [["a reads", F], ["b reads", F], ["a writes", F], ["b lock_acquired", F], ["b writes", F], ["b lock_released", F]]],
+  ["a write that was turned down", [["a reads", F], ["b reads", F], ["a writes", F], ["b writes", failed]]],
   ["a version check", [["a reads", F], ["b reads", F], ["a writes", F], ["b writes", { file: F, if_version: 2 }]]],
   ["a piece that the spec locks", race, locked()],
   ["a write that began from the other's hash", [["a reads", F], ["b reads", F], ["a writes", { file: F, before: "h0", after: "h1" }], ["b writes", { file: F, before: "h1", after: "h2" }]]],

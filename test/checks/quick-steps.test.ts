@@ -35,7 +35,7 @@ const PAYLOADS = [
   { tool: "search", error: "429" },
   { status: "running" },
   { task: "t", to: "b" },
-  { result: "out.md" },
+  { result: "out.md", input: "in.md", dest: "nowhere" },
   { file: "f" },
   { file: { path: "f", status: "partial" }, pid: 8 },
   { files: ["f", { path: "g", status: "partial" }], pid: 7 },
@@ -106,11 +106,11 @@ test("a line that has lost or changed a character is read as the parser reads it
 
 const KEYS =
   `ts time t created agent agent_id actor role run_id session event type name kind op mode status result output
-  file path key piece rev version before hash value patch error message note level ok exit_code to from task id event_id
+  input source dest file path key piece rev version before hash value patch error message note level ok exit_code to from task id event_id
   invocation_id pid locked partial worker other __proto__`.split(/\s+/);
 const VALUES = [
   ["a", "b", "done", "failed", "none", "running", "partial", "append", "out.md", "./f.json", "ERROR", "é"],
-  ["started", "agent_started", "completed", "state_read", "write", "handoff", "status", "error", "lock_acquired"],
+  ["started", "agent_started", "completed", "state_read", "write", "handoff", "status", "error", "lock_acquired", "file_opened"],
   [
     "2026-03-01T03:00:00Z",
     "2026-03-01 04:59:07.5+01:00",

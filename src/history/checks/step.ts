@@ -46,7 +46,8 @@ export interface Source {
 
 /** What a step did with a file. */
 export interface Use {
-  kind: "read" | "write" | "append" | "mark";
+  /** A `failed-write` makes no revision, since the file may be as it was. */
+kind: "read" | "write" | "append" | "mark" | "failed-write";
   file: string;
   piece: string | undefined;
   /** The part of the file that a hand-written event names. */
@@ -67,7 +68,7 @@ export interface Use {
   bytes: number | undefined;
   /** A hand-written event says that a lock or a version check protected the write. */
   guarded: boolean;
-  /** The event only names the file. That it wrote the file is a guess. */
+  /** The event only names the file, or failed. That it wrote the file is a guess. */
   inferred: boolean;
   /** Set if the event has a list of files: what it did with each. The fields above are those of the first. */
   several?: Use[];

@@ -5,7 +5,7 @@ import type { Invocation, Piece, Read, Revision, Write } from "./records.js";
 const KEPT_REVISIONS = 16;
 
 export function newRevision(rev: number | undefined, write: Write | undefined): Revision {
-  return { rev, write, readers: [], replacedBy: undefined, markedBy: undefined };
+  return { rev, write, readers: [], replacedBy: undefined, markedBy: undefined, failedWrite: undefined };
 }
 
 /** The revision that a read saw. If the log has not shown it, a place is kept for its write. */

@@ -6,7 +6,8 @@ import { isObject, type JsonObject } from "../../../log/records/parse-json.js";
 const KIN = {
   file: "file path filepath filename statefile",
   files: "files paths filepaths filenames statefiles artifacts",
-  inputs: "inputs inputfiles",
+  input: "input inputfile inputpath",
+inputs: "inputs inputfiles",
   outputs: "outputs outputfiles results",
   holder: "artifact resource document result output",
   key: "key field",

@@ -1,6 +1,6 @@
 import type { LogEntry, LogEvent } from "../../../log/dialect/log-event.js";
 import { memoized, wordsOf } from "../../../log/dialect/words.js";
-import { accessOf } from "../../../log/meaning.js";
+import { accessOf, looksLikePath } from "../../../log/meaning.js";
 import { DOT } from "../../../log/records/ascii.js";
 import { isObject } from "../../../log/records/parse-json.js";
 import { EXTERNAL_AGENT, FLEET_AGENT } from "../../../runtime/typescript/event.js";
@@ -10,7 +10,6 @@ import { type EventFields, fieldsOf, shortText } from "./event-fields.js";
 import { aboutFile, fileListOf } from "./named-files.js";
 
 const PARTIAL = /(?<!\b(?:not?|non)[\W_]?)(?:partial|incomplete|truncated)/i;
-const LOOKS_LIKE_PATH = /^(?!\w+:\/\/)\S+\.[a-z]\w{0,7}$/i;
 const MAX_CHANGE_LENGTH = 4096;
 /** Shorter ids are counters, which each agent or run may keep for itself. */
 export const UNIQUE_ID_BYTES = 16;
@@ -68,7 +67,7 @@ export function parsedStep(entry: LogEntry): Step {
     // A type such as `state_access` leaves it to the payload to say which kind.
     const op = type.accesses || entry.lifecycle || type.isLock ? undefined : shortText(fields.op);
     if (op !== undefined && readType(op).accesses) step.use = usesOf({ ...entry, type: op }, readType(op), fields);
-    else if (startsWithInputs(entry, fields)) step.use = inputsOf(entry, fields.inputs as unknown[]);
+    else if (startsWithInputs(entry, fields)) step.use = inputsOf(entry, fields);
     else if (!type.takesLock && !type.freesLock) step.use = usesOf(entry, type, fields);
   }
   if (step.action === "end" && !step.use && statusOf(type, fields) === "partial") step.about = PARTIAL_ENDING;
@@ -135,27 +134,27 @@ function usesOf(event: LogEvent, type: TypeReading, fields: EventFields): Use | 
   const flat = useOf(event, type, fields);
   if (flat && !isOfFiles && !isObject(fields.file)) return flat;
   // `results` and the like may as well hold texts.
-  const named = list.filter((each) => isOfFiles || typeof each !== "string" || LOOKS_LIKE_PATH.test(each));
+  const named = list.filter((each) => isOfFiles || typeof each !== "string" || looksLikePath(each));
   const several = named.flatMap((each) => useAbout(each, isOfFiles) ?? []);
   if (several[0]) return { ...several[0], several };
   const holder = [fields.file, fields.holder].find(isObject);
   return useAbout(holder, holder === fields.file) ?? flat;
 }
 
-function startsWithInputs({ lifecycle }: LogEvent, { inputs }: EventFields): boolean {
-  return lifecycle === "start" && Array.isArray(inputs);
+function startsWithInputs({ lifecycle }: LogEvent, { input, inputs }: EventFields): boolean { return lifecycle === "start" && (Array.isArray(inputs) || looksLikePath(input));
 }
 
 /** Nothing else in a start is about its inputs. */
-function inputsOf(start: LogEvent, inputs: unknown[]): Use | undefined {
-  const read = { ...start, type: "read", lifecycle: undefined, record: {}, payload: {} };
+function inputsOf(start: LogEvent, { input, inputs }: EventFields): Use | undefined {
+const payload = Array.isArray(inputs) ? {} : { input };
+const read = { ...start, type: "read", lifecycle: undefined, record: {}, payload };
   return usesOf(read, readType("read"), { inputs });
 }
 
 /** Whether what the event did may depend on the members of a list, or of an object that could hold anything. */
 export function mayHideFiles(event: LogEvent): boolean {
   const fields = fieldsOf(event);
-  if (startsWithInputs(event, fields)) return true;
+  if (startsWithInputs(event, fields)) return Array.isArray(fields.inputs);
   const [own, op] = [readType(event.type ?? ""), readType(shortText(fields.op) ?? "")];
   const type = op.accesses && !own.accesses ? op : own;
   if (typeof fields.file === "string" || !mayNameFiles(event, type, fields)) return false;
@@ -171,15 +170,19 @@ function useOf(event: LogEvent, type: TypeReading, fields: EventFields): Use | u
   const status = statusOf(type, fields);
   const access = type.accesses || (event.lifecycle && event.lifecycle !== "start") ? accessOf(event) : undefined;
   if (!access) return namedUse(event, type, fields, status);
-  // A read or a write that reports an error did not happen.
-  if (type.accesses && event.failure && status !== "partial") return undefined;
+  
 
   const isAppend = type.isAppend || fields.op === "append" || fields.mode === "a" || fields.mode === "append";
   const isMark = fields.op === "mark" || (type.isMark && status !== undefined);
   const kind = access.kind === "read" ? "read" : isAppend ? "append" : isMark ? "mark" : "write";
-  const use = blankUse(kind, access.file);
-  use.piece = access.piece;
-  use.key = shortText(fields.key);
+const hasFailed = type.accesses && event.failure && status !== "partial";
+// A read that reports an error did not happen. A write that does may have left anything.
+if (hasFailed && kind !== "write") return undefined;
+
+const use = blankUse(hasFailed ? "failed-write" : kind, access.file);
+use.piece = access.piece;
+use.key = shortText(fields.key);
+if (hasFailed) return Object.assign(use, { inferred: true });
   use.rev = access.rev;
   use.op = shortText(fields.op) ?? IMPLIED_OPERATIONS.get(event.agent);
   use.before = hashOf(fields.before);

@@ -8,26 +8,28 @@ import {
 } from "../ledger/records.js";
 import { kindOf, nameOf, remark, when, who } from "../phrases.js";
 import type { Description, Rule } from "../rule.js";
-import { PARTIAL_ENDING } from "../step.js";
+import { PARTIAL_ENDING, type Step } from "../step.js";
 
-/** An agent read a value that its writer called partial, before or afterwards, or whose writer failed. */
+/** An agent read a value that its writer called partial, before or afterwards, or whose writer or write failed. */
 export const partialRead: Rule = {
   name: "partial-read",
   severity: "error",
   watch(report) {
     const reported = new WeakSet<Read>();
 
-    function suspect(read: Read, cause: "partial" | "marked" | "failed"): void {
+    function suspect(read: Read, cause: "partial" | "marked" | "failed", failedWrite?: Step): void {
       if (reported.has(read) || isOwnWork(read)) return;
       reported.add(read);
       const { step, piece } = read;
-      report({ group: `${cause} ${kindOf(piece)} ${step.agent}`, at: step, piece, describe: () => describe(read) });
+      const group = `${cause} ${kindOf(piece)} ${step.agent}`;
+report({ group, at: step, piece, describe: () => describe(read) ?? (failedWrite && describeAfter(failedWrite, read)) });
     }
 
     function judge(read: Read): void {
       if (sawPartial(read)) suspect(read, "partial");
       else if (read.revision.markedBy) suspect(read, "marked");
       else if (writerFailed(read)) suspect(read, "failed");
+else if (read.revision.failedWrite && suffers(read, read.revision.failedWrite)) suspect(read, "failed", read.revision.failedWrite);
     }
 
     return {
@@ -67,6 +69,13 @@ function writerFailed({ step, piece, revision: { write, replacedBy } }: Read): b
   if (write.by.outcome === "completed" && write.use.status === "complete") return false;
   if (replacedBy?.by === write.by || write.use.after === null) return false;
   return piece.declared !== undefined || write.use.op !== "update";
+}
+
+/** In a file that several roles write, a failed write is a lost race, and leaves a sound value. */
+function suffers({ step, use, piece }: Read, failedWrite: Step): boolean {
+  const { agent, run, order } = failedWrite;
+  if (step.order < order || step.run !== run || step.agent === agent || use.status === "complete") return false;
+  return hasOneWriter(piece) && (piece.firstWriter ?? agent) === agent;
 }
 
 /** The earlier revisions that held the very value which this write calls partial. */
@@ -117,5 +126,16 @@ function describe(read: Read): Description | undefined {
     sentence: `${opening}, but ${who(failure)}, who wrote it, ${ending}`,
     evidence: [...evidence, failure],
     inferred: `from the ${isFailure ? "failure" : "ending"} that the value is not whole`,
+  };
+}
+
+function describeAfter(failedWrite: Step, read: Read): Description | undefined {
+  if (!suffers(read, failedWrite)) return undefined;
+  const { step, piece } = read;
+  const failure = `${who(failedWrite)} failed to write it${remark(failedWrite.about)}`;
+  return {
+    sentence: `${who(step)} read ${nameOf(piece)} ${when(step)}, after ${failure}`,
+    evidence: [failedWrite, step],
+    inferred: "from the failure that the value is not whole",
   };
 }

@@ -1,7 +1,7 @@
 // Most values of an event are only carried into its step. These are the ones that can change what kind of step it is.
 import { memoized } from "../../../../log/dialect/words.js";
 import { ROLES } from "../../../../log/log-types.js";
-import { accessOf, signalOf } from "../../../../log/meaning.js";
+import { looksLikePath, mayHoldPath, signalOf } from "../../../../log/meaning.js";
 import { meaningOfKey } from "../event-fields.js";
 import type { Leaf } from "./layout.js";
 import { Kind, type LineValues } from "./line-values.js";
@@ -55,19 +55,17 @@ function textIn(values: LineValues, { index, kind }: Leaf): string {
   return kind === Kind.name || kind === Kind.aside || kind === Kind.count ? values.name(index) : values.json(index);
 }
 
-/** For a field that may report a failure or a change of status, or name a result. */
+/** For a field that may report a failure or a change of status, or name a file. */
 function decidesAtTimes(leaf: Leaf): Decider["meaningIn"] | undefined {
   const { index, key, kind, field } = leaf;
   const signal = field?.signal === "presence" ? undefined : field?.signal;
-  const isResult = (value: unknown): boolean =>
-    accessOf({ type: "completed", lifecycle: "end", payload: undefined, record: { [key]: value } }) !== undefined;
-  const mayBeResult = isResult("result.md");
-  if ((!signal && !mayBeResult) || kind === Kind.array || kind === Kind.object) return undefined;
+  const mayBePath = mayHoldPath(key) || meaningOfKey(key) === "input";
+  if ((!signal && !mayBePath) || kind === Kind.array || kind === Kind.object) return undefined;
 
   const usual = signal && signalOf(signal, kind === Kind.count || kind === Kind.number ? 1 : "any");
   const classOf = (value: unknown): Meaning | undefined => {
     if (signal && signalOf(signal, value) !== usual) return undefined;
-    return mayBeResult && typeof value === "string" && value.includes(".") && isResult(value) ? ANY_PATH : ANY;
+    return mayBePath && looksLikePath(value) ? ANY_PATH : ANY;
   };
   if (kind !== Kind.name) return (values) => classOf(values.value(index, kind)) ?? textIn(values, leaf);
   const meaningOf = memoized((name) => classOf(name) ?? name);

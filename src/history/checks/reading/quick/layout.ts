@@ -4,7 +4,7 @@ import { meaningOfKey } from "../event-fields.js";
 import { type Kind, type LineValues, MAX_VALUES } from "./line-values.js";
 
 const MAX_DEPTH = 4;
-const NOT_LOOKED_INTO = ["value", "patch", "holder", "files", "inputs", "outputs", undefined];
+const NOT_LOOKED_INTO = ["value", "patch", "holder", "files", "input", "inputs", "outputs", undefined];
 
 /** What lines have in common that differ only in their values: the text around those, and their kinds. */
 export interface Layout {
