@@ -8,6 +8,12 @@ const WHO = { agents: ["a"], runs: ["r"], types: { x: 1 }, first: T };
 // prettier-ignore
 export const OTHER_DIALECTS: [name: string, text: string, stats: object][] = [
   ["pino", lines({ level: 30, time: S * 1000, pid: 7, hostname: "box", name: "app", agent: "a", runId: "r", event: "x", msg: "hi there" }), WHO],
+  ["Docker", lines({ log: "Starting\n", stream: "stderr", time: T }, { log: `${JSON.stringify({ agent: "a", run: "r", event: "x" })}\n`, stream: "stdout", time: T }), { ...WHO, events: 2 }],
+  ["JSON that an agent said", lines({ ts: T, agent: "a", run: "r", message: '{"agent":"b","type":"y"}' }), { ...WHO, types: {} }],
+  ["Rust's enums", lines({ Started: { ts: T, agent: "a", run_id: "r" } }, { tool_called: { ts: T, agent: "a", kind: "web" } }), { ...WHO, types: { Started: 1, tool_called: 1 } }],
+  ["Rust's enums in a field", lines({ ts: T, run: "r", event: { Started: { agent: "a" } } }, { ts: T, event: { Failed: { agent: "a" } } }, { ts: T, event: "Tick" }), { ...WHO, types: { Started: 1, Failed: 1, Tick: 1 }, failures: 1 }],
+  ["Rust's enums, flattened", lines({ ts: T, run: "r", Started: { agent: "a" } }, { ts: T, Done: { agent: "a" } }), { ...WHO, types: { Started: 1, Done: 1 } }],
+  ["objects that are no variants", lines({ ts: T, agent: "a", usage: { in: 1 } }, { ts: T, agent: "a", error: { code: 1 } }), { types: {} }],
   ["bunyan", lines({ name: "app", hostname: "box", pid: 7, level: 30, agentId: "a", req_id: "q", run_id: "r", action: "x", msg: "m", time: T, v: 0 }), WHO],
   ["structlog", lines({ event: "x", level: "info", logger: "fleet.main", timestamp: T, agent_name: "a", job_id: "r" }), WHO],
   ["python-json-logger", lines({ asctime: "2026-03-01 03:00:00,000", name: "root", levelname: "INFO", message: "m", worker: "a", batch_id: "r", evt: "x" }), WHO],

@@ -62,8 +62,16 @@ test("queries match these lines, in the index and without it", async () => {
   }
 });
 
+test("a record that Docker wrapped in a string is searched by its fields", async () => {
+  const wrapped = [5, 900].map((n) => ({ log: `${JSON.stringify(event(n, "a", "used", { n }))}\n`, stream: "stdout" }));
+  const { reader } = await openReader({ "events.jsonl": lines(...wrapped) });
+  await reader.setQuery("agent:a payload.n>500");
+  await reader.settled();
+  expect((await reader.page(0, 10)).rows).toMatchObject([{ line: 2, type: "used", summary: "n=900" }]);
+});
+
 test.each([
-  ["type:a agnet:writer", "agnet", "Did you mean agent?"],
+["type:a agnet:writer", "agnet", "Did you mean agent?"],
   ["tokens>5", "tokens", "write payload.tokens"],
   ["agent: writer", "agent:", "needs a value"],
   ['a "rate limit', '"rate limit', "never closed"],

@@ -8,10 +8,12 @@ import { parseRecord } from "./log-event.js";
 import { misleadingFields, type Reading } from "./misleading-fields.js";
 import { splitTimeIn } from "./split-time.js";
 import { unnamedField } from "./unnamed-fields.js";
+import { unwrapped, wrappingOf } from "./wrapping.js";
 
 /** Once a file is this long, appending to it no longer changes its rules. */
 export const SAMPLE_BYTES = 64 << 10;
 const SAMPLE_RECORDS = 100;
+
 
 /** The first records from `from` on. */
 export function sampleRecords(file: LogFile, from = 0): JsonObject[] {
@@ -26,9 +28,12 @@ export function sampleRecords(file: LogFile, from = 0): JsonObject[] {
 }
 
 /** Settles from a log's first records what one record alone cannot tell. */
-export function detectRules(sample: readonly JsonObject[], mapping: FieldMapping = {}): DialectRules {
+export function detectRules(written: readonly JsonObject[], mapping: FieldMapping = {}): DialectRules {
+const byName = new Dialect({ mapping, lastResorts: {}, ignored: [] });
+const wrapping = wrappingOf(written, byName);
+const sample = written.map((record) => unwrapped(record, wrapping));
+
   const readBy = (dialect: Dialect): Reading[] => sample.map((record) => ({ record, ...dialect.rolesOf(record) }));
-  const byName = new Dialect({ mapping, lastResorts: {}, ignored: [] });
   const firstReadings = readBy(byName);
   const ignored = misleadingFields(firstReadings, byName);
   const readings = ignored.length === 0 ? firstReadings : readBy(new Dialect({ mapping, lastResorts: {}, ignored }));
@@ -40,7 +45,7 @@ export function detectRules(sample: readonly JsonObject[], mapping: FieldMapping
     if (path !== undefined && !Object.values(lastResorts).includes(path)) lastResorts[role] = path;
   }
   const [splitTime] = readings.flatMap(({ record, fields: [time] }) => (time && splitTimeIn(record, time.path)) ?? []);
-  return { mapping, lastResorts, ignored, splitTime };
+  return { mapping, lastResorts, ignored, splitTime, wrapping };
 }
 
 /** The records of the dialects in which none has the role. Where a record keeps its time tells its dialect. */

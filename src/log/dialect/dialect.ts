@@ -6,6 +6,7 @@ import { mayHoldTime, OWN_FIELDS, rankKey, rankNestedKey } from "./field-names.j
 import { parseTime, type Time } from "./parse-time.js";
 import { joinTime, type SplitTime } from "./split-time.js";
 import { memoized } from "./words.js";
+import type { Wrapping } from "./wrapping.js";
 
 /** All that decides how a file's records are read. Plain data, so it can go to a thread or into a cache key. */
 export interface DialectRules {
@@ -15,6 +16,8 @@ export interface DialectRules {
   /** Fields with likely names that this log uses for something else, such as somebody other than the writer. */
   ignored: string[];
   splitTime?: SplitTime;
+/** The fast paths read a line as it is written, so such a log is left to the plain parser. */
+wrapping?: Wrapping;
 }
 
 /** What is known of a key from its path alone. */

@@ -5,6 +5,7 @@ import type { RawRow } from "../records/row-cursor.js";
 import { type Dialect, type Field, nameOf } from "./dialect.js";
 import { OWN_FIELDS, PAYLOAD_KEYS } from "./field-names.js";
 import { parseTimePrefix } from "./parse-time.js";
+import { unwrapped } from "./wrapping.js";
 
 interface Located extends RowRef {
   /** 0 where reading began in the middle of the file. */
@@ -28,7 +29,7 @@ export interface LogEvent extends Located {
   failure: boolean;
   /** The payload field's value, else an object of the keys that have no role. */
   payload: unknown;
-  /** The whole record. Integers beyond 2^53 are strings, as written. */
+  /** The whole record, out of any wrapping. Integers beyond 2^53 are strings, as written. */
   record: JsonObject;
   /** The fields that gave the time, agent, run and type. */
   sources: (Field | undefined)[];
@@ -61,7 +62,7 @@ export function toEntry(row: RawRow, file: string, dialect: Dialect): LogEntry {
   const { kind, offset, line, length, text } = row;
   if (kind !== "event") return { kind, file, offset, line, length, text };
 
-  const record = parseRecord(text);
+  const record = unwrapped(parseRecord(text), dialect.rules.wrapping);
   const roles = dialect.rolesOf(record);
   const time = roles.time ?? (text.startsWith("{") ? undefined : parseTimePrefix(text));
   const type = nameOf(roles.values[3]);

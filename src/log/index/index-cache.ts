@@ -8,7 +8,7 @@ import type { FieldMapping } from "../log-types.js";
 import { LogFile, type OpenedLog } from "../records/log-file.js";
 import type { BlockData, BlockHeader, StoredBlock } from "./block.js";
 
-const FORMAT = 3;
+const FORMAT = 4;
 
 interface Footer {
   mark: FileMark;

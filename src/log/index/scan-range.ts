@@ -41,7 +41,7 @@ export function scanRange(
   let builder: BlockBuilder;
   do {
     builder = new BlockBuilder(columns, cursor.offset);
-    const scanner = kernel && new LineScanner(kernel, dialect, builder);
+    const scanner = kernel && !dialect.rules.wrapping ? new LineScanner(kernel, dialect, builder) : undefined;
     cursor.line = 0;
     while (cursor.seekRow() && cursor.offset < until && builder.count < MAX_BLOCK_ROWS) {
       if (scanner && (scanner.scan(cursor, until) || cursor.slideToLine())) continue;

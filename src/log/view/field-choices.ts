@@ -3,6 +3,7 @@ import { nameOf } from "../dialect/dialect.js";
 import { rankPath } from "../dialect/field-names.js";
 import { rankLastResort } from "../dialect/last-resorts.js";
 import { parseTime } from "../dialect/parse-time.js";
+import { unwrapped } from "../dialect/wrapping.js";
 import type { Block } from "../index/block.js";
 import type { FileIndex } from "../index/file-index.js";
 import { type FieldChoice, type FieldMapping, type Role, ROLES } from "../log-types.js";
@@ -20,10 +21,11 @@ export type FieldExamples = Map<string, unknown>;
 
 export function sampleFields(files: readonly FileIndex[]): FieldExamples {
   const examples: FieldExamples = new Map();
-  for (const { file } of files.flatMap(({ log }) => log ?? []).slice(-SAMPLED_FILES)) {
+  for (const { log, dialect } of files.filter(({ log }) => log).slice(-SAMPLED_FILES)) {
+const { file } = log!;
     const tail = tailStart(file, 16 << 10);
     for (const record of [...sampleRecords(file), ...(tail > 0 ? sampleRecords(file, tail) : [])]) {
-      for (const [path, value] of leavesOf(record, "", 3)) {
+      for (const [path, value] of leavesOf(unwrapped(record, dialect.rules.wrapping), "", 3)) {
         if (examples.size < MAX_PATHS && !examples.get(path)) examples.set(path, value);
       }
     }

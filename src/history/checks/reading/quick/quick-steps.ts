@@ -77,7 +77,7 @@ export class QuickSteps {
   }
 
   private mayLearn(): boolean {
-    return ++this.credit >= LINES_A_LESSON;
+    return ++this.credit >= LINES_A_LESSON && !this.dialect.rules.wrapping;
   }
 
   private countLesson(): void {
