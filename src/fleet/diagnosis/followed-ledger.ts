@@ -2,7 +2,7 @@ import { Declarations } from "../../history/checks/ledger/declarations.js";
 import { Ledger } from "../../history/checks/ledger/ledger.js";
 import type { Present } from "../../history/checks/present.js";
 import { LogFeed } from "../../history/checks/reading/log-feed.js";
-import { eventSchemasOf } from "../../history/checks/rules/event-misfits.js";
+import { eventSchemasOf } from "../../history/checks/event-schemas/event-misfits.js";
 import type { Step } from "../../history/checks/step.js";
 import { takePulses } from "./pulses.js";
 import type { Subject } from "./subject.js";

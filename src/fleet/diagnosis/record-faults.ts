@@ -1,4 +1,4 @@
-import type { FileFault } from "../../history/checks/present.js";
+import type { FileFault, FilePlace } from "../../history/checks/present.js";
 import { changeSince, type FileMark, markOf } from "../../log/file-change.js";
 import { NEWLINE } from "../../log/records/ascii.js";
 import { openLog } from "../../log/records/log-file.js";
@@ -16,7 +16,7 @@ export class RecordFaults {
   private faults = new Map<FileFault["kind"], FileFault>();
 
   constructor(
-    private readonly place: Pick<FileFault, "path" | "file" | "piece">,
+    private readonly place: FilePlace,
     private readonly validate: Validator,
   ) {}
 

@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, openSync } from "node:fs";
 import type { LoggedAppends } from "../../history/checks/ledger/logged-appends.js";
-import type { FileFault } from "../../history/checks/present.js";
+import type { FileFault, FilePlace } from "../../history/checks/present.js";
 import { orNothing } from "../../log/cache-entries.js";
 import { NEWLINE } from "../../log/records/ascii.js";
 import { LogFile } from "../../log/records/log-file.js";
@@ -9,10 +9,9 @@ import { MAX_LINE_BYTES } from "../../runtime/typescript/limits.js";
 const WINDOW_BYTES = 2 * MAX_LINE_BYTES;
 const RECORDS_A_GAP = 1000;
 
-type Place = Pick<FileFault, "path" | "file" | "piece">;
 
 /** Where an append-only file holds whole records that the log has no append for, or lacks some that it has. */
-export function unloggedRecords(place: Place, appends: LoggedAppends): FileFault[] {
+export function unloggedRecords(place: FilePlace, appends: LoggedAppends): FileFault[] {
   const descriptor = openSync(place.path, "r");
   try {
     const { size, mtimeMs: modified } = fstatSync(descriptor);

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
-import type { FileFault } from "../../history/checks/present.js";
+import type { FileFault, FilePlace } from "../../history/checks/present.js";
 import { orNothing } from "../../log/cache-entries.js";
 import { contentHash } from "../../runtime/typescript/content-hash.js";
 import { CorruptStateError } from "../../runtime/typescript/errors.js";
@@ -10,7 +10,6 @@ import { openSlot } from "../../runtime/typescript/piece-format.js";
 import { problemText } from "../../runtime/typescript/problem.js";
 import type { Validator } from "../../runtime/typescript/schema-validator.js";
 
-type Place = Pick<FileFault, "path" | "file" | "piece">;
 
 export interface CheckedPiece {
   manifest: PieceManifest;
@@ -18,7 +17,7 @@ export interface CheckedPiece {
 }
 
 /** Where a file's content would make the accessors throw `CorruptStateError`. */
-export function misfitsIn(place: Place, content: Buffer, pieces: readonly CheckedPiece[]): FileFault[] {
+export function misfitsIn(place: FilePlace, content: Buffer, pieces: readonly CheckedPiece[]): FileFault[] {
   const faults: FileFault[] = [];
   for (const { manifest, validate } of pieces.filter((piece) => piece.manifest.format !== "binary")) {
     try {

@@ -1,8 +1,7 @@
 import { countOf } from "../../base/quantities.js";
-import type { CheckFinding, Evidence, Repeat } from "./check-finding.js";
-import { labelOf } from "./phrases.js";
-import type { Description, Occurrence, Rule } from "./rule.js";
-import type { Step } from "./step.js";
+import type { CheckFinding, Repeat } from "./check-finding.js";
+import { evidenceAt, evidenceOf, sentenceOf } from "./evidence.js";
+import type { Occurrence, Rule } from "./rule.js";
 
 /** For one rule. Further groups are counted together. */
 const MAX_GROUPS = 200;
@@ -68,19 +67,6 @@ export class FindingGroups {
       repeats: others.map(repeatOf),
     };
   }
-}
-
-export function sentenceOf({ sentence, inferred }: Description, repeats?: string): string {
-  return `${[sentence, inferred && `inferred ${inferred}`, repeats].filter(Boolean).join("; ")}.`;
-}
-
-export function evidenceAt(step: Step): Evidence {
-  return { label: labelOf(step), file: step.log, line: step.line, offset: step.offset, time: step.time };
-}
-
-export function evidenceOf({ evidence }: Description): Evidence[] {
-  const steps = [...new Set(evidence)].filter((step) => step !== undefined);
-  return steps.sort((a, b) => a.order - b.order).map(evidenceAt);
 }
 
 function tally(count: number, isOverflow: boolean): string {

@@ -1,12 +1,7 @@
-/** Bytes are read four at a time, so this many must follow the last. */
-export const SLACK_BYTES = 8;
+import { SLACK_BYTES, viewOf, wordAt } from "./byte-words.js";
 
 let scratch = Buffer.alloc(1024);
 let scratchView = viewOf(scratch);
-
-export function viewOf(bytes: Buffer): DataView {
-  return new DataView(bytes.buffer, bytes.byteOffset, bytes.buffer.byteLength - bytes.byteOffset);
-}
 
 /** A 53-bit hash that is never 0. It lets a text be remembered as a number, which the collector need not trace. */
 export function hashText(text: string): number {
@@ -29,8 +24,3 @@ export function hashBytes(view: DataView, start: number, end: number): number {
   return (high >>> 11) * 2 ** 32 + (low >>> 0) || 1;
 }
 
-/** Four bytes, of which those from `end` on count as 0. */
-export function wordAt(view: DataView, at: number, end: number): number {
-  const word = view.getInt32(at, true);
-  return end - at >= 4 ? word : word & ~(-1 << ((end - at) << 3));
-}

@@ -29,16 +29,19 @@ export interface StaleLock {
   healsItself: boolean;
 }
 
-export interface FileFault {
+/** A state file, by its absolute path and by that from the root. */
+export interface FilePlace {
+  path: string;
+  file: string;
+  piece?: string;
+}
+
+export interface FileFault extends FilePlace {
   /**
    * `edited`, `deleted`: it is not what its last commit left. `torn`: a line of records is not JSON. `appended`: the log
    * has no append of a record.
    */
   kind: "edited" | "deleted" | "misfit" | "torn" | "appended";
-  /** Absolute, and relative to the root. */
-  path: string;
-  file: string;
-  piece?: string;
   line: number;
   column?: number;
   reason?: string;

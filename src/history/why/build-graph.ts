@@ -1,5 +1,5 @@
 import { contentHash } from "../../runtime/typescript/content-hash.js";
-import { evidenceAt } from "../checks/finding-groups.js";
+import { evidenceAt } from "../checks/evidence.js";
 import { hashText } from "../checks/hash-text.js";
 import type { Piece, Read, Revision } from "../checks/ledger/records.js";
 import { nameOf, verbOf, when, who } from "../checks/phrases.js";
@@ -51,14 +51,14 @@ export function buildGraph(lineage: Lineage, present: Present): WhyGraph | undef
   visit(answer, answer.write.piece, 0);
   let isForgotten = false;
   for (const { revision, step, bases } of visits.values()) {
-    const origin = revision.write && lineage.origins.get(revision.write);
-    if (revision.write && !origin) isForgotten = step.truncated = true;
-    if (!origin) continue;
-    for (const read of origin.reads) addRead(step, read);
+    const provenance = revision.write && lineage.provenances.get(revision.write);
+    if (revision.write && !provenance) isForgotten = step.truncated = true;
+    if (!provenance) continue;
+    for (const read of provenance.reads) addRead(step, read);
     const base =
-      origin.base && bases < MAX_BASES_IN_A_ROW ? visit(origin.base, revision.write!.piece, bases + 1) : undefined;
+      provenance.base && bases < MAX_BASES_IN_A_ROW ? visit(provenance.base, revision.write!.piece, bases + 1) : undefined;
     if (base) step.inputs.push({ step: base.id, kind: "base", inferred: false, concerns: [] });
-    if (origin.hasMoreReads || (origin.base && !base)) step.truncated = true;
+    if (provenance.hasMoreReads || (provenance.base && !base)) step.truncated = true;
   }
 
   const steps = [...visits.values()].map(({ step }) => step);

@@ -1,4 +1,4 @@
-import { evidenceOf, sentenceOf } from "../checks/finding-groups.js";
+import { evidenceOf, sentenceOf } from "../checks/evidence.js";
 import { hasOneWriter, type Revision } from "../checks/ledger/records.js";
 import { nameOf, remark, when, who } from "../checks/phrases.js";
 import type { Description } from "../checks/rule.js";

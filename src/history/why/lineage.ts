@@ -17,7 +17,7 @@ const REMEMBERED_WRITES = 25_000;
 const MAX_INPUTS = 32;
 
 /** What a write was made from. */
-export interface Origin {
+export interface Provenance {
   reads: Read[];
   hasMoreReads: boolean;
   /** The last revision by another invocation that it built on. */
@@ -29,9 +29,9 @@ export class Lineage {
   answer: Revision | undefined;
   /** A reset that has since removed the answer's value. */
   resetBy: Step | undefined;
-  /** Origins were let go after the answer was found, and its own may be among them. */
+  /** Provenances were let go after the answer was found, and its own may be among them. */
   lostAnswer = false;
-  readonly origins = new RecentMap<Write, Origin>(REMEMBERED_WRITES, () => (this.lostAnswer = true));
+  readonly provenances = new RecentMap<Write, Provenance>(REMEMBERED_WRITES, () => (this.lostAnswer = true));
   readonly faults = new WeakMap<object, { rule: string; occurrence: Occurrence }[]>();
   private readonly deliveries = new Deliveries();
   private readonly watchers: { watcher: Watcher; report: Report }[];
@@ -52,7 +52,7 @@ export class Lineage {
       step: (step) => this.deliveries.step(step),
       write: (write, revision, previous) => {
         this.deliveries.write(write, revision);
-        if (write.step.order <= until) this.origins.set(write, this.originOf(write, previous));
+        if (write.step.order <= until) this.provenances.set(write, this.provenanceOf(write, previous));
         if ((id === undefined || write.step.id === id) && answers(write, question))
           this.consider(write, revision, question);
       },
@@ -71,7 +71,7 @@ export class Lineage {
     [this.answer, this.resetBy, this.lostAnswer] = [revision, undefined, false];
   }
 
-  private originOf(write: Write, previous: Revision): Origin {
+  private provenanceOf(write: Write, previous: Revision): Provenance {
     const { use, by } = write;
     if (use.exact && use.op === "rollback") return { reads: [], hasMoreReads: false, base: restoredBy(write) };
     // What an invocation wrote itself was made from its earlier reads, which are here already.
@@ -84,7 +84,7 @@ export class Lineage {
     const buildsOn = (use.kind !== "write" && !standsAlone) || (use.exact && use.op === "update");
     const isOwn = by !== undefined && earlier?.by === by;
     const base =
-      !earlier || earlier.use.op === "reset" ? undefined : isOwn ? this.origins.get(earlier)?.base : previous;
+      !earlier || earlier.use.op === "reset" ? undefined : isOwn ? this.provenances.get(earlier)?.base : previous;
     const wasRead = reads.some(({ revision }) => revision === base);
     return {
       reads: reads.slice(-MAX_INPUTS),

@@ -1,4 +1,4 @@
-import { SeenEvents } from "../reading/seen-events.js";
+import { SeenEvents } from "./seen-events.js";
 import type { Step, Use } from "../step.js";
 import type { Declarations } from "./declarations.js";
 import { Invocations, isAgent } from "./invocations.js";

@@ -9,7 +9,7 @@ import { changeSince, type FileMark, markOf, stampOf } from "../../../log/file-c
 import { segmentsOf } from "../../../log/find-logs.js";
 import type { FieldMapping } from "../../../log/log-types.js";
 import { type OpenedLog, openLog } from "../../../log/records/log-file.js";
-import type { EventSchemas } from "../rules/event-misfits.js";
+import type { EventSchemas } from "../event-schemas/event-misfits.js";
 import type { Step } from "../step.js";
 import { StepCursor } from "./step-cursor.js";
 import { type Reached, readInThread } from "./thread/read-in-thread.js";

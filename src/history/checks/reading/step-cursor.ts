@@ -4,7 +4,7 @@ import { MAX_RECORD_BYTES } from "../../../log/limits.js";
 import { OPEN_BRACE } from "../../../log/records/ascii.js";
 import type { LogFile } from "../../../log/records/log-file.js";
 import { type CursorOptions, RowCursor } from "../../../log/records/row-cursor.js";
-import { SLACK_BYTES } from "../hash-text.js";
+import { SLACK_BYTES } from "../byte-words.js";
 import type { Step } from "../step.js";
 import { parsedStep } from "./parsed-step.js";
 import { QuickSteps } from "./quick/quick-steps.js";

@@ -2,7 +2,7 @@ import { type Problem, problemText } from "../../../runtime/typescript/problem.j
 import { when, who } from "../phrases.js";
 import type { Rule } from "../rule.js";
 import type { Step } from "../step.js";
-import { eventCheck, eventSchemasOf } from "./event-misfits.js";
+import { eventCheck, eventSchemasOf } from "../event-schemas/event-misfits.js";
 
 /** A state file, or an event of a declared type, does not fit its schema. */
 export const schema: Rule = {

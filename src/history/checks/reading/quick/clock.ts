@@ -1,9 +1,8 @@
 import { RANK_BY_VALUE, timeOf } from "../../../../log/dialect/dialect.js";
 import { COLON, DOT, QUOTE } from "../../../../log/records/ascii.js";
-import { viewOf } from "../../hash-text.js";
+import { sameBytes, viewOf } from "../../byte-words.js";
 import type { Leaf } from "./layout.js";
 import type { LineValues } from "./line-values.js";
-import { sameBytes } from "./same-bytes.js";
 
 const USUAL_HOUR = /^\d{4}-\d\d-\d\d[T ]\d\d:00:00(Z|[+-]\d\d:?\d\d)?$/;
 const MAX_ZONE_LENGTH = "+01:00".length;

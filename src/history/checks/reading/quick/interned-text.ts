@@ -1,6 +1,5 @@
 // A log says the same few names over and over. Finding one here is cheaper than decoding it, and all who keep it share it.
-import { viewOf, wordAt } from "../../hash-text.js";
-import { sameBytes } from "./same-bytes.js";
+import { sameBytes, viewOf, wordAt } from "../../byte-words.js";
 
 const SLOT_BITS = 11;
 const SLOT_BYTES = 128;

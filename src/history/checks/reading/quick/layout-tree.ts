@@ -1,7 +1,6 @@
-import { SLACK_BYTES, viewOf } from "../../hash-text.js";
+import { sameBytes, SLACK_BYTES, viewOf } from "../../byte-words.js";
 import type { Layout } from "./layout.js";
 import type { LineValues } from "./line-values.js";
-import { sameBytes } from "./same-bytes.js";
 
 /** Of the texts that may follow at one place. The least used gives way. */
 const MAX_BRANCHES = 64;

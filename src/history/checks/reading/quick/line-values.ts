@@ -1,6 +1,7 @@
 import * as ascii from "../../../../log/records/ascii.js";
 import { parseJson } from "../../../../log/records/parse-json.js";
-import { hashBytes, SLACK_BYTES, viewOf } from "../../hash-text.js";
+import { SLACK_BYTES, viewOf } from "../../byte-words.js";
+import { hashBytes } from "../../hash-text.js";
 import { MAX_TEXT_LENGTH } from "../event-fields.js";
 import { internedText } from "./interned-text.js";
 

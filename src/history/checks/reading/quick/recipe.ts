@@ -1,5 +1,6 @@
 import { blankStep, blankUse, type Source, type Step, type Use } from "../../step.js";
-import { changeOf, mayHideFiles, parsedStep, plainPath, UNIQUE_ID_BYTES } from "../parsed-step.js";
+import { parsedStep, UNIQUE_ID_BYTES } from "../parsed-step.js";
+import { changeOf, mayHideFiles, plainPath } from "../parsed-use.js";
 import { Kind, type LineValues } from "./line-values.js";
 import type { Probe } from "./probe.js";
 

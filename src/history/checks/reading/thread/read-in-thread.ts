@@ -5,7 +5,7 @@ import type { Dialect, DialectRules } from "../../../../log/dialect/dialect.js";
 import { toEntry } from "../../../../log/dialect/log-event.js";
 import type { FileHandle, LogFile } from "../../../../log/records/log-file.js";
 import type { CursorOptions, RowCursor } from "../../../../log/records/row-cursor.js";
-import type { EventSchemas } from "../../rules/event-misfits.js";
+import type { EventSchemas } from "../../event-schemas/event-misfits.js";
 import type { Source, Step } from "../../step.js";
 import { parsedStep } from "../parsed-step.js";
 import { type Batch, BatchReader, SHARED_BYTES } from "./step-batch.js";

@@ -9,7 +9,7 @@ const { file, path, rules, schemas, memory, taken, ...options } = workerData as 
 const cursor = new StepCursor(new LogFile(file.descriptor, file.size, file.isArray), path, new Dialect(rules), options);
 let misfits = 0;
 // The validator is slow to load, and most logs need none.
-const check = schemas && (await import("../../rules/event-misfits.js")).eventCheck(schemas, () => misfits++);
+const check = schemas && (await import("../../event-schemas/event-misfits.js")).eventCheck(schemas, () => misfits++);
 
 /** False once the log has ended. */
 function fill(writer: BatchWriter): boolean {
