@@ -10,8 +10,8 @@ import { histogramOf } from "./view/histogram.js";
 import { isIndexing, statusOf } from "./view/log-status.js";
 import { inOrder } from "./view/merged-matches.js";
 import { toDetail } from "./view/rows.js";
-import { timelineOf } from "./view/run-timeline.js";
-import { listRuns } from "./view/runs.js";
+import { timelineOf } from "./timeline/run-timeline.js";
+import { listRuns } from "./timeline/runs.js";
 import { pageOf, snapshotOf, unindexedRows } from "./view/snapshot.js";
 import { vocabularyOf } from "./view/vocabulary.js";
 

@@ -140,7 +140,11 @@ export class Block {
     this.columns = "buffer" in data ? columnsIn(data.buffer, data.header.count) : new StoredColumns(data);
   }
 
-  get buffer(): ArrayBuffer {
+  get bytes(): number {
+return "buffer" in this.data ? this.data.buffer.byteLength : this.data.bytes;
+}
+
+get buffer(): ArrayBuffer {
     return "buffer" in this.data ? this.data.buffer : this.data.read(0, this.data.bytes);
   }
 

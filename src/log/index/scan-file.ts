@@ -8,7 +8,7 @@ import { NEWLINE } from "../records/ascii.js";
 import type { LogFile } from "../records/log-file.js";
 import { type Range, type RangeScan, scanRange } from "./scan-range.js";
 
-export const RANGE_BYTES = 4 << 20;
+const RANGE_BYTES = 4 << 20;
 /** Less than this is scanned before another thread has started. */
 const BYTES_PER_THREAD = 48 << 20;
 const MAX_EXTRA_THREADS = 3;

@@ -7,7 +7,8 @@ import type { RowRef } from "../log-types.js";
 import type { EntryTest } from "../query/match-entry.js";
 import { nextBatch, tailStart } from "../read-events.js";
 import { RowCursor } from "../records/row-cursor.js";
-import { countWhile, type MatchOrder } from "./match-list.js";
+import { countWhile } from "../bisection.js";
+import type { MatchOrder } from "./match-list.js";
 
 const FAILURE_STRIDE = 1 << 16;
 const TAIL_BYTES = [32 << 10, 256 << 10, 2 << 20];

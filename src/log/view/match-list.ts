@@ -1,3 +1,4 @@
+import { countWhile } from "../bisection.js";
 import type { FileBlock } from "../index/log-set.js";
 import type { Rows } from "../index/read-rows.js";
 import type { RowRef } from "../log-types.js";
@@ -60,13 +61,3 @@ function sizeOf(selection: Selection): number {
   return selection.count ?? selection.rows.length;
 }
 
-/** By bisection, the number of leading indexes for which `holds` is true. */
-export function countWhile(length: number, holds: (index: number) => boolean): number {
-  let low = 0;
-  for (let high = length; low < high;) {
-    const middle = (low + high) >>> 1;
-    if (holds(middle)) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}

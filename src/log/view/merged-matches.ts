@@ -1,5 +1,6 @@
 import type { RowRef } from "../log-types.js";
-import { countWhile, type MatchList, type MatchOrder, type Selection } from "./match-list.js";
+import { countWhile } from "../bisection.js";
+import type { MatchList, MatchOrder, Selection } from "./match-list.js";
 
 /** The state of the merge at one position, from which a page is counted and merging can be done again. */
 interface Checkpoint {

@@ -13,7 +13,7 @@ const MAX_VALUES = 50;
 const MAX_VALUE_LENGTH = 80;
 
 export function vocabularyOf(set: LogSet): Vocabulary {
-  const all = everything(set);
+  const all = set.blocks().flat().map((source) => ({ ...source, rows: allRows(source) }));
   return {
     names: (role) => countNames(all, role).counts,
     payloadValues: () => samplePayloads(all),
@@ -22,14 +22,6 @@ export function vocabularyOf(set: LogSet): Vocabulary {
       return times.length > 0 ? [...new Set([Math.min(...times), Math.max(...times)])] : [];
     },
   };
-}
-
-/** Every row of every log. */
-export function everything(set: LogSet): Selection[] {
-  return set
-    .blocks()
-    .flat()
-    .map((source) => ({ ...source, rows: allRows(source) }));
 }
 
 function samplePayloads(all: readonly Selection[]): Map<string, Set<string>> {

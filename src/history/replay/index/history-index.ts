@@ -35,7 +35,7 @@ export class HistoryIndex implements Disposable {
   ) {
     this.path = cacheEntry([FORMAT, log], "index");
     const saved = afresh ? undefined : IndexFile.open(this.path);
-    if (saved && segments.continues(saved.header.marks)) this.adopt(saved);
+    if (saved && segments.continues(saved.footer.marks)) this.adopt(saved);
     else saved?.[Symbol.dispose]();
     this.catchUp();
   }
@@ -133,8 +133,8 @@ export class HistoryIndex implements Disposable {
       tracks.push({ key, first, count: track.length, isRewound: track.isRewound });
       first += track.length;
     }
-    const header = { marks: this.segments.marks(), reached: this.reached, names: this.names, tracks };
-    const saved = IndexFile.save(this.path, header, this.packed());
+    const footer = { marks: this.segments.marks(), reached: this.reached, names: this.names, tracks };
+    const saved = IndexFile.save(this.path, footer, this.packed());
     if (saved) this.adopt(saved);
   }
 
@@ -143,7 +143,7 @@ export class HistoryIndex implements Disposable {
   }
 
   private adopt(file: IndexFile): void {
-    const { tracks, names, reached } = file.header;
+    const { tracks, names, reached } = file.footer;
     this.file?.[Symbol.dispose]();
     this.file = file;
     this.tracks = new Map(tracks.map((saved) => [saved.key, new Track(file, saved)]));

@@ -1,7 +1,6 @@
-// The index on disk: its entries, track after track; a header in JSON; and the header's length.
-import { closeSync, fstatSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { createDraft, openEntry, orNothing, trimCache } from "../../../log/cache-entries.js";
-import { LogFile } from "../../../log/records/log-file.js";
+// The index on disk: its entries, track after track.
+import { openIndexEntry, saveIndexEntry } from "../../../log/index-entry.js";
+import type { LogFile } from "../../../log/records/log-file.js";
 import type { SegmentMarks } from "../segments.js";
 import { type Entry, ENTRY_NUMBERS, unpackEntry } from "./entry.js";
 
@@ -9,7 +8,7 @@ const ENTRY_BYTES = ENTRY_NUMBERS * Float64Array.BYTES_PER_ELEMENT;
 const PAGE_ENTRIES = 64;
 const KEPT_PAGES = 1024;
 const COPIED_ENTRIES = 16_384;
-const LENGTH_BYTES = 4;
+
 
 export interface SavedTrack {
   key: string;
@@ -18,7 +17,7 @@ export interface SavedTrack {
   isRewound: boolean;
 }
 
-export interface IndexHeader {
+export interface IndexFooter {
   marks: SegmentMarks;
   /** The place up to which the log is indexed. */
   reached: number;
@@ -32,38 +31,19 @@ export class IndexFile implements Disposable {
 
   private constructor(
     private readonly file: LogFile,
-    readonly header: IndexHeader,
+    readonly footer: IndexFooter,
   ) {}
 
   /** Undefined if it is absent or not whole. */
   static open(path: string): IndexFile | undefined {
-    const descriptor = openEntry(path);
-    if (descriptor === undefined) return undefined;
-    const file = new LogFile(descriptor, fstatSync(descriptor).size);
-    const header = orNothing(() => headerOf(file));
-    if (header) return new IndexFile(file, header);
-    file[Symbol.dispose]();
-    return undefined;
+    const opened = openIndexEntry(path, dataBytes);
+    return opened && new IndexFile(opened.file, opened.footer);
   }
 
   /** Undefined if the cache cannot be written. */
-  static save(path: string, header: IndexHeader, entries: Iterable<Float64Array>): IndexFile | undefined {
-    const draft = createDraft(path);
-    if (!draft) return undefined;
-    try {
-      for (const numbers of entries) writeFileSync(draft.descriptor, numbers);
-      const text = Buffer.from(JSON.stringify(header));
-      const length = Buffer.alloc(LENGTH_BYTES);
-      length.writeUInt32LE(text.length);
-      writeFileSync(draft.descriptor, Buffer.concat([text, length]));
-      renameSync(draft.path, path);
-      trimCache(path);
-      return new IndexFile(new LogFile(draft.descriptor, fstatSync(draft.descriptor).size), header);
-    } catch {
-      closeSync(draft.descriptor);
-      orNothing(() => rmSync(draft.path));
-      return undefined;
-    }
+  static save(path: string, footer: IndexFooter, entries: Iterable<Float64Array>): IndexFile | undefined {
+    const saved = saveIndexEntry(path, entries, footer);
+    return saved && new IndexFile(saved.file, footer);
   }
 
   entry(index: number): Entry {
@@ -94,9 +74,6 @@ export class IndexFile implements Disposable {
   }
 }
 
-function headerOf(file: LogFile): IndexHeader | undefined {
-  const length = file.read(file.size - LENGTH_BYTES, LENGTH_BYTES).readUInt32LE();
-  const start = file.size - LENGTH_BYTES - length;
-  const header = JSON.parse(file.read(start, length).toString()) as IndexHeader;
-  return header.tracks.reduce((sum, { count }) => sum + count, 0) * ENTRY_BYTES === start ? header : undefined;
+function dataBytes({ tracks }: IndexFooter): number {
+  return tracks.reduce((sum, { count }) => sum + count, 0) * ENTRY_BYTES;
 }

@@ -1,3 +1,4 @@
+import { countWhile } from "../../../log/bisection.js";
 import { type Entry, packEntries } from "./entry.js";
 import type { IndexFile, SavedTrack } from "./index-file.js";
 
@@ -33,13 +34,7 @@ export class Track {
 
   /** How many entries at the start pass a test that, once failed, stays failed. */
   countWhile(passes: (entry: Entry) => boolean): number {
-    let [low, high] = [0, this.length];
-    while (low < high) {
-      const middle = Math.floor((low + high) / 2);
-      if (passes(this.at(middle)!)) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    return countWhile(this.length, (position) => passes(this.at(position)!));
   }
 
   /** The position of the last entry that had happened by then; -1 if none had. */

@@ -2,7 +2,7 @@ import { PHASE_CHANGED } from "../../runtime/typescript/phases-settings.js";
 import type { LogEvent } from "../dialect/log-event.js";
 import type { TimelinePhase, TimelinePoint } from "../log-types.js";
 import { isObject } from "../records/parse-json.js";
-import { shortLine } from "./summary.js";
+import { shortLine } from "../view/summary.js";
 
 /** The phases of one run, from its moves. */
 export class PhaseBands {

@@ -1,7 +1,7 @@
 import type { LogEvent } from "../dialect/log-event.js";
 import type { TimelineHandoff, TimelinePoint } from "../log-types.js";
 import { isObject, valueAt } from "../records/parse-json.js";
-import { shortLine } from "./summary.js";
+import { shortLine } from "../view/summary.js";
 
 type Outcome = TimelineHandoff["outcome"];
 type End = Pick<TimelineHandoff, "id" | "from" | "to" | "task" | "packet"> & { point: TimelinePoint };

@@ -2,10 +2,10 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import type { LogSet } from "../index/log-set.js";
 import { allRows, readEntries } from "../index/read-rows.js";
 import type { Timeline } from "../log-types.js";
-import { MatchList, type Selection } from "./match-list.js";
-import { inOrder } from "./merged-matches.js";
-import { keepByCode } from "./select-rows.js";
-import { TimelineBuilder } from "./timeline.js";
+import { MatchList, type Selection } from "../view/match-list.js";
+import { inOrder } from "../view/merged-matches.js";
+import { keepByCode } from "../view/select-rows.js";
+import { TimelineBuilder } from "./timeline-builder.js";
 
 const ROWS_PER_TURN = 2000;
 

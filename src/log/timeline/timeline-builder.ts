@@ -4,9 +4,9 @@ import { MAX_TIMELINE_EVENTS, MAX_TIMELINE_SHAPES } from "../limits.js";
 import type { RowRef, Timeline, TimelineBar, TimelineLane, TimelineMark, TimelinePoint } from "../log-types.js";
 import { type Access, accessOf, subjectOf } from "../meaning.js";
 import { valueAt } from "../records/parse-json.js";
-import { arrowsBetween, type PlacedAccess } from "./timeline-arrows.js";
-import { HandoffDeliveries } from "./timeline-handoffs.js";
-import { PhaseBands } from "./timeline-phases.js";
+import { arrowsBetween, type PlacedAccess } from "./arrows.js";
+import { HandoffDeliveries } from "./handoffs.js";
+import { PhaseBands } from "./phases.js";
 
 interface Lane extends TimelineLane {
   index: number;
