@@ -9,7 +9,7 @@ import { subjectOfFleet } from "../../src/fleet/diagnosis/subject.js";
 import { fleetOfFolder, fleetOfSpec } from "../../src/fleet/fleet.js";
 import { withPast } from "../../src/fleet/past/open-past.js";
 import { snapshotAt } from "../../src/fleet/past/past-snapshot.js";
-import { momentOf } from "../../src/fleet/past/point.js";
+import { momentOf } from "../../src/fleet/past/moment.js";
 import { verifyFleet } from "../../src/fleet/past/verify-fleet.js";
 import { compact } from "../../src/history/compact/compactor.js";
 import { openManifest } from "../../src/runtime/typescript/fleet.js";

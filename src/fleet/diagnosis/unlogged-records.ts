@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, openSync } from "node:fs";
-import type { LoggedAppends } from "../../history/checks/ledger/logged-appends.js";
+import type { Gap, LoggedAppends } from "../../history/checks/ledger/logged-appends.js";
 import type { FileFault, FilePlace } from "../../history/checks/present.js";
-import { orNothing } from "../../log/cache-entries.js";
+import { recordsIn } from "../../history/replay/record-history.js";
 import { NEWLINE } from "../../log/records/ascii.js";
 import { LogFile } from "../../log/records/log-file.js";
 import { MAX_LINE_BYTES } from "../../runtime/typescript/limits.js";
@@ -17,7 +17,7 @@ export function unloggedRecords(place: FilePlace, appends: LoggedAppends): FileF
     const { size, mtimeMs: modified } = fstatSync(descriptor);
     if (size < appends.end) return [{ ...place, kind: "edited", line: 1 }];
     const file = new LogFile(descriptor, size);
-    const offsets = appends.gaps().flatMap(({ start, end }) => recordsIn(file, start, end));
+    const offsets = appends.gaps().flatMap((gap) => offsetsIn(file, gap));
     let [line, counted] = [1, 0];
     return offsets.map((offset) => {
       for (; counted < offset; counted = Math.min(offset, counted + WINDOW_BYTES)) {
@@ -30,17 +30,9 @@ export function unloggedRecords(place: FilePlace, appends: LoggedAppends): FileF
   }
 }
 
-/** The other lines are what killed writers left. */
-function recordsIn(file: LogFile, start: number, end: number): number[] {
+function offsetsIn(file: LogFile, { start, end }: Gap): number[] {
   const bytes = file.read(start, Math.min(end - start, WINDOW_BYTES));
-  const offsets: number[] = [];
-  for (let at = 0; at < bytes.length && offsets.length < RECORDS_A_GAP;) {
-    const newline = bytes.indexOf(NEWLINE, at);
-    const text = bytes.toString("utf8", at, newline < 0 ? bytes.length : newline).trim();
-    if (text !== "" && orNothing((): unknown => JSON.parse(text)) !== undefined) offsets.push(start + at);
-    at = newline < 0 ? bytes.length : newline + 1;
-  }
-  return offsets;
+  return recordsIn(bytes, RECORDS_A_GAP).map(({ offset }) => start + offset);
 }
 
 function newlinesIn(bytes: Buffer): number {

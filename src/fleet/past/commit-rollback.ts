@@ -5,7 +5,6 @@ import { OPERATOR_AGENT } from "../../runtime/typescript/event.js";
 import { FileStore } from "../../runtime/typescript/file-store.js";
 import { openManifest, type UntypedPiece } from "../../runtime/typescript/fleet.js";
 import type { Collection } from "../../runtime/typescript/api.js";
-import { getOwn } from "../../runtime/typescript/json-value.js";
 import { isImplied, type Manifest } from "../../runtime/typescript/manifest.js";
 import { problemText } from "../../runtime/typescript/problem.js";
 import { PieceType } from "../../runtime/typescript/piece-type.js";
@@ -43,7 +42,7 @@ export async function commitRollback(subject: Subject, plan: RollbackPlan): Prom
       for (const { piece, name, run } of plan.steps) await store.read(typeOf(manifest, piece).fileOf(run, name), run);
       const stored = new StoredFiles(root);
       const versions = plan.steps.map(
-        ({ file, piece }) => getOwn(stored.head(file)?.pieces ?? {}, piece)?.version ?? 0,
+        ({ file, piece }) => stored.versionOf(file, piece),
       );
       // The versions come first: if nothing has moved by now, they are those of what was shown.
       await requireUnmoved(subject, plan);

@@ -5,7 +5,7 @@ import { RecordHistory } from "../../history/replay/record-history.js";
 import type { ValuePath } from "../state/snapshot.js";
 import { blameOf } from "./blame.js";
 import type { Point } from "./point.js";
-import { loggedFiles, type Past, type Selector, type Target, targetOf } from "./target.js";
+import { isTracked, type Past, type Selector, type Target, targetOf } from "./target.js";
 
 const KEPT_READERS = 16;
 
@@ -23,12 +23,7 @@ export class FieldBlamer {
 
   /** Undefined if the file has no history, or no such field. */
   blame(past: Past, { selector, point, keys, line }: FieldQuestion): { last: Blamed; caveat?: string } | undefined {
-    if (
-      !loggedFiles(past).includes(selector.target) &&
-      !past.outline.pieces.some(({ name }) => name === selector.target)
-    ) {
-      return undefined;
-    }
+    if (!isTracked(past, selector.target)) return undefined;
     const target = targetOf(past, selector);
     const { tree, caveat } = blameOf(
       past,

@@ -24,7 +24,8 @@ import type { Manifest } from "../../runtime/typescript/manifest.js";
 import { editedText } from "../../spec/edits/spec-edit.js";
 import { SPEC_FILE_NAME } from "../../spec/spec-file.js";
 import { manifestOf, typeOf } from "./commit-rollback.js";
-import { momentOf, type Point, type RunMoment } from "./point.js";
+import { momentOf, type RunMoment } from "./moment.js";
+import type { Point } from "./point.js";
 import { allFiles, type Past, runOf, type Target, targetsIn } from "./target.js";
 
 export interface ForkRequest {

@@ -3,6 +3,7 @@ import { messageOf } from "../../base/refusal.js";
 import { fileAtMoment, fileAtPosition } from "../../history/replay/file-at.js";
 import { FileHistory, UNWRITTEN } from "../../history/replay/file-history.js";
 import type { Revision } from "../../history/replay/logged-event.js";
+import { RecordHistory } from "../../history/replay/record-history.js";
 import { orNothing } from "../../log/cache-entries.js";
 import { valueAt as fieldOf } from "../../log/records/parse-json.js";
 import { isImplied } from "../../runtime/typescript/manifest.js";
@@ -12,9 +13,9 @@ import { jsonContentOf } from "../state/json-content.js";
 import { promisedPieces } from "../state/promised.js";
 import { impliedPieceOf, Scope } from "../state/scope.js";
 import type { FileState, FleetSnapshot, Invocation, Write } from "../state/snapshot.js";
-import type { RunMoment } from "./point.js";
+import type { RunMoment } from "./moment.js";
 import { allFiles, type Past, targetsIn, wholeFile } from "./target.js";
-import { valueAtMoment } from "./value-at.js";
+import { valueOfRecords } from "./value-at.js";
 
 /** Agents that started more than this many starts and ends earlier are not shown. */
 const RECENT_LIFECYCLE = 500;
@@ -63,7 +64,7 @@ function fileStateAt(
     run,
   }));
   if (target.format === "records") {
-    const { bytes, caveats } = valueAtMoment(past, target, moment);
+    const { bytes, caveats } = valueOfRecords(new RecordHistory(past.history, path).at(moment));
     const appends = past.history.index.track("append", path);
     const last = appends.at(appends.positionAt(moment));
     const change = last && last.place === moment.place ? { at: now } : undefined;

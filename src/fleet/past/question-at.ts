@@ -6,8 +6,9 @@ import type { Question } from "../../history/why/why-graph.js";
 import { shellWord } from "../../runtime/typescript/shell-word.js";
 import type { Subject } from "../diagnosis/subject.js";
 import { withPast } from "./open-past.js";
-import { momentOf, type Point, pointText } from "./point.js";
-import { loggedFiles, type Past, type Selector, type Target, targetOf } from "./target.js";
+import { momentOf } from "./moment.js";
+import { type Point, pointText } from "./point.js";
+import { isTracked, loggedFiles, type Past, type Selector, type Target, targetOf } from "./target.js";
 import { recordsAt } from "./value-at.js";
 
 /** What to ask Why, so that it tells of the value that `valueAt` gives for a point. */
@@ -17,9 +18,7 @@ export async function questionAt(subject: Subject, selector: Selector, point: Po
 
   return withPast(subject, (past) => {
     const logged = loggedFiles(past);
-    const isNamed =
-      logged.includes(selector.target) || past.outline.pieces.some(({ name }) => name === selector.target);
-    const target = isNamed && logged.length > 0 ? targetOf(past, selector) : undefined;
+    const target = logged.length > 0 && isTracked(past, selector.target) ? targetOf(past, selector) : undefined;
     if (!target || !logged.includes(target.file)) return handWrittenAt(selector, point);
     const write = lastWrite(past, target, point, selector.run);
     if (!write)

@@ -11,7 +11,8 @@ import { isImplied } from "../../runtime/typescript/manifest.js";
 import { type LaterChange, verdictOn } from "../../runtime/typescript/rollback-rule.js";
 import { TASKS_PIECE } from "../../runtime/typescript/tasks-settings.js";
 import { differs } from "./compare.js";
-import { momentOf, NOW, type Point, pointText } from "./point.js";
+import { momentOf } from "./moment.js";
+import { NOW, type Point, pointText } from "./point.js";
 import { boardObstacle, restoredContent } from "./section-rollback.js";
 import {
   addressOf,

@@ -4,7 +4,8 @@ import type { HistoryEvent } from "../../history/replay/logged-event.js";
 import { parseRecord } from "../../log/dialect/log-event.js";
 import type { RowRef } from "../../log/log-types.js";
 import { timeText } from "../rows/wording.js";
-import { momentOf, type Point, type RunMoment } from "./point.js";
+import { momentOf, type RunMoment } from "./moment.js";
+import type { Point } from "./point.js";
 import type { Past } from "./target.js";
 
 /** Where to travel to. A step is a change of state, or the start or end of an agent; they count from 0. */

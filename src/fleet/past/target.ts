@@ -107,6 +107,11 @@ export function loggedFiles({ history: { index } }: Past): string[] {
   return [...new Set([...index.files("revision"), ...index.files("append")])].sort();
 }
 
+/** Whether a name is that of a piece, or of a file that history knows. */
+export function isTracked(past: Past, name: string): boolean {
+  return past.outline.pieces.some((piece) => piece.name === name) || loggedFiles(past).includes(name);
+}
+
 /** Every file that history names, and every state file that is on disk. */
 export function allFiles(past: Past, scope = wholeScope(past.outline)): string[] {
   const { root, logFile } = past.outline;

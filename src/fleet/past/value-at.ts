@@ -2,14 +2,14 @@ import { decodeText } from "../../base/decode-text.js";
 import { Refusal } from "../../base/refusal.js";
 import { fileAtMoment, fileAtPosition, type PastFile } from "../../history/replay/file-at.js";
 import { FileHistory, UNWRITTEN } from "../../history/replay/file-history.js";
-import type { Moment } from "../../history/replay/index/track.js";
 import type { Revision } from "../../history/replay/logged-event.js";
 import { RecordHistory, type StoredRecord } from "../../history/replay/record-history.js";
 import { layoutJson } from "../../log/records/layout-json.js";
 import { contentHash } from "../../runtime/typescript/content-hash.js";
 import { splitMembers } from "../../runtime/typescript/json-members.js";
 import { soundObject } from "../../runtime/typescript/piece-format.js";
-import { momentOf, type Point } from "./point.js";
+import { momentOf } from "./moment.js";
+import type { Point } from "./point.js";
 import { type Past, pieceTarget, type Target } from "./target.js";
 import { orNothing } from "../../log/cache-entries.js";
 
@@ -38,12 +38,6 @@ export function valueAt(past: Past, asked: Target, point: Point, run?: string): 
   }
   const revisions = new FileHistory(past.history, target.file);
   return valueIn(revisions, target, fileAt(past, revisions, target, point, run));
-}
-
-export function valueAtMoment(past: Past, target: Target, moment: Moment): PastValue {
-  if (target.format === "records") return valueOfRecords(new RecordHistory(past.history, target.file).at(moment));
-  const revisions = new FileHistory(past.history, target.file);
-  return valueIn(revisions, target, fileAtMoment(revisions, moment));
 }
 
 /** `position` is unset for content that is not in the log. */
@@ -97,7 +91,7 @@ export function recordsAt(
   return appends.at(momentOf(past, point, run ?? target.run));
 }
 
-function valueOfRecords(records: StoredRecord[]): PastValue {
+export function valueOfRecords(records: StoredRecord[]): PastValue {
   const bytes = records.length === 0 ? null : Buffer.from(records.map(({ text }) => `${text}\n`).join(""));
   return { bytes, rev: records.length, caveats: [] };
 }

@@ -32,11 +32,11 @@ export interface Append extends Logged {
   hash: string;
 }
 
-export interface Lifecycle extends Logged {
+export interface LifecycleEvent extends Logged {
   kind: "started" | "completed" | "failed";
 }
 
-export type HistoryEvent = Revision | Append | Lifecycle;
+export type HistoryEvent = Revision | Append | LifecycleEvent;
 
 const RELEVANT = /"(state_written|state_appended|started|completed|failed)"/;
 

@@ -1,6 +1,7 @@
 import { countOf } from "../../base/quantities.js";
 import { decodeText } from "../../base/decode-text.js";
 import { orNothing } from "../../log/cache-entries.js";
+import { NEWLINE } from "../../log/records/ascii.js";
 import { contentHash } from "../../runtime/typescript/content-hash.js";
 import { MAX_RECORDS_BYTES } from "../../runtime/typescript/limits.js";
 import { isUtf16 } from "../../runtime/typescript/text-encoding.js";
@@ -11,7 +12,7 @@ import type { Moment, Track } from "./index/track.js";
 import type { Append } from "./logged-event.js";
 import { UnknownHistory } from "./unknown-history.js";
 
-const NEWLINE = 0x0a;
+
 
 export interface StoredRecord {
   offset: number;
@@ -36,7 +37,8 @@ export class RecordHistory {
     readonly file: string,
   ) {
     this.track = history.index.track("append", file);
-    this.records = recordsIn(history.stored.content(file, MAX_RECORDS_BYTES) ?? Buffer.alloc(0));
+    const saved = history.stored.content(file, MAX_RECORDS_BYTES) ?? Buffer.alloc(0);
+this.records = recordsIn(isUtf16(saved) ? Buffer.from(decodeText(saved)) : saved);
     const byOffset = new Map(this.records.map((record) => [record.offset, record]));
     for (let position = 0; position < this.track.length; position++) {
       const entry = this.track.at(position)!;
@@ -82,10 +84,9 @@ export function lostRecordText(file: string, { rank }: Entry): string {
 }
 
 /** The lines that parse. The others are what killed writers left, which readers skip too. */
-function recordsIn(saved: Buffer): StoredRecord[] {
-  const content = isUtf16(saved) ? Buffer.from(decodeText(saved)) : saved;
+export function recordsIn(content: Buffer, limit = Infinity): StoredRecord[] {
   const records: StoredRecord[] = [];
-  for (let offset = 0, line = 1; offset < content.length; line++) {
+  for (let offset = 0, line = 1; offset < content.length && records.length < limit; line++) {
     const newline = content.indexOf(NEWLINE, offset);
     const end = newline < 0 ? content.length : newline;
     const text = content.toString("utf8", offset, end).trim();

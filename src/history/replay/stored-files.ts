@@ -3,6 +3,7 @@ import { orNothing } from "../../log/cache-entries.js";
 import { contentHash, isContentHash } from "../../runtime/typescript/content-hash.js";
 import { readWhole } from "../../runtime/typescript/file-calls.js";
 import { parseHead, type SavedHead } from "../../runtime/typescript/head.js";
+import { getOwn } from "../../runtime/typescript/json-value.js";
 import { BLOB_FOLDER, headPath } from "../../runtime/typescript/layout.js";
 import { MAX_FILE_BYTES } from "../../runtime/typescript/limits.js";
 import { Root } from "../../runtime/typescript/root-paths.js";
@@ -35,7 +36,12 @@ export class StoredFiles {
     return content && parseHead(content.toString(), `The head of ${file}`);
   }
 
-  stats(file: string): Stats | undefined {
+  /** The revision that last wrote a piece, going by its file's head. 0 if none has. */
+versionOf(file: string, piece: string): number {
+return getOwn(this.head(file)?.pieces ?? {}, piece)?.version ?? 0;
+}
+
+stats(file: string): Stats | undefined {
     return orNothing(() => statSync(this.root.locate(file), { throwIfNoEntry: false }));
   }
 }

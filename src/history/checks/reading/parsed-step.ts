@@ -8,6 +8,7 @@ import { readType, statusOf, type TypeReading } from "./type-reading.js";
 
 /** Shorter ids are counters, which each agent or run may keep for itself. */
 export const UNIQUE_ID_BYTES = 16;
+
 /** The step of a row in any dialect. */
 export function parsedStep(entry: LogEntry): Step {
   const step = blankStep(entry.file, entry.line, entry.offset, entry.length);
