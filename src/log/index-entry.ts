@@ -12,7 +12,10 @@ export interface IndexEntry<Footer> {
 }
 
 /** Nothing if it is absent or not whole, as when its data are not as long as `dataBytes` says. */
-export function openIndexEntry<Footer>(entry: string, dataBytes: (footer: Footer) => number): IndexEntry<Footer> | undefined {
+export function openIndexEntry<Footer>(
+  entry: string,
+  dataBytes: (footer: Footer) => number,
+): IndexEntry<Footer> | undefined {
   const descriptor = openEntry(entry);
   if (descriptor === undefined) return undefined;
   const file = new LogFile(descriptor, fstatSync(descriptor).size);
@@ -28,7 +31,11 @@ export function openIndexEntry<Footer>(entry: string, dataBytes: (footer: Footer
 }
 
 /** Gives the saved entry, open, or nothing if the cache cannot be written. */
-export function saveIndexEntry<Footer>(entry: string, data: Iterable<NodeJS.ArrayBufferView>, footer: Footer): IndexEntry<Footer> | undefined {
+export function saveIndexEntry<Footer>(
+  entry: string,
+  data: Iterable<NodeJS.ArrayBufferView>,
+  footer: Footer,
+): IndexEntry<Footer> | undefined {
   const draft = createDraft(entry);
   if (!draft) return undefined;
   try {

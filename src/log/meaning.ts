@@ -75,14 +75,15 @@ interface TypeReading {
   isStep: boolean;
   isAboutStatus: boolean;
   /** `open` leaves it to the `mode` to say which. */
-access: "read" | "write" | "open" | undefined; }
+  access: "read" | "write" | "open" | undefined;
+}
 
 const readType = memoized((type): TypeReading => {
   const words = wordsOf(type.replace(/timed[\W_]?out/i, "timeout"));
   const has = (set: ReadonlySet<string>): boolean => words.some((word) => set.has(word));
   const said = has(FAIL) ? "fail" : has(END) ? "end" : has(START) ? "start" : undefined;
-const isOpening = /^(open|open(ed)? file|file open(ed)?)$/.test(words.join(" "));
-return {
+  const isOpening = /^(open|open(ed)? file|file open(ed)?)$/.test(words.join(" "));
+  return {
     said: has(NEGATIONS) ? undefined : said,
     subject: words.filter((word) => !FAIL.has(word) && !END.has(word) && !START.has(word)).join(" "),
     isStep: has(STEP),
@@ -172,8 +173,12 @@ export function accessOf({ type, lifecycle, payload, record }: AccessEvidence): 
   const text = (...keys: string[]): string | undefined =>
     keys.map((key) => fields.get(key)).find((value): value is string => typeof value === "string" && value !== "");
   const kind = access === "open" ? (/^[wax]/i.test(text("mode") ?? "") ? "write" : "read") : (access ?? "write");
-const file = isResult ? text(...RESULT_KEYS) : (text(...FILE_KEYS) ?? VAGUE_FILE_KEYS[kind].map((key) => fields.get(key)).find(looksLikePath) ?? text(...RESULT_KEYS, "piece"));
-if (file === undefined || (isResult && !looksLikePath(file))) return undefined;
+  const file = isResult
+    ? text(...RESULT_KEYS)
+    : (text(...FILE_KEYS) ??
+      VAGUE_FILE_KEYS[kind].map((key) => fields.get(key)).find(looksLikePath) ??
+      text(...RESULT_KEYS, "piece"));
+  if (file === undefined || (isResult && !looksLikePath(file))) return undefined;
 
   const isPartial = fields.get("partial") === true || fields.get("ispartial") === true;
   return {

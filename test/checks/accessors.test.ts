@@ -239,3 +239,12 @@ test("every event of a declared type is held to its schema, however like the las
   writeFileSync(path("events.jsonl"), handWritten(payloads.map((payload) => ["a called", payload])));
   expect(await findingsIn(root)).toMatchObject([{ rule: "schema", line: 3, count: 4 }]);
 });
+
+test("a rollback by an agent with mayRollback is no finding", async () => {
+  const agents = { a: {}, boss: { mayRollback: true } };
+  const { open, root } = fleetWith({ draft: owned("draft.json") }, {}, { agents });
+  const as = (agent: string, work: (me: any) => Promise<any>) => open().agent(agent).run(work);
+  await as("a", (me) => me.state.draft.write(1));
+  const { restored } = await as("boss", (me) => me.rollbackBefore({ agent: "a" }));
+  expect([restored.length, await rulesIn(root)]).toEqual([1, []]);
+});

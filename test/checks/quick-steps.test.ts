@@ -110,7 +110,18 @@ const KEYS =
   invocation_id pid locked partial worker other __proto__`.split(/\s+/);
 const VALUES = [
   ["a", "b", "done", "failed", "none", "running", "partial", "append", "out.md", "./f.json", "ERROR", "é"],
-  ["started", "agent_started", "completed", "state_read", "write", "handoff", "status", "error", "lock_acquired", "file_opened"],
+  [
+    "started",
+    "agent_started",
+    "completed",
+    "state_read",
+    "write",
+    "handoff",
+    "status",
+    "error",
+    "lock_acquired",
+    "file_opened",
+  ],
   [
     "2026-03-01T03:00:00Z",
     "2026-03-01 04:59:07.5+01:00",

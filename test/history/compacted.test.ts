@@ -1,10 +1,14 @@
+import { appendFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { retainedFleet } from "../compact/aged-fleet.js";
+import { allEvents, retainedFleet } from "../compact/aged-fleet.js";
 import { fleetstate } from "../support/cli.js";
 
 test("after a compaction, history is whole from its snapshot on, and says that the rest is unknown", async () => {
-  const { root, runOf, cli } = retainedFleet();
+  const { root, runOf, cli, path } = retainedFleet();
   for (const days of [30, 20, 1]) await runOf(days);
+  const repeats = allEvents(root).filter(
+    ({ payload }) => payload.file === "state.json" && [7, 8].includes(payload.rev),
+  );
   cli("compact");
   const daysAgo = (days: number) => new Date(Date.now() - days * 86_400_000).toISOString();
 
@@ -26,6 +30,11 @@ test("after a compaction, history is whole from its snapshot on, and says that t
       stderr: expect.stringMatching(/unknown.* expired/),
     });
   }
+  expect(fleetstate(root, ["state", "count", "--at", "2"]).stderr).toContain("begins at revision 5");
+
+  // A writer that was paused may log expired events again.
+  appendFileSync(path("events.jsonl"), repeats.map((event) => `${JSON.stringify(event)}\n`).join(""));
+  expect(cli("replay", "--verify").findings).toEqual([]);
   cli("rollback", "--before", "a", "--yes");
   expect(["count", "draft", "verdict"].map((piece) => cli("state", piece))).toEqual([6, "draft 20", "none"]);
 });

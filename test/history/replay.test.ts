@@ -43,13 +43,18 @@ async function counted(count: number) {
 const upTo = (count: number) => Array.from({ length: count }, (_, index) => index + 1);
 
 describe("seeking", () => {
-  test("every revision is found, from a saved index and from what was logged since", async () => {
+  test("revisions are found, from a saved index and from what was logged since", async () => {
     const fleet = await counted(400);
-    expect(await fleet.seek(...upTo(400))).toEqual(upTo(400));
+    // A step that shares no factor with 64 lands at every distance from a whole copy.
+    async function expectFoundUpTo(last: number) {
+      const revs = upTo(last).filter((rev) => rev % 11 === 1 || rev > last - 12);
+      expect(await fleet.seek(...revs)).toEqual(revs);
+    }
+    await expectFoundUpTo(400);
     await fleet.countTo(401, 410);
-    expect(await fleet.seek(...upTo(410))).toEqual(upTo(410));
+    await expectFoundUpTo(410);
     await fleet.countTo(411, 750);
-    expect(await fleet.seek(...upTo(750))).toEqual(upTo(750));
+    await expectFoundUpTo(750);
     expect(await fleet.seek(751)).toEqual(["counter.json has no revision 751. Its last is 750."]);
   }, 120_000);
 

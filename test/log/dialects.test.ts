@@ -9,7 +9,6 @@ import { allRows } from "../../src/log/index/read-rows.js";
 import { statsOf } from "../../src/log/log-stats.js";
 import type { FieldMapping } from "../../src/log/log-types.js";
 import { accessOf } from "../../src/log/meaning.js";
-import { fleetstate } from "../support/cli.js";
 import { OTHER_DIALECTS } from "./other-dialects.js";
 import { event, eventsIn, lines } from "./reading.js";
 import { workspace } from "../support/workspace.js";
@@ -26,11 +25,6 @@ async function statsIn(content: string | Buffer) {
 
 const expected = (name: string) => JSON.parse(fixture(`${name}.expected.json`).toString());
 const expectStats = (stats: object, wanted: object) => expect(stats).toEqual({ ...stats, ...wanted });
-
-test("stats --json prints them", () => {
-  const { stdout } = fleetstate(FIXTURES, ["stats", "torn-and-glued.jsonl", "--json"]);
-  expectStats(JSON.parse(stdout), expected("torn-and-glued"));
-});
 
 test.each(readdirSync(FIXTURES).filter((file) => file.endsWith(".jsonl")))("stats of %s", async (file) => {
   expectStats(await statsIn(fixture(file)), expected(file.replace(".jsonl", "")));

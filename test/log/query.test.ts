@@ -71,7 +71,7 @@ test("a record that Docker wrapped in a string is searched by its fields", async
 });
 
 test.each([
-["type:a agnet:writer", "agnet", "Did you mean agent?"],
+  ["type:a agnet:writer", "agnet", "Did you mean agent?"],
   ["tokens>5", "tokens", "write payload.tokens"],
   ["agent: writer", "agent:", "needs a value"],
   ['a "rate limit', '"rate limit', "never closed"],
@@ -122,9 +122,9 @@ test("any value in any field stays that one value when it is put into a query", 
   fc.assert(
     fc.property(text, text, (key, value) => {
       const field = `payload.${key}`;
-const query = withValue("", field, value);
-expect(query).not.toMatch(/[\n\u202e]/);
-expect(parseQuery(query)).toMatchObject({
+      const query = withValue("", field, value);
+      expect(query).not.toMatch(/[\n\u202e]/);
+      expect(parseQuery(query)).toMatchObject({
         terms: [{ field, negated: false, patterns: [{ text: value }] }],
         errors: [],
       });

@@ -36,7 +36,9 @@ export async function printBlame(piece: string, command: Command): Promise<void>
     const point = asked ?? defaultPoint(past, target, options);
     const { tree, bytes, caveat } = blameOf(past, target, point, selector.run);
     if (!tree || !bytes)
-      throw new Refusal(`${target.label} has no value to blame. For its past, run: fleetstate revisions ${shellWord(piece)}`);
+      throw new Refusal(
+        `${target.label} has no value to blame. For its past, run: fleetstate revisions ${shellWord(piece)}`,
+      );
     if (caveat) printError(caveat);
     const fields = fieldsOf(target, tree, bytes);
     if (options.json) {

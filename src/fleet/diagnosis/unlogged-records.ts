@@ -9,7 +9,6 @@ import { MAX_LINE_BYTES } from "../../runtime/typescript/limits.js";
 const WINDOW_BYTES = 2 * MAX_LINE_BYTES;
 const RECORDS_A_GAP = 1000;
 
-
 /** Where an append-only file holds whole records that the log has no append for, or lacks some that it has. */
 export function unloggedRecords(place: FilePlace, appends: LoggedAppends): FileFault[] {
   const descriptor = openSync(place.path, "r");

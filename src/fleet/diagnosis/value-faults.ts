@@ -10,7 +10,6 @@ import { openSlot } from "../../runtime/typescript/piece-format.js";
 import { problemText } from "../../runtime/typescript/problem.js";
 import type { Validator } from "../../runtime/typescript/schema-validator.js";
 
-
 export interface CheckedPiece {
   manifest: PieceManifest;
   validate: Validator;

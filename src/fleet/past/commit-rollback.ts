@@ -41,9 +41,7 @@ export async function commitRollback(subject: Subject, plan: RollbackPlan): Prom
       const store = new FileStore(root, manifest.events.file, manifest.locks);
       for (const { piece, name, run } of plan.steps) await store.read(typeOf(manifest, piece).fileOf(run, name), run);
       const stored = new StoredFiles(root);
-      const versions = plan.steps.map(
-        ({ file, piece }) => stored.versionOf(file, piece),
-      );
+      const versions = plan.steps.map(({ file, piece }) => stored.versionOf(file, piece));
       // The versions come first: if nothing has moved by now, they are those of what was shown.
       await requireUnmoved(subject, plan);
 

@@ -44,4 +44,3 @@ export function pointText(point: Point): string {
       return `before ${point.agent}`;
   }
 }
-

@@ -71,7 +71,7 @@ export function targetOf(past: Past, { target, key, run, name }: Selector): Targ
   const names = pieces.map((each) => each.name);
   const likely = likelyName(target, [...names, ...loggedFiles(past)]);
   const none = past.outline.spec ? "The spec has no pieces yet." : "With no spec, name a state file.";
-const known = names.length > 0 ? `The pieces are: ${names.join(", ")}.` : none;
+  const known = names.length > 0 ? `The pieces are: ${names.join(", ")}.` : none;
   throw new Refusal(`There is no piece or state file ${target}. ${likely ? `Did you mean ${likely}?` : known}`);
 }
 

@@ -16,4 +16,3 @@ export function evidenceOf({ evidence }: Description): Evidence[] {
   const steps = [...new Set(evidence)].filter((step) => step !== undefined);
   return steps.sort((a, b) => a.order - b.order).map(evidenceAt);
 }
-

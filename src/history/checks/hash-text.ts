@@ -23,4 +23,3 @@ export function hashBytes(view: DataView, start: number, end: number): number {
   }
   return (high >>> 11) * 2 ** 32 + (low >>> 0) || 1;
 }
-

@@ -3,7 +3,13 @@ import type { Piece } from "./ledger/records.js";
 import type { Step } from "./step.js";
 
 const MAX_REMARK_LENGTH = 160;
-const VERBS = { read: "read", write: "wrote", append: "appended to", mark: "marked", "failed-write": "failed to write" };
+const VERBS = {
+  read: "read",
+  write: "wrote",
+  append: "appended to",
+  mark: "marked",
+  "failed-write": "failed to write",
+};
 const OPERATIONS = new Map([
   ["update", "updated"],
   ["delete", "deleted"],

@@ -47,7 +47,7 @@ export interface Source {
 /** What a step did with a file. */
 export interface Use {
   /** A `failed-write` makes no revision, since the file may be as it was. */
-kind: "read" | "write" | "append" | "mark" | "failed-write";
+  kind: "read" | "write" | "append" | "mark" | "failed-write";
   file: string;
   piece: string | undefined;
   /** The part of the file that a hand-written event names. */

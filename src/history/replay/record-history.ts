@@ -12,8 +12,6 @@ import type { Moment, Track } from "./index/track.js";
 import type { Append } from "./logged-event.js";
 import { UnknownHistory } from "./unknown-history.js";
 
-
-
 export interface StoredRecord {
   offset: number;
   line: number;
@@ -38,7 +36,7 @@ export class RecordHistory {
   ) {
     this.track = history.index.track("append", file);
     const saved = history.stored.content(file, MAX_RECORDS_BYTES) ?? Buffer.alloc(0);
-this.records = recordsIn(isUtf16(saved) ? Buffer.from(decodeText(saved)) : saved);
+    this.records = recordsIn(isUtf16(saved) ? Buffer.from(decodeText(saved)) : saved);
     const byOffset = new Map(this.records.map((record) => [record.offset, record]));
     for (let position = 0; position < this.track.length; position++) {
       const entry = this.track.at(position)!;

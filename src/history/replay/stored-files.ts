@@ -37,11 +37,11 @@ export class StoredFiles {
   }
 
   /** The revision that last wrote a piece, going by its file's head. 0 if none has. */
-versionOf(file: string, piece: string): number {
-return getOwn(this.head(file)?.pieces ?? {}, piece)?.version ?? 0;
-}
+  versionOf(file: string, piece: string): number {
+    return getOwn(this.head(file)?.pieces ?? {}, piece)?.version ?? 0;
+  }
 
-stats(file: string): Stats | undefined {
+  stats(file: string): Stats | undefined {
     return orNothing(() => statSync(this.root.locate(file), { throwIfNoEntry: false }));
   }
 }

@@ -56,7 +56,9 @@ export function buildGraph(lineage: Lineage, present: Present): WhyGraph | undef
     if (!provenance) continue;
     for (const read of provenance.reads) addRead(step, read);
     const base =
-      provenance.base && bases < MAX_BASES_IN_A_ROW ? visit(provenance.base, revision.write!.piece, bases + 1) : undefined;
+      provenance.base && bases < MAX_BASES_IN_A_ROW
+        ? visit(provenance.base, revision.write!.piece, bases + 1)
+        : undefined;
     if (base) step.inputs.push({ step: base.id, kind: "base", inferred: false, concerns: [] });
     if (provenance.hasMoreReads || (provenance.base && !base)) step.truncated = true;
   }

@@ -14,7 +14,6 @@ import { unwrapped, wrappingOf } from "./wrapping.js";
 export const SAMPLE_BYTES = 64 << 10;
 const SAMPLE_RECORDS = 100;
 
-
 /** The first records from `from` on. */
 export function sampleRecords(file: LogFile, from = 0): JsonObject[] {
   const cursor = new RowCursor(file, { from, growing: true });
@@ -29,9 +28,9 @@ export function sampleRecords(file: LogFile, from = 0): JsonObject[] {
 
 /** Settles from a log's first records what one record alone cannot tell. */
 export function detectRules(written: readonly JsonObject[], mapping: FieldMapping = {}): DialectRules {
-const byName = new Dialect({ mapping, lastResorts: {}, ignored: [] });
-const wrapping = wrappingOf(written, byName);
-const sample = written.map((record) => unwrapped(record, wrapping));
+  const byName = new Dialect({ mapping, lastResorts: {}, ignored: [] });
+  const wrapping = wrappingOf(written, byName);
+  const sample = written.map((record) => unwrapped(record, wrapping));
 
   const readBy = (dialect: Dialect): Reading[] => sample.map((record) => ({ record, ...dialect.rolesOf(record) }));
   const firstReadings = readBy(byName);

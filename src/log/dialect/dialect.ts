@@ -16,8 +16,8 @@ export interface DialectRules {
   /** Fields with likely names that this log uses for something else, such as somebody other than the writer. */
   ignored: string[];
   splitTime?: SplitTime;
-/** The fast paths read a line as it is written, so such a log is left to the plain parser. */
-wrapping?: Wrapping;
+  /** The fast paths read a line as it is written, so such a log is left to the plain parser. */
+  wrapping?: Wrapping;
 }
 
 /** What is known of a key from its path alone. */

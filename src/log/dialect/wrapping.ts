@@ -16,10 +16,10 @@ const VARIANT_NAME = /^[A-Z][a-z]\w*$/;
 
 /** Only records in which `byName` finds no type can be wrapped. */
 export function wrappingOf(sample: readonly JsonObject[], byName: Dialect): Wrapping | undefined {
-const lacks = (role: Role) => (record: JsonObject) => !byName.rolesOf(record).fields[ROLES.indexOf(role)];
-const untyped = sample.filter(lacks("type"));
-// What an agent said may be JSON too.
-const anonymous = untyped.filter(lacks("agent"));
+  const lacks = (role: Role) => (record: JsonObject) => !byName.rolesOf(record).fields[ROLES.indexOf(role)];
+  const untyped = sample.filter(lacks("type"));
+  // What an agent said may be JSON too.
+  const anonymous = untyped.filter(lacks("agent"));
   // A program also prints banners, and an enum has variants that hold nothing.
   const isUsual = (found: unknown[]): boolean => found.length > 0 && found.length * 3 >= sample.length;
   const textKey = TEXT_KEYS.find((key) => isUsual(anonymous.filter((record) => recordIn(record[key]))));

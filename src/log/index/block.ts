@@ -141,10 +141,10 @@ export class Block {
   }
 
   get bytes(): number {
-return "buffer" in this.data ? this.data.buffer.byteLength : this.data.bytes;
-}
+    return "buffer" in this.data ? this.data.buffer.byteLength : this.data.bytes;
+  }
 
-get buffer(): ArrayBuffer {
+  get buffer(): ArrayBuffer {
     return "buffer" in this.data ? this.data.buffer : this.data.read(0, this.data.bytes);
   }
 

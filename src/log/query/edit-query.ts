@@ -11,7 +11,9 @@ export function quoteValue(value: string): string {
 
 /** A field as a query must spell it. */
 export function quoteField(field: string): string {
-  return /[\s:<>=!"]|\.$/.test(field) || UNTYPABLE.test(field) ? `payload.${quoted(field.slice("payload.".length))}` : field;
+  return /[\s:<>=!"]|\.$/.test(field) || UNTYPABLE.test(field)
+    ? `payload.${quoted(field.slice("payload.".length))}`
+    : field;
 }
 
 /** The values that the query asks for, or excludes, in `agent`, `run`, `type` or a `payload.` field. */

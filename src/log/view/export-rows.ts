@@ -57,6 +57,6 @@ function csvCells(entry: LogEntry, pinned: readonly string[]): string[] {
 /** A spreadsheet runs a cell that begins like a formula, unless an apostrophe comes first. */
 function csvCell(text: string): string {
   const isFormula = /^[=+\-@\t\r]/.test(text) && Number.isNaN(Number(text));
-const inert = (isFormula ? "'" : "") + visibleLines(text);
+  const inert = (isFormula ? "'" : "") + visibleLines(text);
   return /[",\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }

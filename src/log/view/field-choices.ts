@@ -22,7 +22,7 @@ export type FieldExamples = Map<string, unknown>;
 export function sampleFields(files: readonly FileIndex[]): FieldExamples {
   const examples: FieldExamples = new Map();
   for (const { log, dialect } of files.filter(({ log }) => log).slice(-SAMPLED_FILES)) {
-const { file } = log!;
+    const { file } = log!;
     const tail = tailStart(file, 16 << 10);
     for (const record of [...sampleRecords(file), ...(tail > 0 ? sampleRecords(file, tail) : [])]) {
       for (const [path, value] of leavesOf(unwrapped(record, dialect.rules.wrapping), "", 3)) {

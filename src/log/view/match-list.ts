@@ -60,4 +60,3 @@ export class MatchList implements MatchOrder {
 function sizeOf(selection: Selection): number {
   return selection.count ?? selection.rows.length;
 }
-

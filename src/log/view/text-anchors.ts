@@ -37,7 +37,7 @@ export function numberSieve(condition: FieldCondition): (row: string) => boolean
   if (key === undefined || key === "length") return () => true;
   const fits = fieldMatcher(condition);
   // In a record that is wrapped in a string, the quote is escaped.
-const member = new RegExp(String.raw`${key}\\?"\s*:\s*(-?\d{1,15}(?:\.\d+)?(?=[\s,}]))?`, "g");
+  const member = new RegExp(String.raw`${key}\\?"\s*:\s*(-?\d{1,15}(?:\.\d+)?(?=[\s,}]))?`, "g");
   return (row) => {
     member.lastIndex = 0;
     for (let found = member.exec(row); found; found = member.exec(row)) {

@@ -13,7 +13,10 @@ const MAX_VALUES = 50;
 const MAX_VALUE_LENGTH = 80;
 
 export function vocabularyOf(set: LogSet): Vocabulary {
-  const all = set.blocks().flat().map((source) => ({ ...source, rows: allRows(source) }));
+  const all = set
+    .blocks()
+    .flat()
+    .map((source) => ({ ...source, rows: allRows(source) }));
   return {
     names: (role) => countNames(all, role).counts,
     payloadValues: () => samplePayloads(all),

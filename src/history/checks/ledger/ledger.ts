@@ -100,10 +100,10 @@ export class Ledger {
   private write(step: Step, use: Use, by: Invocation | undefined): void {
     const piece = this.files.pieceOf(step, use);
     if (use.inferred) {
-const latest = piece.recent.at(-1)!;
-if (use.kind === "failed-write") return void (latest.failedWrite = step);
-if (!isNews(use, latest.write, by)) return;
-}
+      const latest = piece.recent.at(-1)!;
+      if (use.kind === "failed-write") return void (latest.failedWrite = step);
+      if (!isNews(use, latest.write, by)) return;
+    }
     if (use.offset !== undefined) (piece.file.appends ??= new LoggedAppends()).add(use.offset, use.bytes!, step);
     const write: Write = { step, use, piece, by, informed: false };
     const placed = revisionWritten(piece, write);

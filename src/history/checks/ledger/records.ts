@@ -60,8 +60,8 @@ export interface Revision {
   replacedBy: Write | undefined;
   /** The later write that called this very value partial. */
   markedBy: Write | undefined;
-/** The last attempt to replace it that reported a failure. */
-failedWrite: Step | undefined;
+  /** The last attempt to replace it that reported a failure. */
+  failedWrite: Step | undefined;
 }
 
 export interface Write {

@@ -7,7 +7,7 @@ const KIN = {
   file: "file path filepath filename statefile",
   files: "files paths filepaths filenames statefiles artifacts",
   input: "input inputfile inputpath",
-inputs: "inputs inputfiles",
+  inputs: "inputs inputfiles",
   outputs: "outputs outputfiles results",
   holder: "artifact resource document result output",
   key: "key field",

@@ -78,4 +78,3 @@ function actionOf(event: LogEvent, type: TypeReading, fields: EventFields): Step
   if (typeof subject === "string" && subject !== event.agent) return undefined;
   return event.lifecycle ?? (event.failure ? "problem" : undefined);
 }
-

@@ -42,13 +42,14 @@ function usesOf(event: LogEvent, type: TypeReading, fields: EventFields): Use | 
   return useAbout(holder, holder === fields.file) ?? flat;
 }
 
-function startsWithInputs({ lifecycle }: LogEvent, { input, inputs }: EventFields): boolean { return lifecycle === "start" && (Array.isArray(inputs) || looksLikePath(input));
+function startsWithInputs({ lifecycle }: LogEvent, { input, inputs }: EventFields): boolean {
+  return lifecycle === "start" && (Array.isArray(inputs) || looksLikePath(input));
 }
 
 /** Nothing else in a start is about its inputs. */
 function inputsOf(start: LogEvent, { input, inputs }: EventFields): Use | undefined {
-const payload = Array.isArray(inputs) ? {} : { input };
-const read = { ...start, type: "read", lifecycle: undefined, record: {}, payload };
+  const payload = Array.isArray(inputs) ? {} : { input };
+  const read = { ...start, type: "read", lifecycle: undefined, record: {}, payload };
   return usesOf(read, readType("read"), { inputs });
 }
 
@@ -71,19 +72,18 @@ function useOf(event: LogEvent, type: TypeReading, fields: EventFields): Use | u
   const status = statusOf(type, fields);
   const access = type.accesses || (event.lifecycle && event.lifecycle !== "start") ? accessOf(event) : undefined;
   if (!access) return namedUse(event, type, fields, status);
-  
 
   const isAppend = type.isAppend || fields.op === "append" || fields.mode === "a" || fields.mode === "append";
   const isMark = fields.op === "mark" || (type.isMark && status !== undefined);
   const kind = access.kind === "read" ? "read" : isAppend ? "append" : isMark ? "mark" : "write";
-const hasFailed = type.accesses && event.failure && status !== "partial";
-// A read that reports an error did not happen. A write that does may have left anything.
-if (hasFailed && kind !== "write") return undefined;
+  const hasFailed = type.accesses && event.failure && status !== "partial";
+  // A read that reports an error did not happen. A write that does may have left anything.
+  if (hasFailed && kind !== "write") return undefined;
 
-const use = blankUse(hasFailed ? "failed-write" : kind, access.file);
-use.piece = access.piece;
-use.key = shortText(fields.key);
-if (hasFailed) return Object.assign(use, { inferred: true });
+  const use = blankUse(hasFailed ? "failed-write" : kind, access.file);
+  use.piece = access.piece;
+  use.key = shortText(fields.key);
+  if (hasFailed) return Object.assign(use, { inferred: true });
   use.rev = access.rev;
   use.op = shortText(fields.op) ?? IMPLIED_OPERATIONS.get(event.agent);
   use.before = hashOf(fields.before);
@@ -136,4 +136,3 @@ export function hasOwnIds(record: LogEvent["record"]): boolean {
 export function plainPath(file: string): string {
   return file.charCodeAt(0) === DOT && file.startsWith("./") ? file.slice(2) : file;
 }
-

@@ -34,4 +34,3 @@ export function statusOf(type: TypeReading, { status, partial, whole }: EventFie
   if (type.saysPartial || partial === true || whole === false || PARTIAL.test(said)) return "partial";
   return whole === true || /^(completed?|final|full|done)$/i.test(said) ? "complete" : undefined;
 }
-

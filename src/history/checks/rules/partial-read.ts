@@ -22,14 +22,20 @@ export const partialRead: Rule = {
       reported.add(read);
       const { step, piece } = read;
       const group = `${cause} ${kindOf(piece)} ${step.agent}`;
-report({ group, at: step, piece, describe: () => describe(read) ?? (failedWrite && describeAfter(failedWrite, read)) });
+      report({
+        group,
+        at: step,
+        piece,
+        describe: () => describe(read) ?? (failedWrite && describeAfter(failedWrite, read)),
+      });
     }
 
     function judge(read: Read): void {
       if (sawPartial(read)) suspect(read, "partial");
       else if (read.revision.markedBy) suspect(read, "marked");
       else if (writerFailed(read)) suspect(read, "failed");
-else if (read.revision.failedWrite && suffers(read, read.revision.failedWrite)) suspect(read, "failed", read.revision.failedWrite);
+      else if (read.revision.failedWrite && suffers(read, read.revision.failedWrite))
+        suspect(read, "failed", read.revision.failedWrite);
     }
 
     return {

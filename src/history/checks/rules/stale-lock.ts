@@ -12,7 +12,9 @@ export const staleLock: Rule = {
     present({ staleLocks }, report) {
       for (const { path, file, agent, holder, since, reason, healsItself } of staleLocks) {
         const held = `${file} has been locked since ${clock(since)}${holder ? ` by ${holder}${FATES[reason]}` : ""}`;
-        const remedy = healsItself ? "the next writer will take it over" : `fleetstate locks --break ${shellWord(file)} frees it`;
+        const remedy = healsItself
+          ? "the next writer will take it over"
+          : `fleetstate locks --break ${shellWord(file)} frees it`;
         const inferred = reason === "old" && "from its age that it is stale";
         const describe = () => ({ sentence: `${held}: ${remedy}`, inferred, evidence: [], agent });
         report({ group: path, at: { path, file, line: 1 }, describe });

@@ -9,7 +9,6 @@ const PAGE_ENTRIES = 64;
 const KEPT_PAGES = 1024;
 const COPIED_ENTRIES = 16_384;
 
-
 export interface SavedTrack {
   key: string;
   first: number;
