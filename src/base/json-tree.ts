@@ -3,7 +3,7 @@ import { createScanner, type Node, type ParseError, parseTree, printParseErrorCo
 export type JsonPath = (string | number)[];
 
 /** A stretch of text that is wrong, and why. */
-export interface TextProblem {
+interface TextProblem {
   message: string;
   offset: number;
   length: number;
@@ -66,7 +66,7 @@ export function valueOf(node: Node): unknown {
 }
 
 /** The node at `path`, or its nearest ancestor that exists. */
-export function nearestNode(root: Node, path: readonly (string | number)[]): { node: Node; exact: boolean } {
+export function nearestNode(root: Node, path: Readonly<JsonPath>): { node: Node; exact: boolean } {
   let node = root;
   for (const step of path) {
     const child =

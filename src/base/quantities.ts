@@ -26,8 +26,10 @@ export function formatDuration(ms: number): string {
 
 type Unit = readonly [name: string, size: number];
 
-function inLargestUnit(amount: number, units: readonly [Unit, ...Unit[]]): string {
-  const [name, size] = units.findLast(([, unitSize]) => amount >= unitSize) ?? units[0];
+/** Rounding comes before the choice of unit, so that 59.9 s is `1 min` and never `60 s`. */
+function inLargestUnit(amount: number, [[name, size], ...larger]: readonly [Unit, ...Unit[]]): string {
   const scaled = amount / size;
-  return `${Number(scaled.toFixed(scaled < 10 && size > 1 ? 1 : 0))} ${name}`;
+  const rounded = Number(scaled.toFixed(scaled < 10 && size > 1 ? 1 : 0));
+  const [next, ...rest] = larger;
+  return next && rounded * size >= next[1] ? inLargestUnit(amount, [next, ...rest]) : `${rounded} ${name}`;
 }

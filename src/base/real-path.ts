@@ -1,6 +1,7 @@
 import { readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 
+/** Links can form a loop. Linux gives up after as many. */
 const MAX_LINKS = 40;
 
 /** Whether `path` is `folder` or lies under it, going by their names alone. */
@@ -15,14 +16,18 @@ export function isReallyInside(folder: string, path: string): boolean {
 }
 
 /** Where a path leads, as far as it exists, and through a link whose target does not exist yet. */
-export function realPath(path: string, linksLeft: number = MAX_LINKS): string {
+export function realPath(path: string): string {
+  return followed(path, MAX_LINKS);
+}
+
+function followed(path: string, linksLeft: number): string {
   try {
     return realpathSync(path);
   } catch {
     if (dirname(path) === path) return path;
-    const parent = realPath(dirname(path), linksLeft);
+    const parent = followed(dirname(path), linksLeft);
     const target = linksLeft > 0 ? linkTarget(path) : undefined;
-    return target === undefined ? join(parent, basename(path)) : realPath(resolve(parent, target), linksLeft - 1);
+    return target === undefined ? join(parent, basename(path)) : followed(resolve(parent, target), linksLeft - 1);
   }
 }
 
