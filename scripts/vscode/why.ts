@@ -32,7 +32,7 @@ export class WhyView {
 
   /** From the value back to its sources. */
   titles(): Promise<string[]> {
-    return this.frame.locator(".card strong").allInnerTexts();
+    return this.frame.locator(".card strong").allTextContents();
   }
 
   button(name: string | RegExp): Locator {

@@ -2,6 +2,7 @@ import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs
 import { join } from "node:path";
 import type { Locator } from "playwright-core";
 import { expect, test } from "vitest";
+import { Keyboard } from "../../scripts/vscode/keyboard.js";
 import { LogPanel } from "../../scripts/vscode/log-panel.js";
 import { StateTree } from "../../scripts/vscode/state-tree.js";
 import { TimeTravel } from "../../scripts/vscode/time-travel.js";
@@ -85,15 +86,27 @@ test("a step links to its event in the log", async () => {
 test("the graph is walked by keyboard, and any step can be asked about in turn", async () => {
   const { workbench } = vscode;
   let why = await WhyView.of(workbench, "results/article.md");
-  await why.selected.press("ArrowUp");
+  const keys = new Keyboard(why.frame);
+  await workbench.run("View: Focus Active Editor Group");
+  await keys.tabTo(why.selected);
+  await keys.press("ArrowUp");
   await expect.poll(() => why.detail.innerText(), PATIENCE).toContain("writer read results/research.json");
+  await keys.press("F8");
+  await keys.isOn(why.suspect);
 
-  await why.suspect.click();
-  await why.button("Ask Why of This").click();
+  await keys.tabTo(why.button("Ask Why of This"));
+  await keys.press("Enter");
   why = await WhyView.of(workbench, "results/research.json");
   expect(await why.titles()).toEqual(["results/research.json", "brief.json"]);
-  await why.button("Back").click();
+  await keys.isOn(why.selected);
+  await keys.press("Backspace");
   await WhyView.of(workbench, "results/article.md");
+  await keys.isOn(why.suspect);
+  await keys.press("Home");
+  await keys.isOn(why.step("article.md"));
+  await keys.press("Enter");
+  const log = await LogPanel.inPanel(workbench);
+  await expect.poll(() => log.detail.innerText(), PATIENCE).toMatch(/writer · state_written.*article.md/s);
 });
 
 test("it is offered in an editor and in the explorer, on files that agents wrote", async () => {
@@ -158,8 +171,14 @@ test("the hover's links lead to the revisions and to the past, where an untruste
   const travel = await TimeTravel.of(workbench);
   expect(await travel.status()).toMatch(/editor wrote progress.* · night-2/s);
   expect(await travel.frame.getByRole("button", { name: /Roll Back|Fork/, disabled: false }).count()).toBe(0);
-  await travel.button("Back to Now").click();
+  const keys = new Keyboard(travel.frame);
+  await keys.isOn(travel.slider);
+  await keys.press("Home", "ArrowRight", "Shift+Tab", "Enter");
+  await expect.poll(() => travel.slider.inputValue(), PATIENCE).toBe("0");
+  await keys.isOn(travel.slider);
+  await keys.press("Escape");
   await presentShows();
+  await tree().view.locator(".monaco-list:focus").waitFor();
 
   await workbench.page.keyboard.press("F1");
   await locate(".quick-input-box input").fill(">Fleet State: R");

@@ -8,7 +8,8 @@ const STAGES = 18;
 const PARTIAL_STAGE = 7;
 const NOTE = "the provider's limit of tokens a minute was reached after 14 of 60 transcripts";
 
-const agentOf = (stage: number): string => (stage % 3 === 2 ? `summariser-of-earnings-calls-${stage}` : `clerk-${stage}`);
+const agentOf = (stage: number): string =>
+  stage % 3 === 2 ? `summariser-of-earnings-calls-${stage}` : `clerk-${stage}`;
 const pieceOf = (stage: number): string => `stage${stage}`;
 
 interface Piece {
@@ -33,7 +34,10 @@ export async function runRelay(folder: string): Promise<void> {
       specVersion: 1,
       name: "relay",
       agents: Object.fromEntries(stages.map((stage) => [agentOf(stage), { description: "One leg of the relay." }])),
-      state: { ...Object.fromEntries(stages.map((stage) => [pieceOf(stage), piece(stage)])), unwritten: { ...piece(0), file: "unwritten.json" } },
+      state: {
+        ...Object.fromEntries(stages.map((stage) => [pieceOf(stage), piece(stage)])),
+        unwritten: { ...piece(0), file: "unwritten.json" },
+      },
     }),
   );
 

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { StateTree } from "../../vscode/state-tree.js";
 import { TimeTravel } from "../../vscode/time-travel.js";
 import { WhyView } from "../../vscode/why.js";
 import type { Workbench } from "../../vscode/workbench.js";
@@ -18,6 +19,7 @@ export const room: Room = {
     {
       name: "why-unwritten",
       show: async (workbench) => {
+        await new StateTree(workbench).show();
         await askWhy(workbench, "unwritten");
         return workbench.webview('.why :text("The log shows no write")');
       },

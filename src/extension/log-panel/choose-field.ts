@@ -3,7 +3,7 @@ import type { FieldChoice, Role } from "../../log/log-types.js";
 import { inertText } from "../notify.js";
 
 /** `path` is a dotted path, an empty string for no field, or absent for detection. */
-export interface FieldAnswer {
+interface FieldAnswer {
   path?: string;
 }
 

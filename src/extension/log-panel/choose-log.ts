@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path";
 import * as vscode from "vscode";
-import type { WorkspaceFleets } from "../fleets/workspace-fleets.js";
 import { askChoice } from "../ask.js";
+import type { WorkspaceFleets } from "../fleets/workspace-fleets.js";
 import { inertText } from "../notify.js";
 import { sourceOfFleet } from "./log-source.js";
 

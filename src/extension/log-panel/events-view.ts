@@ -13,7 +13,7 @@ export const EVENTS_VIEW = "fleetState.events";
 /** The view in the bottom panel. It shows the log that was chosen last, or else that of the busiest fleet. */
 export class EventsView implements vscode.WebviewViewProvider, vscode.Disposable {
   private view?: vscode.WebviewView;
-  private page?: LogPage | vscode.Disposable;
+  private page?: vscode.Disposable;
   private source?: LogSource;
   /** The paths that the view keeps to. */
   private asked?: string[];
@@ -38,7 +38,7 @@ export class EventsView implements vscode.WebviewViewProvider, vscode.Disposable
     if (source) this.services.remembered.lastShown = this.asked = source.chosen;
     this.destination = destination;
     this.refresh();
-    await vscode.commands.executeCommand(`${EVENTS_VIEW}.focus`);
+    await focusView();
   }
 
   dispose(): void {
@@ -70,20 +70,24 @@ export class EventsView implements vscode.WebviewViewProvider, vscode.Disposable
     return source;
   }
 
-  private pageFor(webview: vscode.Webview, source: LogSource | undefined): LogPage | vscode.Disposable {
-    const { context, remembered } = this.services;
+  private pageFor(webview: vscode.Webview, source: LogSource | undefined): vscode.Disposable {
+    const { context } = this.services;
     const escapes =
       source?.options.root !== undefined && !source.chosen.every((log) => isReallyInside(source.root, log));
-    if (source && !escapes) return new LogPage(this.services, webview, source, "panel");
+    if (source && !escapes) return new LogPage(this.services, webview, source, "panel", () => void focusView());
 
     const problem =
       source &&
       `${source.description} is a link that leads outside the fleet's root. To read it all the same, choose Open as Event Log on it in the explorer.`;
     return openWebviewPage<LogView, Pick<LogHost, "open" | "chooseLog">>(context, webview, "log", {
-      open: () => ({ problem, place: "panel", query: "", pinned: [], preferences: remembered.preferences }),
+      open: () => ({ problem }),
       chooseLog: async () => vscode.commands.executeCommand("fleetState.chooseLog"),
     });
   }
+}
+
+function focusView(): Thenable<unknown> {
+  return vscode.commands.executeCommand(`${EVENTS_VIEW}.focus`);
 }
 
 function lastWritten({ logFile }: Fleet): number {

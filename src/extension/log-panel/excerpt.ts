@@ -5,7 +5,7 @@ import { openLog } from "../../log/records/log-file.js";
 const REACH_BYTES = 128 << 10;
 const NEWLINE = 0x0a;
 
-export interface Excerpt {
+interface Excerpt {
   text: string;
   lines: number;
   /** The lines that come before the row's own. */

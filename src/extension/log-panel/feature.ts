@@ -1,18 +1,18 @@
 import { resolve } from "node:path";
 import * as vscode from "vscode";
 import { Refusal } from "../../base/refusal.js";
-import { isLogName, segmentsOf } from "../../log/find-logs.js";
+import { isLogName } from "../../log/find-logs.js";
 import { command, type Feature } from "../feature.js";
 import { askForLog, browseForLogs } from "./choose-log.js";
 import { EVENTS_VIEW, EventsView } from "./events-view.js";
 import { KEEP_WHEN_HIDDEN, openInEditor, registerLogEditors } from "./log-editors.js";
 import type { LogServices } from "./log-page.js";
-import { isFolder, sourceOfFleet, sourceOfPaths } from "./log-source.js";
+import { fleetLogging, isFolder, sourceOfFleet, sourceOfPaths } from "./log-source.js";
 import { ReadOnlyFiles } from "./read-only-files.js";
 import { Remembered } from "./remembered.js";
 
 /** The argument of `fleetState.showEvents`, if it is not a file. */
-export interface EventsRequest {
+interface EventsRequest {
   fleetId?: string;
   query?: string;
   /** A log, absolute or relative to the fleet's root. With a `line` and no file, it is the fleet's own. */
@@ -41,7 +41,7 @@ export const logPanel: Feature = ({ context, fleets }) => {
     if (log === undefined) return view.show(named && sourceOfFleet(named), { query });
 
     // Rows are found by line only in the order of their file, which a merge does not keep.
-    const fleet = [named ?? [], fleets.all].flat().find(({ logFile, root }) => segmentsOf(logFile, root).includes(log));
+    const fleet = fleetLogging(log, named ? [named, ...fleets.all] : fleets.all);
     const source = sourceOfPaths([fleet?.logFile ?? log], fleets);
     await view.show(source, { query, place: line === undefined ? undefined : { file: log, line } });
   }

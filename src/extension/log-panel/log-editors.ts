@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { isRecord } from "../../base/json-tree.js";
 import { Refusal } from "../../base/refusal.js";
+import { visibleText } from "../../base/visible-text.js";
 import { LogPage, type LogServices } from "./log-page.js";
 import { type LogSource, sourceOfPaths } from "./log-source.js";
 
@@ -41,7 +42,12 @@ export function registerLogEditors(services: LogServices): vscode.Disposable[] {
 export async function openInEditor(services: LogServices, source: LogSource): Promise<void> {
   const [path = ""] = source.chosen;
   if (source.merged) {
-    const panel = vscode.window.createWebviewPanel(MERGED, source.label, vscode.ViewColumn.Active, KEEP_WHEN_HIDDEN);
+    const panel = vscode.window.createWebviewPanel(
+      MERGED,
+      visibleText(source.label),
+      vscode.ViewColumn.Active,
+      KEEP_WHEN_HIDDEN,
+    );
     return fill(services, panel, source);
   }
   await vscode.commands.executeCommand(

@@ -39,6 +39,8 @@ export class LogPage implements vscode.Disposable {
     webview: vscode.Webview,
     private readonly source: LogSource,
     private readonly place: Opening["place"],
+    /** VS Code gives the focus to the active editor when a prompt closes, even if another view opened it. */
+    private readonly takeFocusBack?: () => void,
   ) {
     this.logs = new SourceReader(source, this.mapping);
     this.frames = new FrameFeed(this.logs, (file) => nameIn(source, file));
@@ -98,7 +100,10 @@ export class LogPage implements vscode.Disposable {
       setPinned: (pinned) => void remembered.choose(keyOf(source), { pinned }),
       setPreferences: (preferences) => void (remembered.preferences = preferences),
       chooseField: (role) => this.chooseField(role),
-      chooseLog: async () => executeCommand("fleetState.chooseLog"),
+      chooseLog: async () => {
+        await executeCommand("fleetState.chooseLog");
+        this.takeFocusBack?.();
+      },
       openInEditor: async () => {
         const uris = source.chosen.map((path) => vscode.Uri.file(path));
         await executeCommand("fleetState.openLog", uris[0], uris);
@@ -143,6 +148,7 @@ export class LogPage implements vscode.Disposable {
     const { fields } = await this.logs.use((log) => log.status());
     const { [role]: corrected, ...others } = this.choices.mapping;
     const answer = await askForField(role, { ...fields[role], mapped: corrected !== undefined });
+    this.takeFocusBack?.();
     if (!answer) return;
     const mapping = answer.path === undefined ? others : { ...others, [role]: answer.path };
     await this.services.remembered.choose(keyOf(this.source), { mapping });

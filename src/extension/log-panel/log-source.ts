@@ -5,6 +5,7 @@ import { countOf } from "../../base/quantities.js";
 import { isInside } from "../../base/real-path.js";
 import type { Fleet } from "../../fleet/fleet.js";
 import { isRunName } from "../../fleet/folder-names.js";
+import { segmentsOf } from "../../log/find-logs.js";
 import type { LogOptions } from "../../log/log-types.js";
 import type { WorkspaceFleets } from "../fleets/workspace-fleets.js";
 
@@ -37,6 +38,11 @@ export function sourceOfPaths(chosen: string[], fleets: WorkspaceFleets): LogSou
   if (ofFleet) return ofFleet;
   const source = chosen.length === 1 && !isFolder(first) ? fileSource(first) : mergedSource(chosen);
   return { ...source, root: fleets.owning(source.folder)?.root ?? source.folder };
+}
+
+/** The first of these fleets that has the file as its log, or as an archived segment of it. */
+export function fleetLogging(file: string, fleets: readonly Fleet[]): Fleet | undefined {
+  return fleets.find(({ logFile, root }) => segmentsOf(logFile, root).includes(file));
 }
 
 /** The name under which what a person chose for this source is remembered. */

@@ -6,7 +6,9 @@ const MAX_FILE_NOTICES = 3;
 
 /** The status as the view needs it. It is sent with every frame, so it does not grow with the number of files. */
 export function overviewOf({ files, fields, notes, ...counts }: LogStatus, nameOf: (file: string) => string): Overview {
-  const aboutFiles = files.flatMap((file) => noticeOf(file, nameOf, files.length > 1) ?? []);
+  const [only] = files.length === 1 ? files : [];
+  const refusal = only?.state === "refused" ? refusalOf(only) : undefined;
+  const aboutFiles = refusal === undefined ? files.flatMap((file) => noticeOf(file, nameOf) ?? []) : [];
   const notices = aboutFiles.slice(0, MAX_FILE_NOTICES);
   if (aboutFiles.length > notices.length) {
     notices.push({
@@ -23,15 +25,19 @@ export function overviewOf({ files, fields, notes, ...counts }: LogStatus, nameO
     ...counts,
     fields: Object.fromEntries(taken) as Overview["fields"],
     absent: files.every(({ state }) => state === "absent"),
+    refusal,
     notices,
   };
 }
 
-function noticeOf(file: FileStatus, nameOf: (file: string) => string, oneOfMany: boolean): Notice | undefined {
-  const { path, state, problem, lastReset } = file;
-  if (state === "refused")
-    return { severity: oneOfMany ? "warning" : "error", text: problem ?? `${path} cannot be read.` };
+function noticeOf(file: FileStatus, nameOf: (file: string) => string): Notice | undefined {
+  const { path, state, lastReset } = file;
+  if (state === "refused") return { severity: "warning", text: refusalOf(file) };
   if (!lastReset) return undefined;
   const now = state === "absent" ? "Its events will appear if it is written again." : "This is what it holds now.";
   return { severity: "information", text: `${nameOf(path)} was ${lastReset}. ${now}` };
+}
+
+function refusalOf({ path, problem }: FileStatus): string {
+  return problem ?? `${path} cannot be read.`;
 }

@@ -1,6 +1,6 @@
-import { Worker } from "node:worker_threads";
-import { packagePath } from "../../base/package-path.js";
+import type { Worker } from "node:worker_threads";
 import { Refusal } from "../../base/refusal.js";
+import { startWorker } from "../../base/worker-thread.js";
 import { LogReader } from "../../log/log-reader.js";
 import type { FieldMapping, LogApi } from "../../log/log-types.js";
 import type { FoundLogs } from "./find-logs.worker.js";
@@ -26,7 +26,7 @@ export class SourceReader {
       this.current = Promise.resolve(this.open(source.chosen));
       return;
     }
-    const finder = new Worker(packagePath("dist", "find-logs.worker.js"), { workerData: source.chosen, execArgv: [] });
+    const finder = startWorker("find-logs", source.chosen);
     this.finder = finder;
     this.current = new Promise((resolve, reject) => {
       finder.on("error", reject).once("message", (first: FoundLogs) => {

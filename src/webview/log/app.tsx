@@ -1,14 +1,15 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
+import { keepFocus } from "../kit/keep-focus.js";
 import { onKeys } from "../kit/keys.js";
 import { useSize } from "../kit/use-size.js";
 import { Detail } from "./detail/detail.js";
 import { Sash } from "./detail/sash.js";
+import { focusContent, focusQuery } from "./focus.js";
 import type { LogModel } from "./log-model.js";
 import { Notices } from "./notices.js";
 import { useObserved } from "./observable.js";
-import { focusQuery } from "./query/query-bar.js";
-import { focusRows, RowList } from "./rows/row-list.js";
+import { RowList } from "./rows/row-list.js";
 import { Facets } from "./summary/facets.js";
 import { HistogramStrip } from "./summary/histogram-strip.js";
 import { TimelineTab } from "./timeline/timeline-tab.js";
@@ -16,9 +17,11 @@ import { Toolbar } from "./toolbar.js";
 
 /** In pixels. An editor tab and a maximised panel are taller, and the default panel is not. */
 const TALL = 450;
+/** Below this width the whole toolbar would wrap into three or four lines. */
+const ROOMY = 560;
 
 export function App({ model }: { model: LogModel }): JSX.Element {
-  const { feed, preferences, tab } = useObserved(model);
+  const { feed, opening, preferences, tab } = useObserved(model);
   const [root, { width, height }] = useSize();
   const facets = preferences.facets ?? (width >= 900 && height >= TALL);
   // Beside the rows, the detail would leave too little of their summaries.
@@ -26,8 +29,8 @@ export function App({ model }: { model: LogModel }): JSX.Element {
   useShortcuts(model);
 
   return (
-    <div class={height >= TALL ? "log tall" : "log"} ref={root}>
-      <Toolbar model={model} facets={facets} />
+    <div class={`log in-${opening.place} ${height >= TALL ? "tall" : ""}`} ref={root}>
+      <Toolbar model={model} facets={facets} compact={width < ROOMY} />
       <div class="events" hidden={tab !== "events"}>
         {facets && tab === "events" && <Facets model={model} />}
         <div class={stacked ? "split stacked" : "split"}>
@@ -49,7 +52,7 @@ export function App({ model }: { model: LogModel }): JSX.Element {
   );
 }
 
-/** For as long as the page lives, its shortcuts work anywhere, and the rows take a focus that nothing else has. */
+/** For as long as the page lives, its shortcuts work anywhere, and the focus is never lost. */
 function useShortcuts(model: LogModel): void {
   useEffect(() => {
     const listener = onKeys({
@@ -60,9 +63,7 @@ function useShortcuts(model: LogModel): void {
         requestAnimationFrame(focusQuery);
       },
     });
-    const enter = (): void => void (document.activeElement === document.body && focusRows());
     document.addEventListener("keydown", listener);
-    window.addEventListener("focus", enter);
-    if (document.hasFocus()) enter();
+    keepFocus(focusContent);
   }, []);
 }

@@ -1,5 +1,7 @@
 import type { JSX } from "preact";
 import { countOf } from "../../base/quantities.js";
+import { visibleText } from "../../base/visible-text.js";
+import { Icon } from "../kit/icon.js";
 import type { Host, LogModel } from "./log-model.js";
 
 const NO_FLEET =
@@ -7,8 +9,8 @@ const NO_FLEET =
 
 export function NoLog({ host, problem }: { host: Host; problem?: string }): JSX.Element {
   return (
-    <div class="log empty">
-      <p>{problem ?? NO_FLEET}</p>
+    <div class="log in-panel empty">
+      <p>{visibleText(problem ?? NO_FLEET)}</p>
       <button type="button" class="primary" onClick={() => void host.chooseLog()}>
         Choose a Log
       </button>
@@ -18,8 +20,23 @@ export function NoLog({ host, problem }: { host: Host; problem?: string }): JSX.
 
 export function NoRows({ model }: { model: LogModel }): JSX.Element | null {
   const { overview } = model.feed;
-  const name = model.opening.log?.description;
-  if (!overview || overview.notices.some(({ severity }) => severity === "error")) return null;
+  const name = visibleText(model.opening.log.description);
+  if (!overview) return null;
+  const chooseAnother = (
+    <button type="button" onClick={() => void model.host.chooseLog()}>
+      Choose Another Log
+    </button>
+  );
+  if (overview.refusal !== undefined) {
+    return (
+      <div class="empty">
+        <p role="alert">
+          <Icon name="error" class="error" /> {visibleText(overview.refusal)}
+        </p>
+        {chooseAnother}
+      </div>
+    );
+  }
   if (overview.indexing !== null) return <div class="empty">Reading {name}…</div>;
   if (overview.searching !== null) return <div class="empty">Searching…</div>;
   if (overview.rows > 0) {
@@ -38,9 +55,7 @@ export function NoRows({ model }: { model: LogModel }): JSX.Element | null {
         {name} {overview.absent ? "does not exist yet" : "has no events yet"}. Run your agents, and their events appear
         here as they are written.
       </p>
-      <button type="button" onClick={() => void model.host.chooseLog()}>
-        Choose Another Log
-      </button>
+      {chooseAnother}
     </div>
   );
 }

@@ -14,7 +14,7 @@ const host: Host = connect<LogHost, LogView>({
 
 async function start(): Promise<LogModel | undefined> {
   const opening = await host.open();
-  if (!opening.log) return void mount(<NoLog host={host} problem={opening.problem} />);
+  if (!("log" in opening)) return void mount(<NoLog host={host} problem={opening.problem} />);
   saveState({ chosen: opening.log.chosen });
   const model = new LogModel(host, opening);
   mount(<App model={model} />);

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { visibleText } from "../../base/visible-text.js";
 import { Icon, IconButton } from "../kit/icon.js";
 import type { LogModel } from "./log-model.js";
 import type { Notice } from "./protocol.js";
@@ -20,7 +21,7 @@ export function Notices({ model }: { model: LogModel }): JSX.Element {
         .map(({ severity, text }) => (
           <div class="notice" key={text}>
             <Icon name={ICONS[severity]} class={severity} label={severity} />
-            <span>{text}</span>
+            <span>{visibleText(text)}</span>
             {severity !== "error" && text !== model.message && (
               <IconButton icon="close" label="Dismiss" onClick={() => setDismissed([...dismissed, text])} />
             )}

@@ -16,8 +16,7 @@ export interface Preferences {
 
 /** What the view is told when it loads. */
 export interface Opening {
-  /** Absent if the workspace has no log to show. */
-  log?: {
+  log: {
     label: string;
     description: string;
     /** Files are named from here. */
@@ -26,14 +25,17 @@ export interface Opening {
     chosen: string[];
     merged: boolean;
   };
-  /** Why there is no log, if there is a reason. */
-  problem?: string;
   place: "panel" | "editor";
   query: string;
   pinned: string[];
   preferences: Preferences;
   /** Those that rest on events of this log. */
-  findings?: CheckFinding[];
+  findings: CheckFinding[];
+}
+
+/** What it is told instead if there is no log to show, with the reason if there is one. */
+export interface NoOpening {
+  problem?: string;
 }
 
 export interface Notice {
@@ -45,6 +47,8 @@ export interface Overview extends Omit<LogStatus, "files" | "fields" | "notes"> 
   fields: Record<Role, { taken: string[]; mapped: boolean }>;
   /** None of the log's files exists. */
   absent: boolean;
+  /** Why the log cannot be read at all. */
+  refusal?: string;
   notices: Notice[];
 }
 
@@ -75,7 +79,7 @@ export interface Destination {
 type ReaderCall = "complete" | "detail" | "positionOf" | "findFailure" | "facets" | "histogram";
 
 export interface LogHost extends Pick<LogApi, ReaderCall | "runs" | "timeline"> {
-  open(): Opening;
+  open(): Opening | NoOpening;
   /** The view has checked it for mistakes. */
   setQuery(query: string): void;
   setWindow(window: RowWindow): void;

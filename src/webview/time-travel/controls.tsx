@@ -1,48 +1,40 @@
 import type { BirpcReturn } from "birpc";
 import type { JSX } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { visibleText } from "../../base/visible-text.js";
 import { IconButton } from "../kit/icon.js";
+import { onKeys } from "../kit/keys.js";
 import type { TravelHost, TravelState, TravelView } from "./protocol.js";
 
-export function Controls({
-  host,
-  state,
-}: {
+interface ControlsProps {
   host: BirpcReturn<TravelHost, TravelView>;
   state: TravelState;
-}): JSX.Element {
+}
+
+export function Controls({ host, state }: ControlsProps): JSX.Element {
   const { when, run, steps, summary, mayChange } = state;
   // The thumb follows the hand at once, and the rest follows as fast as the state can be rebuilt.
   const [wanted, setWanted] = useState<number>();
   const step = wanted ?? state.step;
-  const slider = useRef<HTMLInputElement>(null);
   const goTo = (next: number): void => {
     setWanted(next);
     void host.goTo(next).then(() => setWanted((latest) => (latest === next ? undefined : latest)));
   };
-  useEffect(() => {
-    const takeFocus = (): void => {
-      if (document.hasFocus() && document.activeElement === document.body) slider.current?.focus();
-    };
-    takeFocus();
-    window.addEventListener("focus", takeFocus);
-    return () => window.removeEventListener("focus", takeFocus);
-  }, []);
 
+  const moment = run === undefined ? when : `${when} · ${visibleText(run)}`;
   const place = `${(step + 1).toLocaleString("en-US")} of ${steps.toLocaleString("en-US")}`;
   return (
-    <main class="time-travel" onKeyDown={({ key }) => key === "Escape" && void host.backToNow()}>
+    <main class="time-travel" onKeyDown={onKeys({ Escape: () => host.backToNow() })}>
       <div class="slider">
         <IconButton icon="chevron-left" label="Previous Step" disabled={step <= 0} onClick={() => goTo(step - 1)} />
         <input
-          ref={slider}
           type="range"
           aria-label="Step in the fleet's history"
           aria-valuetext={`${place}, ${when}`}
           min={0}
           max={steps - 1}
           value={step}
+          style={{ "--passed": `${(100 * step) / Math.max(1, steps - 1)}%` }}
           onInput={({ currentTarget }) => goTo(currentTarget.valueAsNumber)}
         />
         <IconButton
@@ -56,7 +48,9 @@ export function Controls({
         <p class="summary" title={visibleText(summary)}>
           {visibleText(summary)}
         </p>
-        <p class="muted">{run === undefined ? when : `${when} · ${visibleText(run)}`}</p>
+        <p class="muted" title={moment}>
+          {moment}
+        </p>
       </div>
       <div class="actions">
         <button type="button" class="primary" onClick={() => void host.backToNow()}>

@@ -3,22 +3,18 @@ import { useState } from "preact/hooks";
 import { visibleText } from "../../base/visible-text.js";
 import type { WhyGraph } from "../../history/why/why-graph.js";
 import { Icon, IconButton } from "../kit/icon.js";
+import { onKeys } from "../kit/keys.js";
 import { Graph } from "./graph.js";
 import type { Host } from "./host.js";
 import type { WhyState } from "./protocol.js";
 import { EventLink, StepDetail } from "./step-detail.js";
 
-export function App({
-  host,
-  state: { target, graph, problem, canGoBack },
-}: {
-  host: Host;
-  state: WhyState;
-}): JSX.Element {
+export function App({ host, state }: { host: Host; state: WhyState }): JSX.Element {
+  const { target, graph, problem, canGoBack } = state;
   return (
-    <main class="why">
+    <main class="why" onKeyDown={onKeys({ Backspace: canGoBack && (() => host.back()) })}>
       <header>
-        {canGoBack && <IconButton icon="arrow-left" label="Back" onClick={() => void host.back()} />}
+        {canGoBack && <IconButton icon="arrow-left" label="Back (Backspace)" onClick={() => void host.back()} />}
         <h1>Why {visibleText(graph?.steps[0]?.title ?? target)} is as it is</h1>
         <IconButton icon="refresh" label="Read the Log Again" onClick={() => void host.again()} />
       </header>
@@ -39,6 +35,8 @@ export function App({
 function Answer({ host, graph }: { host: Host; graph: WhyGraph }): JSX.Element {
   const { steps, suspect, notes } = graph;
   const [selected, select] = useState(suspect?.step ?? 0);
+  const step = steps[selected] ?? steps[0]!;
+  const showEvent = (): void => void (step.event && host.showEvent(step.event.file, step.event.line));
   const lastEvent = suspect?.evidence.at(-1);
   return (
     <>
@@ -60,8 +58,8 @@ function Answer({ host, graph }: { host: Host; graph: WhyGraph }): JSX.Element {
         </p>
       ))}
       <div class="answer">
-        <Graph graph={graph} selected={selected} select={select} />
-        <StepDetail host={host} graph={graph} step={steps[selected] ?? steps[0]!} />
+        <Graph graph={graph} selected={selected} select={select} open={showEvent} />
+        <StepDetail host={host} graph={graph} step={step} />
       </div>
     </>
   );

@@ -1,41 +1,54 @@
 import type { JSX } from "preact";
-import { useEffect, useMemo, useRef } from "preact/hooks";
+import { useEffect, useMemo } from "preact/hooks";
 import { visibleText } from "../../base/visible-text.js";
 import type { WhyGraph, WhyInput, WhyStep } from "../../history/why/why-graph.js";
 import { agentColour } from "../kit/agent-colour.js";
+import { ClippedName } from "../kit/clipped-name.js";
 import { Icon } from "../kit/icon.js";
-import { CARD, type Layout, layOut, wayTo } from "./layout.js";
+import { onKeys } from "../kit/keys.js";
+import { useSize } from "../kit/use-size.js";
+import { type Arrow, CARD, layOut, neighboursOf } from "./layout.js";
 
 interface GraphProps {
   graph: WhyGraph;
   selected: number;
   select: (step: number) => void;
+  /** Shows the selected step's event. */
+  open: () => void;
 }
 
-export function Graph({ graph, selected, select }: GraphProps): JSX.Element {
+const selectedCard = (): HTMLElement | null => document.querySelector('.card[aria-selected="true"]');
+
+export function focusSelectedStep(): void {
+  selectedCard()?.focus({ preventScroll: true });
+}
+
+export function Graph({ graph, selected, select, open }: GraphProps): JSX.Element {
   const layout = useMemo(() => layOut(graph), [graph]);
   const { width, height, corners, arrows } = layout;
-  const way = wayTo(graph, graph.suspect?.step);
-  const list = useRef<HTMLDivElement>(null);
+  const [frame, room] = useSize();
   useEffect(() => {
-    const card = list.current?.querySelector<HTMLElement>('[aria-selected="true"]');
-    card?.scrollIntoView({ block: "nearest", inline: "center" });
-    if (document.hasFocus()) card?.focus();
-  }, [selected]);
+    selectedCard()?.scrollIntoView({ block: "nearest", inline: "center" });
+  }, [selected, room.width, room.height]);
+  useEffect(() => void (document.hasFocus() && focusSelectedStep()), [selected]);
 
-  const onKeyDown = (event: KeyboardEvent): void => {
-    const next = neighbourOf(graph, layout, selected, event.key);
-    if (next === undefined) return;
-    event.preventDefault();
-    select(next);
-  };
-  const classOf = (reader: number, { step, kind, inferred }: WhyInput): string => {
-    const isOnTheWay = way.includes(reader) && way[way.indexOf(reader) + 1] === step;
-    return `arrow ${isOnTheWay ? "on-the-way" : ""} ${kind === "base" || inferred ? "dashed" : ""}`;
-  };
+  const moves = Object.entries(neighboursOf(graph, layout, selected));
+  const onKeyDown = onKeys({
+    ...Object.fromEntries(moves.map(([key, step]) => [key, () => select(step ?? selected)])),
+    Enter: open,
+  });
+  const classOf = ({ reader, input, isOnTheWay }: Arrow): string =>
+    [
+      "arrow",
+      isOnTheWay && "on-the-way",
+      (reader === selected || input.step === selected) && "near",
+      (input.kind === "base" || input.inferred) && "dashed",
+    ]
+      .filter(Boolean)
+      .join(" ");
 
   return (
-    <div class="graph">
+    <div class="graph" ref={frame}>
       <div class="canvas" style={{ width, height }}>
         <svg width={width} height={height} aria-hidden="true">
           <marker
@@ -50,16 +63,15 @@ export function Graph({ graph, selected, select }: GraphProps): JSX.Element {
           >
             <path d="M0 0L8 4L0 8z" />
           </marker>
-          {arrows.map(({ reader, input, path, label }) => (
-            <g class={classOf(reader, input)} key={path}>
-              <path d={path} marker-end="url(#tip)" />
-              <text x={label.x} y={label.y}>
-                {arrowText(input)}
-              </text>
+          {arrows.map((arrow) => (
+            <g class={classOf(arrow)} key={arrow.path}>
+              <title>{arrowText(arrow.input)}</title>
+              <path d={arrow.path} marker-end="url(#tip)" />
+              {arrow.label && <text {...arrow.label}>{arrowText(arrow.input)}</text>}
             </g>
           ))}
         </svg>
-        <div role="listbox" aria-label="Steps, from the value back to its sources" ref={list} onKeyDown={onKeyDown}>
+        <div role="listbox" aria-label="Steps, from the value back to its sources" onKeyDown={onKeyDown}>
           {graph.steps.map((step) => (
             <div
               key={step.id}
@@ -89,7 +101,9 @@ function Card({ step, isSuspect }: { step: WhyStep; isSuspect: boolean }): JSX.E
     <>
       {isSuspect && <span class="flag">First suspect</span>}
       <div class="line">
-        <strong title={visibleText(title)}>{visibleText(title)}</strong>
+        <strong>
+          <ClippedName name={title} />
+        </strong>
         {rev !== undefined && <span class="muted revision">rev {rev}</span>}
       </div>
       <div class="line">
@@ -107,16 +121,4 @@ function Card({ step, isSuspect }: { step: WhyStep; isSuspect: boolean }): JSX.E
 function arrowText({ kind, event }: WhyInput): string {
   if (kind === "base") return "built on";
   return event?.time === undefined ? "read" : `read at ${new Date(event.time).toISOString().slice(11, 19)}`;
-}
-
-/** Down goes to an input, up to a step that was made from this one, and left and right along the row. */
-function neighbourOf({ steps }: WhyGraph, { corners }: Layout, from: number, key: string): number | undefined {
-  if (key === "Home") return 0;
-  if (key === "ArrowDown") return steps[from]?.inputs[0]?.step;
-  if (key === "ArrowUp") return steps.find(({ inputs }) => inputs.some(({ step }) => step === from))?.id;
-  const direction = key === "ArrowRight" ? 1 : key === "ArrowLeft" ? -1 : 0;
-  const inReadingOrder = steps
-    .map(({ id }) => id)
-    .sort((a, b) => corners[a]!.y - corners[b]!.y || corners[a]!.x - corners[b]!.x);
-  return direction === 0 ? undefined : inReadingOrder[inReadingOrder.indexOf(from) + direction];
 }

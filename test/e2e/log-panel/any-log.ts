@@ -1,8 +1,8 @@
 import { appendFileSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
-import { createRequire } from "node:module";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { beforeAll, describe, expect, test } from "vitest";
+import { violationsIn } from "../../../scripts/vscode/accessibility.js";
 import { LogPanel } from "../../../scripts/vscode/log-panel.js";
 import { line, ticks } from "../../log-panel/sample-log.js";
 import { writeFiles } from "../../support/workspace.js";
@@ -106,7 +106,7 @@ function fromTheExplorer() {
   test("a file that is no log is refused by name", async () => {
     await fromExplorer("picture.jsonl");
     const view = await LogPanel.inEditor(vscode.workbench, "PNG");
-    expect(await view.frame.getByRole("status").innerText()).toMatch(/picture\.jsonl is a PNG image/);
+    expect(await view.frame.getByRole("alert").innerText()).toMatch(/picture\.jsonl is a PNG image/);
   });
 
   test("a folder's logs are merged by time, and a new one joins them", async () => {
@@ -211,18 +211,14 @@ function showEvents() {
   test("in high contrast, the rows, the detail, the facets and the timeline pass axe's checks", async () => {
     writeFiles(vscode.folder, { ".vscode/settings.json": { "workbench.colorTheme": "Default High Contrast" } });
     await panel.frame.locator("body.vscode-high-contrast").waitFor();
-    await panel.frame.evaluate(readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8"));
-    // The page is transparent, and axe would take it to stand on white.
-    await panel.frame.evaluate(`document.body.style.background = "var(--vscode-panel-background)"`);
-    const violations = `axe.run("#root").then(({ violations }) => violations.map(({ id, nodes }) => id + ": " + nodes[0].html))`;
     await panel.button("Facets").click();
     await panel.frame.getByRole("option", { name: "researcher" }).waitFor();
     await vscode.screenshot("panel-high-contrast");
-    expect(await panel.frame.evaluate(violations)).toEqual([]);
+    expect(await violationsIn(panel.frame)).toEqual([]);
     await panel.tab("Timeline");
     await panel.shape("editor: not finished").waitFor();
     await vscode.screenshot("timeline-high-contrast");
-    expect(await panel.frame.evaluate(violations)).toEqual([]);
+    expect(await violationsIn(panel.frame)).toEqual([]);
   });
 
   test("an agent whose heartbeat shows that it lives is running, not unfinished", async () => {

@@ -4,6 +4,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { LogPanel } from "../../../scripts/vscode/log-panel.js";
 import { line, PROMPT, ticks, TWO_RUNS } from "../../log-panel/sample-log.js";
 import type { useVsCode } from "../support/vscode.js";
+import { describeByKeyboard } from "./by-keyboard.js";
 
 let vscode: ReturnType<typeof useVsCode>;
 let panel: LogPanel;
@@ -29,6 +30,7 @@ export function describeFleetLog(window: typeof vscode) {
   describe("reading", reading);
   describe("finding", finding);
   describe("the timeline", timeline);
+  describeByKeyboard(vscode);
   describe("following", following);
 }
 

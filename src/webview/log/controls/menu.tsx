@@ -1,26 +1,34 @@
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { Icon } from "../../kit/icon.js";
 import { listKeys, onKeys } from "../../kit/keys.js";
 import { below, type Point, Popover } from "./popover.js";
+import { useInView } from "./use-in-view.js";
 
-export interface MenuItem {
+interface MenuItem {
   label: string;
   run: () => unknown;
+  /** One of several choices, of which one is made. */
+  chosen?: boolean;
+  /** A switch of its own. */
   checked?: boolean;
+  /** Stands where a tick would. */
+  mark?: JSX.Element;
 }
 
 /** Groups of items, with a line between them. */
 export type MenuGroups = MenuItem[][];
 
-/** The menu to draw, if one is open, and the way to open one at an event. */
-export function useMenu(): [JSX.Element | undefined, (event: MouseEvent, groups: MenuGroups, at?: Point) => void] {
+/** The menu to draw, if one is open, and the way to open one below an element, or at the pointer for a right click. */
+export function useMenu(): [
+  JSX.Element | undefined,
+  (groups: MenuGroups, anchor: EventTarget | null, click?: MouseEvent) => void,
+] {
   const [menu, setMenu] = useState<{ at: Point; groups: MenuGroups }>();
-  const open = (event: MouseEvent, groups: MenuGroups, at?: Point): void => {
-    event.preventDefault();
-    event.stopPropagation();
-    const pointer = event.button === 2 ? { x: event.clientX, y: event.clientY } : undefined;
-    setMenu({ at: pointer ?? at ?? below(event.currentTarget), groups });
+  const open = (groups: MenuGroups, anchor: EventTarget | null, click?: MouseEvent): void => {
+    click?.preventDefault();
+    click?.stopPropagation();
+    setMenu({ at: click?.button === 2 ? { x: click.clientX, y: click.clientY } : below(anchor), groups });
   };
   return [menu && <Menu {...menu} onClose={() => setMenu(undefined)} />, open];
 }
@@ -33,13 +41,12 @@ function Menu({ at, groups, onClose }: { at: Point; groups: MenuGroups; onClose:
     item?.run();
   };
   const chooseActive = (): void => choose(items[active]);
-  useEffect(() => document.getElementById(`menu-${active}`)?.scrollIntoView({ block: "nearest" }), [active]);
+  useInView(`menu-${active}`);
 
   return (
     <Popover at={at} onClose={onClose}>
       <div
         role="menu"
-        class="menu"
         tabIndex={0}
         aria-activedescendant={`menu-${active}`}
         onKeyDown={onKeys({ ...listKeys(active, items.length, setActive), Enter: chooseActive, " ": chooseActive })}
@@ -47,15 +54,17 @@ function Menu({ at, groups, onClose }: { at: Point; groups: MenuGroups; onClose:
         {items.map((item, index) => (
           <div
             id={`menu-${index}`}
-            role={item.checked === undefined ? "menuitem" : "menuitemradio"}
-            aria-checked={item.checked}
+            role={"chosen" in item ? "menuitemradio" : "checked" in item ? "menuitemcheckbox" : "menuitem"}
+            aria-checked={item.chosen ?? item.checked}
             class={index > 0 && groups.some((group) => group[0] === item) ? "menu-item first" : "menu-item"}
             data-active={index === active}
             onPointerMove={() => setActive(index)}
             onClick={() => choose(item)}
           >
-            <Icon name={item.checked ? "check" : "blank"} />
-            <span class="clipped">{item.label}</span>
+            {item.mark ?? <Icon name={(item.chosen ?? item.checked) ? "check" : "blank"} />}
+            <span class="clipped" title={item.label}>
+              {item.label}
+            </span>
           </div>
         ))}
       </div>

@@ -1,13 +1,14 @@
 import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
+import { cutText } from "../../../base/cut-text.js";
 import { formatBytes } from "../../../base/quantities.js";
-import { visibleText } from "../../../base/visible-text.js";
+import { visibleLines, visibleText } from "../../../base/visible-text.js";
 import type { Row, RowDetail } from "../../../log/log-types.js";
 import { IconButton } from "../../kit/icon.js";
 import { onKeys } from "../../kit/keys.js";
 import { RowFindings } from "../findings/row-findings.js";
+import { focusContent } from "../focus.js";
 import type { LogModel } from "../log-model.js";
-import { focusRows } from "../rows/row-list.js";
 import { ValueTree } from "./value-tree.js";
 import "./detail.css";
 
@@ -16,10 +17,6 @@ const MAX_RAW_LENGTH = 20_000;
 export function Detail({ model, row }: { model: LogModel; row: Row }): JSX.Element {
   const { host, feed, preferences } = model;
   const detail = useDetail(model, row);
-  const close = (): void => {
-    feed.deselect();
-    focusRows();
-  };
   // Frames come many times a second, and change nothing here.
   const body = useMemo(
     () =>
@@ -43,10 +40,12 @@ export function Detail({ model, row }: { model: LogModel; row: Row }): JSX.Eleme
       class="detail"
       aria-label="Selected event"
       style={{ flexBasis: `${100 * preferences.detailShare}%` }}
-      onKeyDown={onKeys({ Escape: focusRows })}
+      onKeyDown={onKeys({ Escape: focusContent })}
     >
       <header>
-        <span class="clipped title">{visibleText(title)}</span>
+        <span class="clipped title" title={visibleText(title)}>
+          {visibleText(title)}
+        </span>
         <button type="button" class="link" title="Go to Line in File" onClick={() => void host.openLine(row)}>
           {row.line === null ? "Go to line" : `Line ${row.line.toLocaleString("en-US")}`}
         </button>
@@ -59,7 +58,7 @@ export function Detail({ model, row }: { model: LogModel; row: Row }): JSX.Eleme
             void (detail && host.openText(detail.pretty, row.kind === "event" ? "event.json" : "text.txt"))
           }
         />
-        <IconButton icon="close" label="Close the Detail" onClick={close} />
+        <IconButton icon="close" label="Close the Detail" onClick={() => feed.deselect()} />
       </header>
       <RowFindings model={model} row={row} />
       {body}
@@ -86,7 +85,7 @@ function RawText({ detail: { kind, text, bytes } }: { detail: RowDetail }): JSX.
   return (
     <div class="detail-body raw" tabIndex={0}>
       <p class="muted">{explanation}</p>
-      <pre>{text.slice(0, MAX_RAW_LENGTH).split(/\r?\n/).map(visibleText).join("\n")}</pre>
+      <pre>{visibleLines(cutText(text, MAX_RAW_LENGTH))}</pre>
     </div>
   );
 }

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
-import { drag } from "../controls/drag.js";
 import { onKeys } from "../../kit/keys.js";
+import { clamp } from "../clamp.js";
+import { drag } from "../controls/drag.js";
 import type { LogModel } from "../log-model.js";
-import { clamp } from "../rows/viewport.js";
 
 const STEP = 0.05;
 

@@ -1,19 +1,21 @@
 import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
+import { cutText } from "../../../base/cut-text.js";
 import { countOf } from "../../../base/quantities.js";
-import { visibleText } from "../../../base/visible-text.js";
+import { visibleLines, visibleText } from "../../../base/visible-text.js";
 import type { RowDetail } from "../../../log/log-types.js";
 import { Icon } from "../../kit/icon.js";
-import { HoverAction } from "../controls/hover-action.js";
 import { listKeys, onKeys } from "../../kit/keys.js";
+import { HoverAction } from "../controls/hover-action.js";
 import { useMenu } from "../controls/menu.js";
-import { below } from "../controls/popover.js";
+import { useInView } from "../controls/use-in-view.js";
 import type { LogModel } from "../log-model.js";
 import type { PathKind } from "../protocol.js";
 import { CHILDREN_AT_ONCE, type RecordNode, type TreeLine, treeLines, valueText } from "./record-tree.js";
 import { linkOf, MAX_SHOWN_LENGTH, type ValueAction, valueActions } from "./value-actions.js";
 
 const MAX_PATH_LENGTH = 1024;
+const PREVIEW_LENGTH = 60;
 
 export function ValueTree({ model, detail }: { model: LogModel; detail: RowDetail }): JSX.Element {
   const { text } = detail;
@@ -22,10 +24,7 @@ export function ValueTree({ model, detail }: { model: LogModel; detail: RowDetai
   const paths = usePathKinds(model, text, lines);
   const [active, setActive] = useState(0);
   const [menu, openMenu] = useMenu();
-  useEffect(
-    () => void (active > 0 && document.getElementById(`value-${active}`)?.scrollIntoView({ block: "nearest" })),
-    [active],
-  );
+  useInView(`value-${active}`);
 
   const link = ({ node, more }: TreeLine): ValueAction | undefined =>
     more ? undefined : linkOf(model, text, node, paths.get(node.start));
@@ -33,21 +32,25 @@ export function ValueTree({ model, detail }: { model: LogModel; detail: RowDetai
     const count = more ? 2 * (shown.get(node.start) ?? CHILDREN_AT_ONCE) : expanded ? 0 : CHILDREN_AT_ONCE;
     if (more || expanded !== undefined) setShown(new Map(shown).set(node.start, count));
   };
-  const showMenu = (event: MouseEvent, index: number): void => {
+  const showMenu = (index: number, click?: MouseEvent): void => {
     const line = lines[index];
     if (!line || line.more) return;
     setActive(index);
     const groups = [[link(line) ?? []].flat(), valueActions(model, detail, line.node)];
-    openMenu(event, groups, below(document.getElementById(`value-${index}`)));
+    openMenu(groups, document.getElementById(`value-${index}`), click);
   };
 
   const current = lines[active];
   const parent = lines.findLastIndex(({ depth }, index) => index < active && depth < (current?.depth ?? 0));
   const onKeyDown = onKeys({
     ...listKeys(active, lines.length, setActive),
-    ArrowRight: current?.expanded === false && (() => toggle(current)),
+    ArrowRight: current?.expanded
+      ? () => setActive(active + 1)
+      : current?.expanded === false && (() => toggle(current)),
     ArrowLeft: current?.expanded ? () => toggle(current) : parent >= 0 && (() => setActive(parent)),
     Enter: current && (link(current)?.run ?? (() => toggle(current))),
+    " ": current && (() => toggle(current)),
+    "Shift+F10": () => showMenu(active),
     "Mod+c": current && getSelection()?.isCollapsed && (() => model.host.copy(valueText(text, current.node))),
   });
 
@@ -60,7 +63,7 @@ export function ValueTree({ model, detail }: { model: LogModel; detail: RowDetai
         aria-label="Fields of the event"
         aria-activedescendant={current && `value-${active}`}
         onKeyDown={onKeyDown}
-        onContextMenu={(event) => showMenu(event, active)}
+        onContextMenu={(event) => showMenu(active, event)}
       >
         {lines.map((line, index) => (
           <div
@@ -75,7 +78,7 @@ export function ValueTree({ model, detail }: { model: LogModel; detail: RowDetai
               setActive(index);
               toggle(line);
             }}
-            onContextMenu={(event) => showMenu(event, index)}
+            onContextMenu={(event) => showMenu(index, event)}
           >
             <Icon name={line.expanded === undefined ? "blank" : line.expanded ? "chevron-down" : "chevron-right"} />
             {line.more ? (
@@ -122,18 +125,16 @@ function Value({ text, line: { node, expanded }, link, outside }: ValueProps): J
     );
   }
   if (node.kind === "object" || node.kind === "array") {
-    const preview = text.slice(node.start, Math.min(node.end, node.start + 60));
-    return expanded ? null : (
-      <span class="muted">{visibleText(preview) + (node.end - node.start > 60 ? "…" : "")}</span>
-    );
+    const preview = cutText(text.slice(node.start, node.end), PREVIEW_LENGTH);
+    return expanded ? null : <span class="muted">{visibleText(preview)}</span>;
   }
   const value = valueText(text, node);
   const rest = value.length - MAX_SHOWN_LENGTH;
-  const shown = value.slice(0, MAX_SHOWN_LENGTH).split(/\r?\n/).map(visibleText).join("\n");
+  const shown = visibleLines(cutText(value, MAX_SHOWN_LENGTH));
   return (
     <>
       <span class={tokenClass(node, value)}>{node.kind === "string" ? `"${shown}"` : shown}</span>
-      {rest > 0 && <span class="muted"> … {countOf(rest, "more character")}</span>}
+      {rest > 0 && <span class="muted"> {countOf(rest, "more character")}</span>}
     </>
   );
 }

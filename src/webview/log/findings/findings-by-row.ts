@@ -6,7 +6,7 @@ export class FindingsByRow {
   private readonly byRow = new Map<string, Set<CheckFinding>>();
   private readonly faults = new Map<string, CheckFinding>();
 
-  constructor(readonly all: CheckFinding[] = []) {
+  constructor(readonly all: CheckFinding[]) {
     for (const finding of all) {
       const { evidence, repeats } = finding;
       for (const event of [...evidence, ...repeats]) {

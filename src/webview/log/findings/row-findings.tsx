@@ -8,16 +8,21 @@ import { useMenu } from "../controls/menu.js";
 import type { LogModel } from "../log-model.js";
 import "./findings.css";
 
+/** An error and a warning differ in shape too, and neither looks like a failed event. */
+export function FindingIcon({ severity, label }: { severity: CheckFinding["severity"]; label: string }): JSX.Element {
+  return <Icon name={severity === "error" ? "bug" : "warning"} label={label} class={severity} />;
+}
+
 /** In the detail: the findings that rest on an event, each with links to its other events. */
 export function RowFindings({ model, row }: { model: LogModel; row: Row }): JSX.Element | null {
   const findings = model.findings.involving(row);
   if (findings.length === 0) return null;
   const isOther = ({ file, offset }: Evidence): boolean => file !== row.file || offset !== row.offset;
   return (
-    <div class="row-findings">
+    <div class="row-findings" role="group" aria-label="Findings" tabIndex={0}>
       {findings.map(({ rule, severity, message, evidence }) => (
         <p key={message}>
-          <Icon name="bug" label={severity} class={severity} /> <strong>{rule}:</strong> {visibleText(message)}
+          <FindingIcon severity={severity} label={severity} /> <strong>{rule}:</strong> {visibleText(message)}
           {evidence.filter(isOther).map((event) => (
             <button
               type="button"
@@ -42,6 +47,7 @@ export function FindingsButton({ model }: { model: LogModel }): JSX.Element | nu
   if (all.length === 0) return null;
   const items = all.map((finding) => ({
     label: `${finding.rule}: ${visibleText(finding.message)}`,
+    mark: <FindingIcon severity={finding.severity} label={finding.severity} />,
     run: () => show(model, eventOf(finding)),
   }));
   const title = countOf(all.length, "finding");
@@ -53,7 +59,7 @@ export function FindingsButton({ model }: { model: LogModel }): JSX.Element | nu
         title={title}
         aria-label={title}
         aria-haspopup="menu"
-        onClick={(event) => openMenu(event, [items])}
+        onClick={({ currentTarget }) => openMenu([items], currentTarget)}
       >
         <Icon name="bug" class={all[0]!.severity} />
         {all.length}

@@ -1,18 +1,14 @@
 import type { JSX } from "preact";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { visibleText } from "../../../base/visible-text.js";
 import type { Completions } from "../../../log/log-types.js";
+import { ClippedName } from "../../kit/clipped-name.js";
 import { Icon, IconButton } from "../../kit/icon.js";
 import { onKeys } from "../../kit/keys.js";
+import { useInView } from "../controls/use-in-view.js";
+import { focusContent, focusQuery } from "../focus.js";
 import type { LogModel } from "../log-model.js";
-import { focusRows } from "../rows/row-list.js";
 import "./query.css";
-
-export function focusQuery(): void {
-  const input = document.querySelector<HTMLInputElement>(".query input");
-  input?.focus();
-  input?.select();
-}
 
 export function QueryBar({ model }: { model: LogModel }): JSX.Element {
   const input = useRef<HTMLInputElement>(null);
@@ -22,7 +18,9 @@ export function QueryBar({ model }: { model: LogModel }): JSX.Element {
   // None is active at first, so that Enter runs what was typed.
   const [active, setActive] = useState(-1);
   const items = completions?.items ?? [];
-  const [error] = model.queryErrors;
+  const open = items.length > 0;
+  // While there are ways to finish a term, it is no mistake yet.
+  const error = open ? undefined : model.queryErrors[0];
 
   const close = (): void => {
     asked.current++;
@@ -50,6 +48,10 @@ export function QueryBar({ model }: { model: LogModel }): JSX.Element {
     close();
     model.setQuery(input.current!.value);
   };
+  const clear = (): void => {
+    model.setQuery("");
+    focusQuery();
+  };
   const onInput = (): void => {
     model.typeQuery(input.current!.value);
     setActive(-1);
@@ -60,15 +62,14 @@ export function QueryBar({ model }: { model: LogModel }): JSX.Element {
     void (underlay.current && (underlay.current.scrollLeft = input.current!.scrollLeft));
 
   useLayoutEffect(alignUnderlay, [error]);
-  useEffect(() => document.getElementById(`completion-${active}`)?.scrollIntoView({ block: "nearest" }), [active]);
+  useInView(`completion-${active}`);
 
-  const open = items.length > 0;
   const onKeyDown = onKeys({
     ArrowDown: open ? () => setActive((active + 1) % items.length) : suggest,
     ArrowUp: open && (() => setActive((active <= 0 ? items.length : active) - 1)),
     Tab: open && model.query !== "" && (() => accept(Math.max(0, active))),
     Enter: active >= 0 ? () => accept(active) : run,
-    Escape: open ? close : focusRows,
+    Escape: open ? close : focusContent,
     "Mod+ ": suggest,
   });
 
@@ -101,13 +102,13 @@ export function QueryBar({ model }: { model: LogModel }): JSX.Element {
           {model.query.slice(error.end)}
         </div>
       )}
-      {model.query && <IconButton icon="close" label="Clear the Query" onClick={() => model.setQuery("")} />}
-      {error && !open && (
+      {model.query && <IconButton icon="close" label="Clear the Query" onClick={clear} />}
+      {error && (
         <div class="query-error" role="alert">
-          {error.message}
+          {visibleText(error.message)}
         </div>
       )}
-      <div id="completions" role="listbox" class="completions" aria-label="Completions" hidden={!open}>
+      <div id="completions" role="listbox" class="completions mono" aria-label="Completions" hidden={!open}>
         {items.map((item, index) => (
           <div
             id={`completion-${index}`}
@@ -117,7 +118,7 @@ export function QueryBar({ model }: { model: LogModel }): JSX.Element {
             onClick={() => accept(index)}
           >
             <Icon name={item.kind === "field" ? "symbol-field" : "symbol-constant"} />
-            <span class="clipped mono label">{visibleText(item.label)}</span>
+            <ClippedName name={item.label} />
             <span class="clipped hint">{visibleText(item.detail ?? "")}</span>
           </div>
         ))}

@@ -1,5 +1,5 @@
 import { visibleText } from "../../../base/visible-text.js";
-import type { NameRole, Row } from "../../../log/log-types.js";
+import type { NameRole, Role, Row } from "../../../log/log-types.js";
 import type { Overview, TimeMode } from "../protocol.js";
 
 export type Column =
@@ -9,22 +9,24 @@ export type Column =
   | { kind: "pinned"; field: string; index: number }
   | { kind: "summary"; withType: boolean };
 
-export interface ColumnChoice {
+interface ColumnChoice {
   width: number;
   merged: boolean;
   pinned: string[];
 }
 
+export const ROLE_TITLES: Record<Role, string> = { time: "Time", agent: "Agent", run: "Run", type: "Type" };
+
 const MAX_CHARACTERS = 26;
 const TIME_WIDTHS = { date: "20ch", milliseconds: "14ch", seconds: "10ch" };
-/** The least widths of the view, in pixels, that have room for the line and date, for the run, and for the type. */
-const [WIDE, MEDIUM, NARROW] = [760, 600, 440];
+/** The least widths of the view, in pixels, that have room for the line and date, the run, the type, and the time. */
+const [WIDE, MEDIUM, NARROW, SLIM] = [760, 600, 440, 280];
 
 /** A narrow view gives up what the detail also shows. */
 export function columnsFor({ width, merged, pinned }: ColumnChoice): Column[] {
   const columns: (Column | false)[] = [
     width >= WIDE && { kind: "line" },
-    { kind: "time", detail: width >= WIDE ? "date" : width >= NARROW ? "milliseconds" : "seconds" },
+    width >= SLIM && { kind: "time", detail: width >= WIDE ? "date" : width >= NARROW ? "milliseconds" : "seconds" },
     width >= WIDE && merged && { kind: "file" },
     { kind: "name", field: "agent" },
     width >= MEDIUM && { kind: "name", field: "run" },
@@ -54,7 +56,7 @@ export function takenText([first = "none", ...others]: string[] = []): string {
 }
 
 export function pinnedLabel(field: string): string {
-  return field.replace(/^payload\./, "");
+  return visibleText(field.replace(/^payload\./, ""));
 }
 
 /** Fits columns to what they have shown. They grow and never shrink, so that scrolling does not shake them. */

@@ -2,15 +2,17 @@ import { Component, type JSX } from "preact";
 import { visibleText } from "../../../base/visible-text.js";
 import type { Row } from "../../../log/log-types.js";
 import { agentColour } from "../../kit/agent-colour.js";
+import { ClippedName } from "../../kit/clipped-name.js";
 import { Icon } from "../../kit/icon.js";
+import { clockOf, fullTime, timeAgo, timeFrom } from "../../kit/time-text.js";
 import { HoverAction } from "../controls/hover-action.js";
 import type { FindingsByRow } from "../findings/findings-by-row.js";
+import { FindingIcon } from "../findings/row-findings.js";
 import type { LogModel } from "../log-model.js";
 import type { TimeMode } from "../protocol.js";
-import { clockOf, fullTime, timeAgo, timeFrom } from "../../kit/time-text.js";
 import { type Column, keyOf, textOf } from "./columns.js";
 
-export interface EventRowProps {
+interface EventRowProps {
   model: LogModel;
   columns: Column[];
   position: number;
@@ -47,7 +49,7 @@ export class EventRow extends Component<EventRowProps> {
       >
         <span role="gridcell" class="mark">
           {finding && (
-            <Icon name="bug" label={`${finding.rule}: ${visibleText(finding.message)}`} class={finding.severity} />
+            <FindingIcon severity={finding.severity} label={`${finding.rule}: ${visibleText(finding.message)}`} />
           )}
           {row?.failure && <Icon name="error" label="Failure" class="error" />}
           {row && row.kind !== "event" && <Icon name="warning" label={FAULTS[row.kind]} class="warning" />}
@@ -77,17 +79,21 @@ export class EventRow extends Component<EventRowProps> {
 
   private value(column: Column, row: Row): JSX.Element | null {
     const { model } = this.props;
-    const text = textOf(column, row, model.opening.log?.folder ?? "");
+    const text = textOf(column, row, model.opening.log.folder);
     if (text === null) return null;
     const shown = visibleText(text);
     const fault = column.kind === "summary" && row.kind !== "event" && FAULTS[row.kind];
     return (
       <>
         {keyOf(column) === "agent" && <span class="swatch" style={{ background: agentColour(text) }} />}
-        {fault && <span class="warning fault">{row.line === null ? fault : `${fault} at line ${row.line}`}: </span>}
-        <span class="clipped" title={shown}>
-          {shown}
-        </span>
+        {fault && <span class="fault">{row.line === null ? fault : `${fault} at line ${row.line}`}: </span>}
+        {column.kind === "name" || column.kind === "file" ? (
+          <ClippedName name={text} />
+        ) : (
+          <span class="clipped" title={shown}>
+            {shown}
+          </span>
+        )}
         {"field" in column && (
           <span class="hover-actions">
             <HoverAction icon="filter" label={`Only ${shown}`} run={() => model.only(column.field, text)} />

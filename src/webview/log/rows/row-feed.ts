@@ -1,11 +1,12 @@
 import type { Page, Row, RowRef } from "../../../log/log-types.js";
+import { clamp } from "../clamp.js";
 import { Observable } from "../observable.js";
 import type { Frame, LogHost, Overview } from "../protocol.js";
-import { clamp, lastTop, topShowing, type Viewport, visibleRange, windowFor } from "./viewport.js";
+import { lastTop, topShowing, type Viewport, visibleRange, windowFor } from "./viewport.js";
 
 export type FeedHost = Pick<LogHost, "setWindow" | "positionOf">;
 
-export function sameRow(a: RowRef | undefined, b: RowRef | undefined): boolean {
+function sameRow(a: RowRef | undefined, b: RowRef | undefined): boolean {
   return a !== undefined && a.file === b?.file && a.offset === b.offset;
 }
 

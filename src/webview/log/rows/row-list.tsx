@@ -3,10 +3,10 @@ import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { countOf } from "../../../base/quantities.js";
 import { Icon } from "../../kit/icon.js";
 import { type KeyMap, listKeys, onKeys } from "../../kit/keys.js";
-import { useMenu } from "../controls/menu.js";
-import { below } from "../controls/popover.js";
 import { useSize } from "../../kit/use-size.js";
+import { useMenu } from "../controls/menu.js";
 import { NoRows } from "../empty-states.js";
+import { focusDetail } from "../focus.js";
 import type { LogModel } from "../log-model.js";
 import { columnsFor, ColumnWidths, keyOf } from "./columns.js";
 import { EventRow } from "./event-row.js";
@@ -18,10 +18,6 @@ import "./rows.css";
 
 /** As in VS Code's own lists. */
 const FAST_SCROLL = 5;
-
-export function focusRows(): void {
-  document.querySelector<HTMLElement>(".grid")?.focus();
-}
 
 export function RowList({ model }: { model: LogModel }): JSX.Element {
   const { feed, opening, preferences } = model;
@@ -36,9 +32,9 @@ export function RowList({ model }: { model: LogModel }): JSX.Element {
   const { first, end } = visibleRange(feed.viewport);
   const positions = Array.from({ length: end - first }, (_, index) => first + index);
   const rows = positions.flatMap((position) => feed.rowAt(position) ?? []);
-  const merged = opening.log?.merged ?? false;
+  const { merged, folder } = opening.log;
   const columns = useMemo(() => columnsFor({ width, merged, pinned: feed.pinned }), [width, feed.pinned]);
-  widths.fit(columns, rows, opening.log?.folder ?? "", feed.overview?.fields);
+  widths.fit(columns, rows, folder, feed.overview?.fields);
 
   const origins = { local: 0, utc: 0, ago: now, selected: feed.selectedRow?.time ?? rows[0]?.time ?? 0 };
 
@@ -51,11 +47,14 @@ export function RowList({ model }: { model: LogModel }): JSX.Element {
     const position = positionOf(event);
     if (position !== undefined) feed.select(position);
   };
-  const onContextMenu = (event: MouseEvent): void => {
-    const position = positionOf(event) ?? feed.selectedPosition;
+  const showMenu = (click?: MouseEvent): void => {
+    const position = (click && positionOf(click)) ?? feed.selectedPosition;
     const row = position === undefined ? undefined : feed.rowAt(position);
     const element = document.getElementById(`row-${position}`);
-    if (row && element) openMenu(event, rowMenu(model, row), below(element));
+    if (row && element) openMenu(rowMenu(model, row), element, click);
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.target === event.currentTarget) onKeys({ ...keysOf(model), "Shift+F10": showMenu })(event);
   };
 
   return (
@@ -70,8 +69,8 @@ export function RowList({ model }: { model: LogModel }): JSX.Element {
           positions.includes(feed.selectedPosition ?? -1) ? `row-${feed.selectedPosition}` : undefined
         }
         style={{ "--columns": widths.template(columns, dragged, preferences.time) }}
-        onKeyDown={(event) => event.target === event.currentTarget && onKeys(keysOf(model))(event)}
-        onContextMenu={onContextMenu}
+        onKeyDown={onKeyDown}
+        onContextMenu={showMenu}
       >
         <Headings
           model={model}
@@ -130,7 +129,7 @@ function keysOf(model: LogModel): KeyMap {
     "Mod+Home": enterAt(0),
     "Mod+ArrowUp": () => feed.scrollBy(-1),
     "Mod+ArrowDown": () => feed.scrollBy(1),
-    Enter: row && (() => document.querySelector<HTMLElement>(".detail-body")?.focus()),
+    Enter: row && focusDetail,
     "Mod+Enter": row && (() => model.host.openLine(row)),
     "Mod+c": row && (() => copyRow(model, row)),
     Escape: row && (() => feed.deselect()),

@@ -1,5 +1,6 @@
 // Scrolling is counted in rows, never in an element's pixels, which browsers cap at about 1.5 million rows.
 import type { RowWindow } from "../../../log/log-types.js";
+import { clamp } from "../clamp.js";
 
 export const ROW_HEIGHT = 20;
 const MIN_THUMB = 24;
@@ -13,10 +14,6 @@ export interface Viewport {
   top: number;
   size: number;
   total: number;
-}
-
-export function clamp(value: number, low: number, high: number): number {
-  return Math.max(low, Math.min(high, value));
 }
 
 export function lastTop({ size, total }: Omit<Viewport, "top">): number {

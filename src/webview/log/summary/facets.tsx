@@ -1,16 +1,18 @@
 import type { JSX } from "preact";
-import { useEffect, useId, useState } from "preact/hooks";
+import { useId, useState } from "preact/hooks";
 import { visibleText } from "../../../base/visible-text.js";
 import { type Facet, NAME_ROLES, type NameRole } from "../../../log/log-types.js";
 import { valuesOf } from "../../../log/query/edit-query.js";
 import { agentColour } from "../../kit/agent-colour.js";
+import { ClippedName } from "../../kit/clipped-name.js";
 import { Icon } from "../../kit/icon.js";
-import { HoverAction } from "../controls/hover-action.js";
 import { listKeys, onKeys } from "../../kit/keys.js";
+import { HoverAction } from "../controls/hover-action.js";
 import { below, type Point, Popover } from "../controls/popover.js";
+import { useInView } from "../controls/use-in-view.js";
 import { useLive } from "../controls/use-live.js";
 import type { LogModel } from "../log-model.js";
-import { ROLE_TITLES } from "../rows/headings.js";
+import { ROLE_TITLES } from "../rows/columns.js";
 import "./summary.css";
 
 const MAX_VALUES = 100;
@@ -77,7 +79,9 @@ function LoneFacet({ model, role }: RoleProps): JSX.Element {
 
 function FacetList({ model, role, facet }: RoleProps & { facet: Facet | undefined }): JSX.Element {
   const id = useId();
-  const [active, setActive] = useState(0);
+  // Unset at first, or each list would scroll the facets to itself as it appears.
+  const [moved, setActive] = useState<number>();
+  const active = moved ?? 0;
   const [wanted, excluded] = [valuesOf(model.query, role), valuesOf(model.query, role, true)];
   const counted = facet?.values ?? [];
   // A value in the query stays in the list, so that it can be taken out again.
@@ -93,10 +97,7 @@ function FacetList({ model, role, facet }: RoleProps & { facet: Facet | undefine
     else model.filter(role, value, exclude);
   };
   const toggleActive = (exclude: boolean) => () => toggle(values[active]?.value, exclude);
-  useEffect(
-    () => void (active > 0 && document.getElementById(id + active)?.scrollIntoView({ block: "nearest" })),
-    [active],
-  );
+  useInView(moved === undefined ? undefined : id + moved);
 
   return (
     <div class="facet">
@@ -119,8 +120,7 @@ function FacetList({ model, role, facet }: RoleProps & { facet: Facet | undefine
             id={id + index}
             role="option"
             class={excluded.includes(value) ? "facet-value excluded" : "facet-value"}
-            style={{ "--share": `${(100 * (count ?? 0)) / most}%` }}
-            title={visibleText(value)}
+            style={{ "--share": (count ?? 0) / most }}
             aria-selected={wanted.includes(value)}
             data-active={index === active}
             onClick={(event) => {
@@ -134,7 +134,7 @@ function FacetList({ model, role, facet }: RoleProps & { facet: Facet | undefine
               <span class="checkbox">{wanted.includes(value) && <Icon name="check" />}</span>
             )}
             {role === "agent" && <span class="swatch" style={{ background: agentColour(value) }} />}
-            <span class="clipped label">{visibleText(value)}</span>
+            <ClippedName name={value} />
             <span class="hover-actions">
               <HoverAction icon="eye-closed" label={`Exclude ${visibleText(value)}`} run={() => toggle(value, true)} />
             </span>

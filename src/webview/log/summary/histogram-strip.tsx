@@ -4,22 +4,25 @@ import { countOf } from "../../../base/quantities.js";
 import type { Histogram } from "../../../log/log-types.js";
 import { withTimeRange } from "../../../log/query/edit-query.js";
 import { IconButton } from "../../kit/icon.js";
+import { onKeys } from "../../kit/keys.js";
+import { roughTime } from "../../kit/time-text.js";
+import { useSize } from "../../kit/use-size.js";
+import { clamp } from "../clamp.js";
 import { drag } from "../controls/drag.js";
 import { Kept } from "../controls/kept.js";
-import { onKeys } from "../../kit/keys.js";
 import { useLive } from "../controls/use-live.js";
-import { useSize } from "../../kit/use-size.js";
+import { focusContent } from "../focus.js";
 import type { LogModel } from "../log-model.js";
-import { clamp } from "../rows/viewport.js";
-import { roughTime } from "../../kit/time-text.js";
 
 const BAR_PIXELS = 7;
+const PAGE_BARS = 10;
 
 /** Buckets from `anchor` to `head`, either way round. It keeps its histogram, so that live bars do not move under it. */
 interface Brush {
   anchor: number;
   head: number;
   of: Histogram;
+  byKey?: boolean;
 }
 
 export function HistogramStrip({ model }: { model: LogModel }): JSX.Element {
@@ -30,9 +33,9 @@ export function HistogramStrip({ model }: { model: LogModel }): JSX.Element {
   const histogram = brush?.of ?? live;
   const unbounded = withTimeRange(model.query, null, null);
   const bounded = unbounded !== model.query.trim();
-  // The strip keeps its room unless the log has no times, or the rows would jump whenever bars come and go.
+  // The strip keeps its room unless the log has no times or no events, or the rows would jump whenever bars come and go.
   const { overview } = model.feed;
-  const isTimeless = overview !== undefined && overview.rows > 0 && overview.fields.time.taken.length === 0;
+  const isTimeless = overview?.fields.time.taken.length === 0 && (overview.rows > 0 || overview.indexing === null);
   if (!histogram?.counts.length) return <div ref={strip} class={isTimeless ? "" : "histogram"} />;
 
   const { start, bucketMs, counts, failures } = histogram;
@@ -64,8 +67,20 @@ export function HistogramStrip({ model }: { model: LogModel }): JSX.Element {
   };
   const step = (by: number, extend: boolean) => () => {
     const head = clamp((brush?.head ?? (by > 0 ? -1 : counts.length)) + by, 0, counts.length - 1);
-    setBrush({ anchor: extend ? (brush?.anchor ?? head) : head, head, of: histogram });
+    setBrush({ anchor: extend ? (brush?.anchor ?? head) : head, head, of: histogram, byKey: true });
   };
+  const moves = {
+    ArrowLeft: -1,
+    ArrowRight: 1,
+    PageUp: -PAGE_BARS,
+    PageDown: PAGE_BARS,
+    Home: -Infinity,
+    End: Infinity,
+  };
+  const moveKeys = Object.entries(moves).flatMap(([key, by]) => [
+    [key, step(by, false)] as const,
+    [`Shift+${key}`, step(by, true)] as const,
+  ]);
 
   return (
     <div class="histogram" ref={strip}>
@@ -84,10 +99,8 @@ export function HistogramStrip({ model }: { model: LogModel }): JSX.Element {
         onPointerLeave={() => setBrush(undefined)}
         onBlur={() => setBrush(undefined)}
         onKeyDown={onKeys({
-          ArrowLeft: step(-1, false),
-          ArrowRight: step(1, false),
-          "Shift+ArrowLeft": step(-1, true),
-          "Shift+ArrowRight": step(1, true),
+          ...Object.fromEntries(moveKeys),
+          Escape: focusContent,
           Enter: brush && (() => narrow(brush)),
           Backspace: () => model.setQuery(unbounded),
         })}
@@ -98,7 +111,9 @@ export function HistogramStrip({ model }: { model: LogModel }): JSX.Element {
             class="brush"
             style={{ left: `${(100 * low) / counts.length}%`, width: `${(100 * (high - low)) / counts.length}%` }}
           >
-            <span class={low > counts.length / 2 ? "reading leftward" : "reading"}>{reading}. Drag to narrow.</span>
+            <span class={low > counts.length / 2 ? "reading leftward" : "reading"}>
+              {reading}. {brush.byKey ? "Shift extends, and Enter narrows." : "Drag to narrow."}
+            </span>
           </div>
         )}
       </div>

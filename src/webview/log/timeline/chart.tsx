@@ -1,17 +1,18 @@
 import type { JSX } from "preact";
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import type { Timeline } from "../../../log/log-types.js";
 import { agentColour } from "../../kit/agent-colour.js";
+import { ClippedName } from "../../kit/clipped-name.js";
 import { IconButton } from "../../kit/icon.js";
+import { onKeys } from "../../kit/keys.js";
+import { fullTime } from "../../kit/time-text.js";
+import { useSize } from "../../kit/use-size.js";
+import { clamp } from "../clamp.js";
 import { drag } from "../controls/drag.js";
 import { Kept } from "../controls/kept.js";
-import { onKeys } from "../../kit/keys.js";
-import { useSize } from "../../kit/use-size.js";
+import { useInView } from "../controls/use-in-view.js";
 import type { LogModel } from "../log-model.js";
 import type { Running } from "../protocol.js";
-import { focusRows } from "../rows/row-list.js";
-import { clamp } from "../rows/viewport.js";
-import { fullTime } from "../../kit/time-text.js";
 import { Drawing } from "./drawing.js";
 import { PhaseStrip, PhaseTints } from "./phase-bands.js";
 import { agentName, layOut, nearestShape, type Shape } from "./shapes.js";
@@ -24,6 +25,8 @@ const RIGHT_MARGIN = 84;
 const BOTTOM_MARGIN = 3;
 const TICK_PIXELS = 85;
 const DRAG_THRESHOLD = 4;
+/** Of the span, for each press of a key. */
+const PAN_STEP = 0.25;
 
 interface ChartProps {
   model: LogModel;
@@ -46,7 +49,7 @@ export function Chart({ model, timeline, running }: ChartProps): JSX.Element {
   const rows = [layout.phases, ...layout.lanes].filter((row) => row.length > 0);
   const shapeById = (id: string | undefined): Shape | undefined => rows.flat().find((shape) => shape.id === id);
   const active = useMemo(() => shapeById(activeId), [layout, activeId]);
-  useEffect(() => document.getElementById(activeId ?? "")?.scrollIntoView({ block: "nearest" }), [activeId]);
+  useInView(activeId);
 
   const show = (next: Span): void => setZoom(next.end - next.start < whole.end - whole.start ? next : undefined);
   const zoomBy = (factor: number) => () =>
@@ -60,7 +63,7 @@ export function Chart({ model, timeline, running }: ChartProps): JSX.Element {
   const goToEvent = (shape: Shape | undefined): void => {
     if (!shape) return;
     setActiveId(shape.id);
-    void model.reveal(() => shape.row).then(() => requestAnimationFrame(focusRows));
+    void model.reveal(() => shape.row);
   };
   const open = (shape: Shape | undefined): void => {
     if (!shape?.handoff?.packet) return goToEvent(shape);
@@ -133,9 +136,9 @@ export function Chart({ model, timeline, running }: ChartProps): JSX.Element {
         <div class="lane-names">
           {hasPhases && <div class="phase-strip muted">Phase</div>}
           {timeline.lanes.map((lane, index) => (
-            <div style={{ height: layout.laneTops[index + 1]! - layout.laneTops[index]! }} title={agentName(lane)}>
+            <div style={{ height: layout.laneTops[index + 1]! - layout.laneTops[index]! }}>
               {lane.agent !== null && <span class="swatch" style={{ background: agentColour(lane.agent) }} />}
-              <span class="clipped">{agentName(lane)}</span>
+              <ClippedName name={agentName(lane)} />
             </div>
           ))}
         </div>
@@ -153,6 +156,10 @@ export function Chart({ model, timeline, running }: ChartProps): JSX.Element {
             ArrowRight: along(1),
             ArrowUp: across(-1),
             ArrowDown: across(1),
+            Home: () => activate((active ? activeRow : rows[0])?.[0]),
+            End: () => activate((active ? activeRow : rows[0])?.at(-1)),
+            "Shift+ArrowLeft": () => show(panned(span, whole, -PAN_STEP)),
+            "Shift+ArrowRight": () => show(panned(span, whole, PAN_STEP)),
             Enter: () => open(active),
             "Shift+Enter": () => goToEvent(active),
             "+": zoomBy(2),
@@ -179,10 +186,10 @@ export function Chart({ model, timeline, running }: ChartProps): JSX.Element {
           </svg>
         </div>
       </div>
-      <div class="legend muted">
+      <div class={active ? "legend muted describing" : "legend muted"}>
         <span class="clipped">{active?.description ?? `${hint} Ctrl+wheel zooms.`}</span>
-        {timeline.truncated && <span class="warning">Only the start of this long run is drawn.</span>}
-        <span class="symbols">◆ write ○ read ✕ failure{hasHandoffs && " ✉ handoff"}</span>
+        {timeline.truncated && <span class="caution clipped">Only the start of this long run is drawn.</span>}
+        <span class="symbols">◆ write ○ read ▲ partial ✕ failure{hasHandoffs && " ✉ handoff"}</span>
       </div>
     </div>
   );

@@ -3,7 +3,7 @@ import { formatDuration } from "../../../base/quantities.js";
 import { visibleText } from "../../../base/visible-text.js";
 import type { Timeline, TimelineArrow, TimelinePoint } from "../../../log/log-types.js";
 import { agentColour } from "../../kit/agent-colour.js";
-import { clamp } from "../rows/viewport.js";
+import { clamp } from "../clamp.js";
 import { HandoffArrows } from "./handoff-arrows.js";
 import {
   agentName,
@@ -23,6 +23,7 @@ const CAPTION_PIXELS = 80;
 const MARK_PATHS = {
   write: "M0 -5 5 0 0 5 -5 0Z",
   read: "M-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0 -7 0",
+  partial: "M0 -5.5 5.5 4.5H-5.5Z",
   failure: "M-4 -4 4 4M4 -4 -4 4",
 };
 
@@ -91,7 +92,7 @@ export function Drawing({ timeline, layout, span, width, xOf, activeId }: Drawin
           />
         )}
         {mark && <circle class="target" r={7} />}
-        {mark && <path d={MARK_PATHS[mark.kind]} />}
+        {mark && <path d={MARK_PATHS[mark.kind !== "failure" && isSuspect(mark.status) ? "partial" : mark.kind]} />}
       </g>
     );
   };

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { visibleText } from "../../../base/visible-text.js";
 import type { TimelineHandoff, TimelinePoint } from "../../../log/log-types.js";
 import { type Layout, onePerSpot, OUTCOME_WORDS, type Place, type Shape } from "./shapes.js";
 import type { Span } from "./time-scale.js";
@@ -85,7 +86,7 @@ function labelOf({ from, to, send, receipt, delivery, outcome }: TimelineHandoff
     delivery > 1 && `delivery ${delivery}`,
     outcome !== "taken" && outcome !== "completed" && OUTCOME_WORDS[outcome],
   ];
-  return parts.filter(Boolean).join(", ");
+  return visibleText(parts.filter(Boolean).join(", "));
 }
 
 interface Course {

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
+import { visibleText } from "../../../base/visible-text.js";
 import { agentColour } from "../../kit/agent-colour.js";
-import { clamp } from "../rows/viewport.js";
+import { clamp } from "../clamp.js";
 import type { DrawingProps } from "./drawing.js";
 import { onePerSpot, type Shape } from "./shapes.js";
 
@@ -40,7 +41,7 @@ export function PhaseStrip(props: DrawingProps): JSX.Element {
           aria-label={description}
           aria-selected={id === props.activeId}
         >
-          {width >= MIN_LABEL_PIXELS && name}
+          {width >= MIN_LABEL_PIXELS && visibleText(name)}
         </div>
       ))}
     </div>

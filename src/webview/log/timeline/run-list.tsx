@@ -1,12 +1,13 @@
 import type { JSX } from "preact";
-import { useEffect } from "preact/hooks";
 import { countOf, formatDuration } from "../../../base/quantities.js";
 import { visibleText } from "../../../base/visible-text.js";
 import type { RunList as Runs, RunSummary } from "../../../log/log-types.js";
+import { ClippedName } from "../../kit/clipped-name.js";
 import { Icon } from "../../kit/icon.js";
 import { listKeys, onKeys } from "../../kit/keys.js";
-import type { Running, TimeMode } from "../protocol.js";
 import { fullTime, roughTime } from "../../kit/time-text.js";
+import { useInView } from "../controls/use-in-view.js";
+import type { Running, TimeMode } from "../protocol.js";
 import { type Standing, STANDING_WORDS } from "./shapes.js";
 
 const ICONS: Record<Standing, string> = {
@@ -25,7 +26,11 @@ interface RunListProps {
   onSelect: (run: string | null) => void;
 }
 
-export function runName(run: string | null): string {
+function idOf(run: string | null): string {
+  return run === null ? "no-run" : `run-${run.replace(/[\s%]/g, encodeURIComponent)}`;
+}
+
+function runName(run: string | null): string {
   return run === null ? "(no run)" : visibleText(run);
 }
 
@@ -33,19 +38,20 @@ export function RunList({ runs: { runs, truncated }, running, selected, time, on
   const standingOf = ({ run, outcome }: RunSummary): Standing =>
     running.some((live) => live.run === run) ? "running" : outcome;
   const index = runs.findIndex(({ run }) => run === selected);
-  useEffect(() => document.getElementById(`run-${index}`)?.scrollIntoView({ block: "nearest" }), [selected]);
+  // Not by its index, which changes with each new run, and would scroll the list under a person who is reading it.
+  useInView(idOf(selected));
   return (
     <div class="runs">
       <div
         role="listbox"
         tabIndex={0}
         aria-label="Runs"
-        aria-activedescendant={index >= 0 ? `run-${index}` : undefined}
+        aria-activedescendant={index >= 0 ? idOf(selected) : undefined}
         onKeyDown={onKeys(listKeys(index, runs.length, (next) => onSelect(runs[next]?.run ?? null)))}
       >
         {runs.map((summary, nth) => (
           <div
-            id={`run-${nth}`}
+            id={idOf(summary.run)}
             role="option"
             aria-selected={nth === index}
             title={describe(summary, standingOf(summary), time)}
@@ -56,7 +62,7 @@ export function RunList({ runs: { runs, truncated }, running, selected, time, on
               class={standingOf(summary)}
               label={STANDING_WORDS[standingOf(summary)]}
             />
-            <span class="clipped label">{runName(summary.run)}</span>
+            <ClippedName name={runName(summary.run)} title={describe(summary, standingOf(summary), time)} />
             <span class="started">{summary.start !== null && roughTime(summary.start, time, 60_000)}</span>
             <span class="took">{summary.durationMs !== null && formatDuration(summary.durationMs)}</span>
           </div>

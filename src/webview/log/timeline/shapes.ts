@@ -13,7 +13,7 @@ import type {
 import type { Running } from "../protocol.js";
 import type { Span } from "./time-scale.js";
 
-export const TRACK_HEIGHT = 22;
+const TRACK_HEIGHT = 22;
 const LANE_PADDING = 5;
 
 /** The log cannot tell `running` from `unfinished`, but a heartbeat can. */

@@ -1,4 +1,4 @@
-import { clamp } from "../rows/viewport.js";
+import { clamp } from "../clamp.js";
 
 export interface Span {
   start: number;
