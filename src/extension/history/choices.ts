@@ -1,69 +1,24 @@
 // What the history commands ask a person for, where their argument does not say.
-import * as vscode from "vscode";
+import type * as vscode from "vscode";
 import { Refusal } from "../../base/refusal.js";
-import { type Subject, subjectOfFleet } from "../../fleet/diagnosis/subject.js";
-import type { Fleet } from "../../fleet/fleet.js";
 import type { Point } from "../../fleet/past/point.js";
 import { type ListedRevision, revisionSummary } from "../../fleet/past/revision-list.js";
-import type { Selector, Target } from "../../fleet/past/target.js";
-import type { Row } from "../../fleet/rows/row.js";
+import type { Target } from "../../fleet/past/target.js";
 import { timeText } from "../../fleet/rows/wording.js";
-import { pathInRoot } from "../../fleet/state/outline.js";
-import type { WorkspaceFleets } from "../fleets/workspace-fleets.js";
 import { askChoice } from "../ask.js";
 import { inertText } from "../notify.js";
-import { type PastDocuments, selectorOf } from "./past-documents.js";
-import { type PastWorker, patiently } from "./past-worker.js";
+import type { Errand } from "./errand.js";
+import { selectorOf } from "./past-documents.js";
 
 const REVISIONS_A_PAGE = 500;
 const MATCH_ALL = { matchOnDescription: true, matchOnDetail: true };
 
-/** What the commands take: a file, a row of the tree, or a fleet with what else is already chosen. */
-export type HistoryArgument =
-  vscode.Uri | { fleetId?: string; row?: Row; selector?: Selector; point?: Point } | undefined;
-
-export interface Services {
-  fleets: WorkspaceFleets;
-  worker: PastWorker;
-  documents: PastDocuments;
-}
-
-/** One command's dealings with one fleet. */
-export interface Errand extends Services {
-  fleet: Fleet;
-  subject: Subject;
-  selector?: Selector;
-  point?: Point;
-}
-
-export async function errandOf(services: Services, argument: HistoryArgument): Promise<Errand | undefined> {
-  const { fleets } = services;
-  await fleets.ready;
-  if (fleets.all.length === 0) throw new Refusal("There is no fleet in this window. Open a folder with an event log.");
-  const fleet = await fleets.pick(argument);
-  if (!fleet) return undefined;
-  const errand = { ...services, fleet, subject: subjectOfFleet(fleet) };
-  if (argument instanceof vscode.Uri)
-    return { ...errand, selector: { target: pathInRoot(fleet.root, argument.fsPath) } };
-  return { ...errand, selector: argument?.selector ?? selectorOfRow(argument?.row), point: argument?.point };
-}
-
-function selectorOfRow(row: Row | undefined): Selector | undefined {
-  const address = row?.address;
-  if (address?.kind === "file") return { target: address.path };
-  return address?.kind === "value" ? { target: address.path, key: String(address.keys[0]) } : undefined;
-}
-
-export function read<Answer>({ worker }: Services, answer: Promise<Answer>): Promise<Answer> {
-  return patiently(worker, "Reading the fleet's history", answer);
-}
-
 /** With `mustBePiece`, a file that several pieces share leads to a choice among them. */
 export async function chooseTarget(errand: Errand, mustBePiece = false): Promise<Target | undefined> {
   const { worker, subject, selector } = errand;
-  const named = selector && (await read(errand, worker.calls.target(subject, selector)));
+  const named = selector && (await worker.ask((past) => past.target(subject, selector)));
   if (named && (named.piece || !mustBePiece)) return named;
-  const targets = (await read(errand, worker.calls.targets(subject))).filter(
+  const targets = (await worker.ask((past) => past.targets(subject))).filter(
     ({ file }) => !named || file === named.file,
   );
   if (targets.length === 0)
@@ -85,11 +40,10 @@ export async function chooseRevision(
 ): Promise<ListedRevision | undefined> {
   const title = inertText(`Revisions of ${target.label}`);
   for (let before: number | undefined; ;) {
-    const asked = errand.worker.calls.revisions(errand.subject, selectorOf(target), {
-      before,
-      limit: REVISIONS_A_PAGE,
-    });
-    const { revisions, hasMore, gaps } = await read(errand, asked);
+    const page = { before, limit: REVISIONS_A_PAGE };
+    const { revisions, hasMore, gaps } = await errand.worker.ask((past) =>
+      past.revisions(errand.subject, selectorOf(target), page),
+    );
     if (revisions.length === 0)
       throw new Refusal(
         `The log has no revision of ${target.label}. ${gaps[0] ?? "Generated accessors log one with each write."}`,
@@ -111,7 +65,7 @@ export async function chooseRevision(
 }
 
 export async function chooseRun(errand: Errand, placeHolder: string, except?: string): Promise<string | undefined> {
-  const runs = await read(errand, errand.worker.calls.runs(errand.subject));
+  const runs = await errand.worker.ask((past) => past.runs(errand.subject));
   if (runs.length < 2)
     throw new Refusal("The log holds fewer than two runs. An orchestrator begins one with startRun().");
   const items = runs
@@ -122,7 +76,7 @@ export async function chooseRun(errand: Errand, placeHolder: string, except?: st
 
 /** The point just before one of the latest invocations started. */
 export async function chooseStart(errand: Errand, title: string): Promise<Point | undefined> {
-  const starts = await read(errand, errand.worker.calls.starts(errand.subject));
+  const starts = await errand.worker.ask((past) => past.starts(errand.subject));
   if (starts.length === 0) throw new Refusal("The log shows no agent's start. Run the fleet first.");
   const items = starts.map(({ agent, run, time, invocation }) => ({
     label: inertText(`Before ${agent} started`),

@@ -1,10 +1,11 @@
 import * as vscode from "vscode";
 import { Refusal } from "../../base/refusal.js";
-import { segmentsOf } from "../../log/find-logs.js";
+import type { Fleet } from "../../fleet/fleet.js";
 import type { RowRef } from "../../log/log-types.js";
 import { command, type Feature, type Host } from "../feature.js";
+import { fleetLogging } from "../log-panel/log-source.js";
 import { treeOf } from "../state-tree/feature.js";
-import { type Errand, errandOf, type HistoryArgument, type Services } from "./choices.js";
+import { type Errand, errandOf, type HistoryArgument, type HistoryServices } from "./errand.js";
 import { fork } from "./fork.js";
 import { Journey } from "./journey.js";
 import { PastDocuments } from "./past-documents.js";
@@ -13,6 +14,8 @@ import { compareRuns, showRevisions } from "./revisions.js";
 import { rollBackAll, rollBackPiece } from "./rollback.js";
 import { TRAVEL_VIEW, travelControls } from "./travel-controls.js";
 import { verifyHistory } from "./verify.js";
+
+const hasSpec = ({ loaded }: Fleet): boolean => loaded !== undefined;
 
 const shared = new WeakMap<Host["fleets"], { worker: PastWorker; journey: Journey }>();
 
@@ -28,12 +31,16 @@ export const history: Feature = (host) => {
   const { fleets, context } = host;
   const worker = new PastWorker();
   const journey = new Journey(treeOf(host));
-  const services: Services = { fleets, worker, documents: new PastDocuments(fleets, worker) };
+  const services: HistoryServices = { fleets, worker, documents: new PastDocuments(fleets, worker) };
   shared.set(fleets, { worker, journey });
 
-  const errandCommand = (id: `fleetState.${string}`, run: (errand: Errand) => Promise<void>): vscode.Disposable =>
+  const errandCommand = (
+    id: `fleetState.${string}`,
+    run: (errand: Errand) => Promise<void>,
+    fits?: (fleet: Fleet) => boolean,
+  ): vscode.Disposable =>
     command(id, async (argument: HistoryArgument) => {
-      const errand = await errandOf(services, argument);
+      const errand = await errandOf(services, argument, fits);
       if (errand) await run(errand);
     });
 
@@ -44,7 +51,7 @@ export const history: Feature = (host) => {
   }
 
   async function showPastOfEvent({ file, offset }: RowRef): Promise<void> {
-    const fleet = fleets.all.find(({ logFile, root }) => segmentsOf(logFile, root).includes(file));
+    const fleet = fleetLogging(file, fleets.all);
     if (!fleet) throw new Refusal(`${file} is not the log of a fleet in this window, so it has no state to show.`);
     await journey.goTo(fleet, { kind: "row", file, offset });
     await vscode.commands.executeCommand("fleetState.showState", { fleetId: fleet.id });
@@ -65,9 +72,9 @@ export const history: Feature = (host) => {
     command("fleetState.backToNow", () => journey.end()),
     errandCommand("fleetState.showRevisions", showRevisions),
     errandCommand("fleetState.compareRuns", compareRuns),
-    errandCommand("fleetState.rollBackPiece", rollBackPiece),
-    errandCommand("fleetState.rollBackAll", rollBackAll),
-    errandCommand("fleetState.fork", fork),
+    errandCommand("fleetState.rollBackPiece", rollBackPiece, hasSpec),
+    errandCommand("fleetState.rollBackAll", rollBackAll, hasSpec),
+    errandCommand("fleetState.fork", fork, hasSpec),
     errandCommand("fleetState.verifyHistory", verifyHistory),
   ];
 };

@@ -5,13 +5,15 @@ import { countOf } from "../../base/quantities.js";
 import { visibleText } from "../../base/visible-text.js";
 import { askText } from "../ask.js";
 import { requireTrust } from "../feature.js";
-import { showInformation, showWarning } from "../notify.js";
-import { chooseStart, type Errand } from "./choices.js";
-import { inOwnWorker, patiently } from "./past-worker.js";
+import { inertText, showInformation, showWarning } from "../notify.js";
+import { chooseStart } from "./choices.js";
+import type { Errand } from "./errand.js";
+import { inOwnWorker } from "./past-worker.js";
 
 const GO_ON = "Fork Without Them";
 const SHOW = "Show in the Tree";
 const COPY = "Copy FLEET_ROOT";
+const LISTED_REASONS = 12;
 
 export async function fork(errand: Errand): Promise<void> {
   requireTrust("fork a run");
@@ -23,20 +25,12 @@ export async function fork(errand: Errand): Promise<void> {
 
   const folder = resolve(dirname(fleet.root), typed.trim());
   const attempt = (skipUnknown: boolean) =>
-    inOwnWorker((worker) =>
-      patiently(worker, "Forking the run", worker.calls.fork(subject, { folder, at, skipUnknown })),
-    );
+    inOwnWorker((worker) => worker.ask((past) => past.fork(subject, { folder, at, skipUnknown }), "Forking the run"));
   let made = await attempt(false);
   if ("incomplete" in made) {
-    const [message = "", ...reasons] = made.incomplete.split("\n").map(visibleText);
-    if (
-      !(await vscode.window.showWarningMessage(
-        message,
-        { modal: true, detail: reasons.slice(0, 12).join("\n") },
-        GO_ON,
-      ))
-    )
-      return;
+    const [message = "", ...reasons] = made.incomplete.split("\n");
+    const detail = reasons.slice(0, LISTED_REASONS).map(visibleText).join("\n");
+    if (!(await vscode.window.showWarningMessage(inertText(message), { modal: true, detail }, GO_ON))) return;
     made = await attempt(true);
   }
   if ("incomplete" in made) return;

@@ -7,7 +7,7 @@ import type { Address, Row } from "../../fleet/rows/row.js";
 import { pathInRoot } from "../../fleet/state/outline.js";
 import type { ExtensibleTree, StateSource } from "../state-tree/state-source.js";
 import { pastUri } from "./past-documents.js";
-import { PastWorker, patiently } from "./past-worker.js";
+import { PastWorker } from "./past-worker.js";
 
 /** Shows one fleet's past in the tree, until it ends. Its worker holds the snapshot, and lives only that long. */
 export class Journey implements StateSource, vscode.Disposable {
@@ -55,8 +55,7 @@ export class Journey implements StateSource, vscode.Disposable {
       const { endings } = this;
       this.wanted = undefined;
       try {
-        const travel = this.worker.calls.travel(subjectOfFleet(fleet), destination);
-        this.arrive(fleet, await patiently(this.worker, "Reading the fleet's history", travel));
+        this.arrive(fleet, await this.worker.ask((past) => past.travel(subjectOfFleet(fleet), destination)));
       } catch (error) {
         if (endings !== this.endings) continue;
         // The tree must not go on showing one point under the name of another.

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { posix } from "node:path";
 import * as vscode from "vscode";
 import { messageOf } from "../../base/refusal.js";
+import { visibleText } from "../../base/visible-text.js";
 import { subjectOfFleet } from "../../fleet/diagnosis/subject.js";
 import type { Point } from "../../fleet/past/point.js";
 import type { Selector, Target } from "../../fleet/past/target.js";
@@ -83,7 +84,10 @@ export class PastDocuments extends ReadOnlyFileSystem {
       .catch((error: unknown) => {
         throw vscode.FileSystemError.Unavailable(messageOf(error));
       });
-    for (const caveat of caveats) if (this.warned.size < this.warned.add(caveat).size) void showWarning(caveat);
+    for (const caveat of caveats) {
+      if (!this.warned.has(caveat)) void showWarning(caveat);
+      this.warned.add(caveat);
+    }
     return bytes;
   }
 }
@@ -91,8 +95,8 @@ export class PastDocuments extends ReadOnlyFileSystem {
 /** One diff editor, or for several pairs the editor that stacks them. */
 export async function showDiffs(title: string, pairs: [vscode.Uri, vscode.Uri][]): Promise<void> {
   const [only] = pairs;
-  if (only && pairs.length === 1) return vscode.commands.executeCommand("vscode.diff", ...only, title);
+  if (only && pairs.length === 1) return vscode.commands.executeCommand("vscode.diff", ...only, visibleText(title));
   // That editor takes two names for a rename.
   const resources = pairs.map(([before, after]) => [after, before.with({ path: after.path }), after]);
-  return vscode.commands.executeCommand("vscode.changes", title, resources);
+  return vscode.commands.executeCommand("vscode.changes", visibleText(title), resources);
 }

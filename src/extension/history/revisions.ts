@@ -4,7 +4,8 @@ import { NOW, type Point, pointText } from "../../fleet/past/point.js";
 import type { Target } from "../../fleet/past/target.js";
 import { askChoice } from "../ask.js";
 import { inertText, showInformation, showWarning } from "../notify.js";
-import { chooseRevision, chooseRun, chooseTarget, type Errand, read } from "./choices.js";
+import { chooseRevision, chooseRun, chooseTarget } from "./choices.js";
+import type { Errand } from "./errand.js";
 import { fileNameOf, pastUri, selectorOf, showDiffs } from "./past-documents.js";
 import { rollBack } from "./rollback.js";
 
@@ -54,7 +55,7 @@ export async function compareRuns(errand: Errand): Promise<void> {
   ];
   if (errand.selector) return compare(errand, (await chooseTarget(errand))!, from, to);
 
-  const { targets, unknown } = await read(errand, errand.worker.calls.compare(errand.subject, from, to));
+  const { targets, unknown } = await errand.worker.ask((past) => past.compare(errand.subject, from, to));
   const [example] = unknown;
   const others = unknown.length > 1 ? ` and ${countOf(unknown.length - 1, "other piece")}` : "";
   if (example) void showWarning(`${example.label}${others} could not be compared. ${example.reason}`);
@@ -75,7 +76,7 @@ async function compare(errand: Errand, target: Target, from: Point, to: Point): 
 
 /** Asking first gives the reason as a message, where an editor would only fail to open. */
 async function knownUri(errand: Errand, target: Target, point: Point): Promise<vscode.Uri> {
-  await read(errand, errand.worker.calls.content(errand.subject, selectorOf(target), point, false));
+  await errand.worker.ask((past) => past.content(errand.subject, selectorOf(target), point, false));
   return uriOf(errand, target, point);
 }
 

@@ -7,7 +7,8 @@ import type { RollbackPlan, RollbackStep } from "../../fleet/past/rollback-plan.
 import type { Selector } from "../../fleet/past/target.js";
 import { requireTrust } from "../feature.js";
 import { inertText, showInformation, showWarning } from "../notify.js";
-import { chooseRevision, chooseStart, chooseTarget, type Errand, read } from "./choices.js";
+import { chooseRevision, chooseStart, chooseTarget } from "./choices.js";
+import type { Errand } from "./errand.js";
 import { selectorOf, showDiffs } from "./past-documents.js";
 import { inOwnWorker } from "./past-worker.js";
 
@@ -32,7 +33,7 @@ export async function rollBackAll(errand: Errand): Promise<void> {
 export async function rollBack(errand: Errand, selector: Selector | undefined, to: Point): Promise<void> {
   requireTrust("roll state back");
   const { worker, subject, documents } = errand;
-  const plan = await read(errand, worker.calls.planRollback(subject, { selector, to }));
+  const plan = await worker.ask((past) => past.planRollback(subject, { selector, to }));
   if (plan.steps.length === 0)
     return void showInformation(["There is nothing to roll back.", ...leftLines(plan)].join(" "));
 

@@ -31,6 +31,11 @@ export function travelControls(context: vscode.ExtensionContext, journey: Journe
     status.show();
   }
 
+  function fromHere(command: string): void {
+    if (journey.at)
+      void vscode.commands.executeCommand(command, { fleetId: journey.at.fleet.id, point: journey.at.stop.point });
+  }
+
   const host: TravelHost = {
     state,
     goTo: async (step) => {
@@ -39,17 +44,13 @@ export function travelControls(context: vscode.ExtensionContext, journey: Journe
         .goTo(journey.at.fleet, { kind: "step", step })
         .catch((error: unknown) => void showError(messageOf(error)));
     },
-    backToNow: () => journey.end(),
-    rollBack: () =>
-      void vscode.commands.executeCommand("fleetState.rollBackAll", {
-        fleetId: journey.at?.fleet.id,
-        point: journey.at?.stop.point,
-      }),
-    fork: () =>
-      void vscode.commands.executeCommand("fleetState.fork", {
-        fleetId: journey.at?.fleet.id,
-        point: journey.at?.stop.point,
-      }),
+    backToNow: () => {
+      journey.end();
+      // The view is about to go, and would take the focus with it.
+      void vscode.commands.executeCommand("fleetState.showState");
+    },
+    rollBack: () => fromHere("fleetState.rollBackAll"),
+    fork: () => fromHere("fleetState.fork"),
   };
 
   function resolveWebviewView(view: vscode.WebviewView): void {

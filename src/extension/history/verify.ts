@@ -4,12 +4,12 @@ import { countOf } from "../../base/quantities.js";
 import { visibleText } from "../../base/visible-text.js";
 import { verificationText } from "../../fleet/past/verify-fleet.js";
 import { showInformation, showWarning } from "../notify.js";
-import type { Errand } from "./choices.js";
-import { inOwnWorker, patiently } from "./past-worker.js";
+import type { Errand } from "./errand.js";
+import { inOwnWorker } from "./past-worker.js";
 
 export async function verifyHistory({ subject, documents }: Errand): Promise<void> {
   const verification = await inOwnWorker((worker) =>
-    patiently(worker, "Replaying the fleet's history", worker.calls.verify(subject)),
+    worker.ask((past) => past.verify(subject), "Replaying the fleet's history"),
   );
   const { findings, ok } = verification;
   const summary = verificationText(verification).join(" ");
