@@ -75,7 +75,7 @@ export class ColumnWidths {
   template(columns: Column[], dragged: ReadonlyMap<string, number>, time: TimeMode): string {
     const tracks = columns.map((column) => {
       if (dragged.has(keyOf(column))) return `${dragged.get(keyOf(column))}px`;
-      if (column.kind === "summary") return "minmax(30%, 1fr)";
+      if (column.kind === "summary") return `minmax(${columns.length > 2 ? 30 : 45}%, 1fr)`;
       if (column.kind === "time") return time === "local" || time === "utc" ? TIME_WIDTHS[column.detail] : "12ch";
       const width = `${(this.characters.get(keyOf(column)) ?? 0) + (column.kind === "name" ? 3.5 : 2)}ch`;
       return column.kind === "line" ? width : `minmax(0, ${width})`;

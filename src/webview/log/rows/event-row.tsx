@@ -86,7 +86,7 @@ export class EventRow extends Component<EventRowProps> {
     return (
       <>
         {keyOf(column) === "agent" && <span class="swatch" style={{ background: agentColour(text) }} />}
-        {fault && <span class="fault">{row.line === null ? fault : `${fault} at line ${row.line}`}: </span>}
+        {fault && <span class="clipped fault">{row.line === null ? fault : `${fault} at line ${row.line}`}: </span>}
         {column.kind === "name" || column.kind === "file" ? (
           <ClippedName name={text} />
         ) : (
