@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { keepFocus } from "../kit/keep-focus.js";
+import { setFocusHome } from "../kit/focus-home.js";
 import { onKeys } from "../kit/keys.js";
 import { useSize } from "../kit/use-size.js";
 import { Detail } from "./detail/detail.js";
@@ -64,6 +64,6 @@ function useShortcuts(model: LogModel): void {
       },
     });
     document.addEventListener("keydown", listener);
-    keepFocus(focusContent);
+    setFocusHome(focusContent);
   }, []);
 }

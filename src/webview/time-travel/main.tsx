@@ -1,5 +1,5 @@
 import { connect } from "../kit/connect.js";
-import { keepFocus } from "../kit/keep-focus.js";
+import { setFocusHome } from "../kit/focus-home.js";
 import { mount } from "../kit/mount.js";
 import { Controls } from "./controls.js";
 import type { TravelHost, TravelState, TravelView } from "./protocol.js";
@@ -9,5 +9,5 @@ const show = (state: TravelState | null): void => mount(state && <Controls host=
 const host = connect<TravelHost, TravelView>({ show });
 void host.state().then((state) => {
   show(state);
-  keepFocus(() => document.querySelector("input")?.focus());
+  setFocusHome(() => document.querySelector("input")?.focus());
 });

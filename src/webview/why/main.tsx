@@ -1,5 +1,5 @@
 import { connect } from "../kit/connect.js";
-import { keepFocus } from "../kit/keep-focus.js";
+import { setFocusHome } from "../kit/focus-home.js";
 import { mount } from "../kit/mount.js";
 import { App } from "./app.js";
 import { focusSelectedStep } from "./graph.js";
@@ -10,4 +10,4 @@ import "./why.css";
 const show = (state: WhyState): void => mount(<App host={host} state={state} />);
 const host: Host = connect<WhyHost, WhyView>({ show });
 void host.state().then(show);
-keepFocus(focusSelectedStep);
+setFocusHome(focusSelectedStep);
