@@ -131,6 +131,15 @@ test("markup in a user's text stays text, in the page and in its diagram", () =>
   expect(designPage(spec)).toContain('### "\\]) \\<b\\>\\|\\`\\[x\\](y)%%{a}\n\n\\- x \\`\\`\\` \\# y\n');
 });
 
+test.each([
+  ["1. plan.json", "1#46; plan.json"],
+  ["- plan.json", "#45; plan.json"],
+  ["sites/www.acme.example.json", "sites/www#46;acme.example.json"],
+])("the file %s is no list or link to Mermaid", (file, label) => {
+  const spec = specOf({ agents: {}, state: { plan: { file, concurrency: "read-only" } } });
+  expect(mermaidOf(spec)).toContain(`subgraph file0["${label}"]`);
+});
+
 test("the diagram and the design page have the sections", () => {
   const spec = specOf({
     agents: { a: {}, b: {} },

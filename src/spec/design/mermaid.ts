@@ -49,7 +49,10 @@ function flowchart(lines: string[]): string {
   return ["flowchart LR", ...lines.map((line) => `  ${line}`)].join("\n");
 }
 
-/** Mermaid reads HTML, Markdown and its own directives inside a label, so all but plain characters become entities. */
+/** All but plain characters, and those of them that would begin a list, a code block or a link in Markdown. */
+const MARKUP = /[^\p{L}\p{N} ./(){},-]|^[ -]|(?<=^\d+|www)[.)]/giu;
+
+/** Mermaid reads HTML, Markdown and its own directives inside a label, but not in entities. */
 function label(text: string): string {
-  return `"${visibleText(text).replace(/[^\p{L}\p{N} ./(){},-]/gu, (character) => `#${character.codePointAt(0)};`)}"`;
+  return `"${visibleText(text).replace(MARKUP, (character) => `#${character.codePointAt(0)};`)}"`;
 }
