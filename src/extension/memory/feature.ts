@@ -1,4 +1,3 @@
-import * as vscode from "vscode";
 import { Refusal } from "../../base/refusal.js";
 import type { Fleet } from "../../fleet/fleet.js";
 import { PanelSet } from "../coordination/panel-set.js";
@@ -13,9 +12,6 @@ const hasMemory = (fleet: Fleet): boolean => Object.keys(fleet.loaded?.spec.memo
 export const memory: Feature = (host) => {
   const { fleets } = host;
   const panels = new PanelSet(host, "fleetState.memory", "Memory", MemoryPanel);
-  const offer = (): void =>
-    void vscode.commands.executeCommand("setContext", "fleetState.hasSpec", fleets.all.some(hasSpec));
-  void fleets.ready.then(offer);
 
   async function showMemory(argument: Argument<{ collection?: string }>): Promise<void> {
     await fleets.ready;
@@ -27,5 +23,5 @@ export const memory: Feature = (host) => {
     if (collection !== undefined) panel?.goTo(collection);
   }
 
-  return [panels, fleets.onDidChange(offer), command("fleetState.showMemory", showMemory)];
+  return [panels, command("fleetState.showMemory", showMemory)];
 };
