@@ -60,7 +60,7 @@ export class HandoffFiles extends ReadOnlyFileSystem {
 async function pickHandoff(handoffs: Handoff[]): Promise<Handoff | undefined> {
   const items = handoffs.toReversed().map((handoff) => ({
     label: inertText(`${handoff.from} → ${handoff.to}`),
-    description: `${handoff.status} · ${new Date(handoff.time).toLocaleString()}`,
+    description: inertText(`${handoff.status} · ${new Date(handoff.time).toLocaleString()}`),
     detail: inertText(clipped(handoff.directive)),
     handoff,
   }));

@@ -1,21 +1,15 @@
-import { Worker } from "node:worker_threads";
 import { type BirpcReturn, createBirpc } from "birpc";
-import { packagePath } from "../../base/package-path.js";
+import { channelTo, startWorker } from "../../base/worker-thread.js";
 import type { ViewCalls, ViewEvents } from "../../fleet/views/views-protocol.js";
 
 export type ViewWorker = BirpcReturn<ViewCalls, ViewEvents>;
 
 /** `$close` ends the thread. */
 export function startViewWorker(changed: () => void): ViewWorker {
-  const thread = new Worker(packagePath("dist", "views.worker.js"));
+  const thread = startWorker("views");
   const worker = createBirpc<ViewCalls, ViewEvents>(
     { changed },
-    {
-      post: (message) => thread.postMessage(message),
-      on: (listener) => thread.on("message", listener),
-      off: () => void thread.terminate(),
-      timeout: -1,
-    },
+    { ...channelTo(thread), off: () => void thread.terminate() },
   );
   thread.on("error", (error) => {
     worker.$close(error);

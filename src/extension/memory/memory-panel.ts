@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
+import { cutText } from "../../base/cut-text.js";
 import type { NewMemory } from "../../fleet/views/memory/memory-view-types.js";
-import { clipped } from "../../fleet/views/stretch.js";
 import type { Subject } from "../../webview/kit/protocol.js";
 import type { MemoryFrame, MemoryHost } from "../../webview/memory/protocol.js";
 import { LivePanel } from "../coordination/live-panel.js";
@@ -62,7 +62,7 @@ export class MemoryPanel extends LivePanel<MemoryHost> {
 
   private forget(collection: string, id: string, text: string): Promise<void> {
     const detail = "No agent will recall it again, and this cannot be undone. Its text stays in the collection's file.";
-    const question = inertText(`Forget "${clipped(text, 100)}"?`);
+    const question = inertText(`Forget "${cutText(text, 100)}"?`);
     const confirm = (): Thenable<string | undefined> =>
       vscode.window.showWarningMessage(question, { modal: true, detail }, FORGET);
     return this.write("forget a memory", confirm, async (worker, outline) => {

@@ -1,3 +1,4 @@
+import { cutText } from "../../base/cut-text.js";
 import { countOf } from "../../base/quantities.js";
 
 const MAX_STRETCH = 200;
@@ -26,7 +27,7 @@ export function stretchOf<Item, Shown>(
 
 /** Cuts what a row or a card could not show anyway, so that one long text does not slow every page. */
 export function clipped(text: string, length = 200): string {
-  return text.length > length ? `${text.slice(0, length).replace(/[\ud800-\udbff]$/, "")}…` : text;
+  return cutText(text, length);
 }
 
 /** Epoch milliseconds, which is how times travel to a view. */
@@ -37,6 +38,6 @@ export function timeOf(text: string | null): number | null {
 
 /** As many as a view has room for, and then how many more there are. */
 export function firstProblems(problems: readonly string[], room = 2): string[] {
-  const shown = problems.slice(0, room).map((problem) => clipped(problem, 400));
+  const shown = problems.slice(0, room).map((problem) => cutText(problem, 400));
   return problems.length > room ? [...shown, `And ${countOf(problems.length - room, "more problem")}.`] : shown;
 }

@@ -1,6 +1,7 @@
 import { parentPort } from "node:worker_threads";
 import { createBirpc } from "birpc";
 import { Refusal } from "../../base/refusal.js";
+import { channelTo } from "../../base/worker-thread.js";
 import type { Manifest } from "../../runtime/typescript/manifest.js";
 import { fieldsOf, ForeignBoard } from "../coordination/foreign-board.js";
 import { HandoffsReader } from "../coordination/handoffs.js";
@@ -83,11 +84,7 @@ const calls: ViewCalls = {
   forget: (outline, collection, id) => forget(manifestOf(outline), outline.root, collection, id),
 };
 
-const host = createBirpc<ViewEvents, ViewCalls>(calls, {
-  post: (message) => parentPort?.postMessage(message),
-  on: (listener) => parentPort?.on("message", listener),
-  eventNames: ["changed"],
-});
+const host = createBirpc<ViewEvents, ViewCalls>(calls, { ...channelTo(parentPort!), eventNames: ["changed"] });
 
 function changed(): void {
   const tell = (): void => {

@@ -1,7 +1,7 @@
 import { parseJsonTree, valueOf } from "../../base/json-tree.js";
 import { lineIndex } from "../../base/line-index.js";
 
-export const MAX_SAMPLE_CHARACTERS = 2_000_000;
+const MAX_SAMPLE_CHARACTERS = 2_000_000;
 
 /** The values in pasted text: one JSON value, or one a line. */
 export function readSamples(text: string): { values: unknown[]; fault?: string } {

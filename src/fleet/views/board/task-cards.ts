@@ -1,6 +1,7 @@
+import { cutText } from "../../../base/cut-text.js";
 import type { Task } from "../../../runtime/typescript/tasks-api.js";
 import type { StatusSettings } from "../../../runtime/typescript/tasks-settings.js";
-import { clipped, stretchOf, timeOf } from "../stretch.js";
+import { stretchOf, timeOf } from "../stretch.js";
 import type { Card, Column, TaskDetail, TaskLink } from "./board-types.js";
 
 const LONGEST_BODY = 20_000;
@@ -52,7 +53,7 @@ export function taskDetail(id: string, tasks: readonly Task[], statuses: Statuse
     ],
     bodies: bodies.map(([name, body]) => [
       name,
-      clipped(typeof body === "string" ? body : JSON.stringify(body, null, 2), LONGEST_BODY),
+      cutText(typeof body === "string" ? body : JSON.stringify(body, null, 2), LONGEST_BODY),
     ]),
     dependsOn: stretchOf(dependsOn, LINKS, linkTo),
     neededBy: stretchOf(needers, LINKS, (other) => linkTo(other.id)),

@@ -78,7 +78,7 @@ export class KnownFacts {
 
 const NOTHING_SAID = { object: "", isName: false, agent: "", run: null, source: null } as ShownFact;
 
-export function isActive({ status }: Pick<ShownFact, "status">): boolean {
+function isActive({ status }: Pick<ShownFact, "status">): boolean {
   return status === "accepted" || status === "disputed";
 }
 

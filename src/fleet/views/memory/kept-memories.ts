@@ -1,3 +1,4 @@
+import { cutText } from "../../../base/cut-text.js";
 import { messageOf } from "../../../base/refusal.js";
 import { parseTime } from "../../../log/dialect/parse-time.js";
 import { ownPieceOf } from "../../../memory/collections.js";
@@ -8,7 +9,7 @@ import { endedBy, type MemoryRecord } from "../../../runtime/typescript/memory-r
 import type { Memory } from "../../../runtime/typescript/memory-types.js";
 import { PieceType } from "../../../runtime/typescript/piece-type.js";
 import type { RecordFollower } from "../../../runtime/typescript/record-follower.js";
-import { clipped, timeOf } from "../stretch.js";
+import { timeOf } from "../stretch.js";
 import type { Choice, Choices, Filter, Kin, MemoryDetail, Standing } from "./memory-view-types.js";
 
 /** As many as a drop-down list can hold and stay quick. */
@@ -145,7 +146,7 @@ export class KeptMemories {
 
   private kinOf(id: string): Kin {
     const memory = this.byId.get(id);
-    return { id, text: memory ? clipped(memory.text, 100) : null };
+    return { id, text: memory ? cutText(memory.text, 100) : null };
   }
 }
 

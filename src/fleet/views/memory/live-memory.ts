@@ -1,4 +1,5 @@
 import { dirname } from "node:path";
+import { cutText } from "../../../base/cut-text.js";
 import { orNothing } from "../../../log/cache-entries.js";
 import { collectionsOf, ownPieceOf } from "../../../memory/collections.js";
 import { isDownloaded } from "../../../memory/model/hub-cache.js";
@@ -9,7 +10,7 @@ import type { FleetOutline } from "../../state/outline.js";
 import { foldersAbove } from "../../state/scope.js";
 import { EventFinder } from "../event-finder.js";
 import { Follower } from "../follower.js";
-import { clipped, firstProblems, stretchOf, timeOf } from "../stretch.js";
+import { firstProblems, stretchOf, timeOf } from "../stretch.js";
 import { KeptMemories } from "./kept-memories.js";
 import { type Found, LiveSearch } from "./live-search.js";
 import { markedWords, markerOf } from "./marked-text.js";
@@ -68,7 +69,7 @@ export class LiveMemory {
       isSearch ? results : kept.matching(filter, showsEnded),
       span,
       (memory) => {
-        const text = mark(clipped(memory.text.trim().replace(/\s+/g, " "), ROW_LENGTH));
+        const text = mark(cutText(memory.text.trim().replace(/\s+/g, " "), ROW_LENGTH));
         return { ...rowOf(kept, memory, text), score: memory.score };
       },
     );
