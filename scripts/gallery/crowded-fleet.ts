@@ -65,7 +65,11 @@ async function addFacts(crew: Me[]): Promise<void> {
     const fact =
       index < 15
         ? { subject, predicate: "founded", object: 1990 + index }
-        : { subject, predicate: inTurn(["supplies", "has_a_joint_venture_with"], index), object: `Plant ${index % 71}` };
+        : {
+            subject,
+            predicate: inTurn(["supplies", "has_a_joint_venture_with"], index),
+            object: `Plant ${index % 71}`,
+          };
     await inTurn(crew, index).knowledge.assert({ ...fact, source, confidence: inTurn([1, 0.85, 0.6], index) });
   }
 }
@@ -81,6 +85,6 @@ function addMemories(root: string): void {
     supersedes: index === 299 ? ["memory-296"] : undefined,
   }));
   mkdirSync(join(root, "memory"));
-  const lines = [...records.map((record) => JSON.stringify(record)), "not JSON"];
+  const lines = [...records.map((record) => JSON.stringify(record)), '{"id": "torn", "text": 5}'];
   appendFileSync(join(root, "memory", "lessons.jsonl"), `${lines.join("\n")}\n`);
 }

@@ -1,8 +1,13 @@
 import type { Frame, Locator } from "playwright-core";
+import { Keyboard } from "./keyboard.js";
 import type { Workbench } from "./workbench.js";
 
 export class LiveView {
-  protected constructor(readonly frame: Frame) {}
+  readonly keys: Keyboard;
+
+  protected constructor(readonly frame: Frame) {
+    this.keys = new Keyboard(frame);
+  }
 
   get detail(): Locator {
     return this.frame.getByRole("region", { name: /^Selected/ });

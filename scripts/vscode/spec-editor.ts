@@ -1,11 +1,16 @@
 import type { Frame, Locator } from "playwright-core";
+import { Keyboard } from "./keyboard.js";
 import type { Workbench } from "./workbench.js";
 
 const exact = (name: string): { name: string; exact: true } => ({ name, exact: true });
 
 /** What a person does in the spec's forms. */
 export class SpecEditor {
-  private constructor(readonly frame: Frame) {}
+  readonly keys: Keyboard;
+
+  private constructor(readonly frame: Frame) {
+    this.keys = new Keyboard(frame);
+  }
 
   /** The forms that are showing, or about to. Forms in a tab behind stay loaded: name the fleet to tell them apart. */
   static async showing(workbench: Workbench, fleet?: string): Promise<SpecEditor> {

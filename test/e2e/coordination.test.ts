@@ -54,13 +54,27 @@ test("the board is live, marks a dead agent's task, and is worked by keyboard", 
   await vscode.screenshot("board");
 });
 
-test("a person releases and retries, and a task's history leads to the log", async () => {
+test("a person releases and retries by keyboard, and a task's history leads to the log", async () => {
   const { workbench } = vscode;
   const board = await BoardView.of(workbench, "in_review");
-  await board.button("Release…").click();
-  await workbench.page.locator(".monaco-dialog-box").getByRole("button", { name: "Release" }).click();
-  await board.card("filings").click();
-  await board.button("Retry").click();
+  const { keys } = board;
+  await keys.press("Enter");
+  await keys.isOn(board.detail);
+  await keys.tabTo(board.button("Release…"));
+  await keys.press("Enter");
+  await workbench.page.locator(".monaco-dialog-box .monaco-button:focus", { hasText: "Release" }).waitFor();
+  await keys.press("Enter");
+  await keys.isOn(board.detail);
+  await keys.press("ControlOrMeta+f");
+  await keys.type("filings");
+  await board.card("prices").waitFor({ state: "detached" });
+  await keys.press("ArrowDown", "Space");
+  await board.button("Retry").waitFor();
+  await keys.press("Enter");
+  await keys.tabTo(board.button("Retry"));
+  await keys.press("Enter");
+  await keys.isOn(board.detail);
+  await keys.press("ControlOrMeta+f", "Escape");
   await expect.poll(() => board.text()).toMatch(/^pending 4: prices filings interviews report\n/);
   await expect(research.analyst.tasks.complete("prices")).rejects.toMatchObject({ name: "NotAssigneeError" });
 
@@ -81,9 +95,11 @@ test("a conflict opens from the tree with who said what, and a person settles it
   expect(await violationsIn(view.frame)).toEqual([]);
   await vscode.screenshot("knowledge");
 
-  await view.button("Accept 2001").click();
+  await view.keys.tabTo(view.button("Accept 2001"));
+  await view.keys.press("Enter");
   await workbench.answer("the registry knows");
   await expect.poll(() => view.detail.innerText()).toMatch(/\(operator\) settled on 2001.*the registry knows/s);
+  await view.keys.isOn(view.detail);
   expect(await research.analyst.knowledge.query({ predicate: "founded" })).toMatchObject([{ object: 2001 }]);
   await expect.poll(() => tree.text()).not.toContain("conflict");
 });
@@ -93,15 +109,16 @@ test("the graph is walked by keyboard, and a fact is retracted", async () => {
   await view.node("Globex").press("Enter");
   await view.node(MARKUP).waitFor();
   await view.graph.getByText("Around Globex").waitFor();
-  await view.node("Globex").press("ArrowRight");
-  await vscode.workbench.page.keyboard.press("ArrowDown");
-  await vscode.workbench.page.keyboard.press("Enter");
+  await view.keys.isOn(view.node("Globex"));
+  await view.keys.press("ArrowRight", "Enter");
   await expect.poll(() => view.rows.count()).toBe(1);
-  await view.frame.getByRole("grid").press("ArrowDown");
-  await view.button("Retract…").click();
+  await view.keys.press("Tab", "ArrowDown");
+  await view.keys.tabTo(view.button("Retract…"));
+  await view.keys.press("Enter");
   await vscode.workbench.answer("");
   await expect.poll(() => view.detail.innerText()).toContain(`(operator) retracted ${MARKUP}`);
-  await view.button("Back").click();
+  await view.keys.isOn(view.detail);
+  await view.keys.press("ControlOrMeta+f", "Shift+Tab", "Enter");
   await expect.poll(() => view.rows.allInnerTexts()).toEqual([expect.stringMatching(/^Acme\s+competes_with\s+Globex/)]);
 });
 

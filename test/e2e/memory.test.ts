@@ -93,13 +93,31 @@ test("a person supersedes a memory by keyboard, and forgets its successor", asyn
   expect(await violationsIn(view.frame)).toEqual([]);
   await page.keyboard.press("ControlOrMeta+Enter");
   await expect.poll(() => view.detail.innerText()).toMatch(/short posts.*\(operator\).*style.*Supersedes\s+Posts/s);
+  await view.keys.isOn(view.detail);
 
-  await view.button("Forget…").click();
-  await page.getByRole("dialog").getByRole("button", { name: "Forget" }).click();
+  await view.keys.tabTo(view.button("Forget…"));
+  await view.keys.press("Enter");
+  await page.locator(".monaco-dialog-box .monaco-button:focus", { hasText: "Forget" }).waitFor();
+  await view.keys.press("Enter");
   await expect.poll(() => view.detail.innerText()).toContain("Forgotten by (operator)");
+  await view.keys.isOn(view.detail);
+  await view.keys.press("Escape");
+  await view.keys.isOn(view.list);
   await view.field("Superseded and forgotten").check();
   await view.field("Tag").selectOption("style");
   await expect.poll(() => view.list.innerText()).toMatch(/^Stories.*forgotten.*Stock.*forgotten.*Posts.*superseded/s);
+});
+
+test("a person adds a memory by keyboard", async () => {
+  const view = await MemoryView.of(vscode.workbench);
+  await view.keys.tabTo(view.button("Add Memory"), "Shift+Tab");
+  await view.keys.press("Enter");
+  await view.keys.isOn(view.frame.getByRole("textbox", { name: "Text" }));
+  await view.keys.type("Ask before you publish.");
+  await view.keys.tabTo(view.button("Remember"));
+  await view.keys.press("Enter");
+  await view.keys.isOn(view.detail);
+  await expect.poll(async () => (await view.texts())[0]).toBe("Ask before you publish.");
 });
 
 test("chat is offered each fleet that has a spec, read-only until a setting names one of its agents", async () => {

@@ -43,7 +43,10 @@ export const room: Room = {
     scene("knowledge", "Knowledge", CROWDED_SPEC.name, async (workbench) => {
       const view = await KnowledgeView.of(workbench);
       await view.frame.getByRole("grid").press("End");
-      await view.button(/^Accept/).first().waitFor();
+      await view
+        .button(/^Accept/)
+        .first()
+        .waitFor();
       return view.frame;
     }),
     scene("memory-empty", "Memory", "idle", async (workbench) => {

@@ -84,6 +84,8 @@ export abstract class LivePanel<Calls extends LiveHost> {
       const { loaded } = this.host.fleets.all.find(({ id }) => id === this.subject.fleetId) ?? {};
       if (loaded) requireValid(loaded);
       const answer = await confirm();
+      // A dialog hands the focus back to the frame around the page, where no key reaches it.
+      if (this.page && this.panel.active) this.panel.reveal();
       if (answer !== undefined) await inWorker((worker) => work(worker, this.outline(), answer));
     } catch (error) {
       void showError(messageOf(error));

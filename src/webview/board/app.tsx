@@ -1,27 +1,27 @@
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { countOf } from "../../base/quantities.js";
 import { visibleText } from "../../base/visible-text.js";
 import type { Span } from "../../fleet/views/stretch.js";
-import { savedState, saveState } from "../kit/connect.js";
 import { IconButton } from "../kit/icon.js";
-import { Notices, SearchBox, shareText } from "../kit/live-parts.js";
+import { Notices } from "../kit/notices.js";
+import { SearchBox, shareText } from "../kit/search-box.js";
+import { usePlace } from "../kit/use-place.js";
 import { usePulled } from "../kit/use-pulled.js";
 import { Column } from "./column.js";
-import type { Host } from "./host.js";
-import type { BoardFrame } from "./protocol.js";
+import type { BoardFrame, Host } from "./protocol.js";
 import { TaskPane } from "./task-pane.js";
 
-interface Saved {
+interface Place {
   search: string;
-  selected: string | undefined;
+  selected?: string;
 }
 
 export function App({ host, version }: { host: Host; version: number }): JSX.Element {
-  const [search, setSearch] = useState(savedState<Saved>().search ?? "");
-  const [selected, select] = useState(savedState<Saved>().selected);
+  const [{ search, selected }, change] = usePlace<Place>({ search: "" });
+  const setSearch = (typed: string): void => change({ search: typed });
+  const select = (id: string | undefined): void => change({ selected: id });
   const [spans, setSpans] = useState(new Map<string, Span>());
-  useEffect(() => saveState<Saved>({ search, selected }), [search, selected]);
   const question = { search, spans: [...spans] };
   const { answer: frame, problem } = usePulled(() => host.page(question), [question, version]);
   const all = frame?.columns.reduce((sum, column) => sum + column.all, 0) ?? 0;

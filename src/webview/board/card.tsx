@@ -1,7 +1,8 @@
 import type { JSX } from "preact";
 import type { ShownCard } from "../../fleet/views/board/board-types.js";
 import { Icon } from "../kit/icon.js";
-import { Agent, Line, momentText } from "../kit/live-parts.js";
+import { momentText } from "../kit/time-text.js";
+import { Agent, Line } from "../kit/user-text.js";
 
 /** A brief card is one of a log, which seldom says what a task is. */
 export function Card({ card, isBrief }: { card: ShownCard; isBrief: boolean }): JSX.Element {

@@ -4,7 +4,8 @@ import { visibleText } from "../../base/visible-text.js";
 import type { ColumnKind, ColumnPage } from "../../fleet/views/board/board-types.js";
 import type { Span } from "../../fleet/views/stretch.js";
 import { Icon } from "../kit/icon.js";
-import { Line, shareText } from "../kit/live-parts.js";
+import { shareText } from "../kit/search-box.js";
+import { Line } from "../kit/user-text.js";
 import { PagedList } from "../kit/paged-list.js";
 import { Card } from "./card.js";
 
@@ -60,10 +61,10 @@ export function Column({ column, isBrief, resetOn, selected, select, onSpan }: C
         stretch={cards}
         keyOf={({ id }) => id}
         onSelect={({ id }) => select(id)}
+        onDeselect={() => select(undefined)}
         keys={{
           ArrowLeft: () => stepAside(ref.current!, -1),
           ArrowRight: () => stepAside(ref.current!, 1),
-          Escape: selected !== undefined && (() => select(undefined)),
         }}
       >
         {(card) => <Card card={card} isBrief={isBrief} />}

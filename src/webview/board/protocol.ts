@@ -6,7 +6,7 @@ import type {
   TaskDetail,
   TaskHistory,
 } from "../../fleet/views/board/board-types.js";
-import type { LiveHost } from "../kit/protocol.js";
+import type { LiveHost, Remote } from "../kit/protocol.js";
 
 export interface BoardFrame extends BoardPage {
   /** The name of the log that it is drawn from, unless it is a fleet's own board. */
@@ -24,3 +24,5 @@ export interface BoardHost extends LiveHost {
   /** `holder` is the invocation that the person saw it with. */
   act(action: TaskAction, id: string, holder: string | null): void;
 }
+
+export type Host = Remote<BoardHost>;

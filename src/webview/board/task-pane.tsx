@@ -1,14 +1,16 @@
 import { Fragment, type JSX } from "preact";
 import { countOf } from "../../base/quantities.js";
-import { visibleText } from "../../base/visible-text.js";
+import { visibleLines, visibleText } from "../../base/visible-text.js";
 import type { TaskAction, TaskDetail, TaskLink } from "../../fleet/views/board/board-types.js";
 import type { Stretch } from "../../fleet/views/stretch.js";
 import { Icon } from "../kit/icon.js";
-import { Agent, DetailPane, Facts, Link, momentText } from "../kit/live-parts.js";
+import { DetailPane, Facts } from "../kit/detail-pane.js";
+import { momentText } from "../kit/time-text.js";
+import { Agent, Link } from "../kit/user-text.js";
 import { usePulled } from "../kit/use-pulled.js";
 import { percentText } from "./card.js";
 import { KindIcon } from "./column.js";
-import type { Host } from "./host.js";
+import type { Host } from "./protocol.js";
 
 const ACTIONS: Record<TaskAction, string> = { release: "Release…", retry: "Retry" };
 
@@ -43,7 +45,7 @@ function Task({ host, version, id, isTrusted, select, detail }: TaskPaneProps & 
   );
   return (
     <>
-      {description && <p class="description">{description}</p>}
+      {description && <p class="description">{visibleLines(description)}</p>}
       {returned && (
         <p class="with-icon">
           <Icon name="debug-disconnect" class="warning" />
@@ -76,7 +78,7 @@ function Task({ host, version, id, isTrusted, select, detail }: TaskPaneProps & 
       {bodies.map(([name, text]) => (
         <Fragment key={name}>
           <h3>{name}</h3>
-          <pre>{text}</pre>
+          <pre>{visibleLines(text)}</pre>
         </Fragment>
       ))}
       <Links title="Depends on" links={dependsOn} select={select} />

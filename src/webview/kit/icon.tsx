@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { visibleText } from "../../base/visible-text.js";
 
 /** A codicon. Give it a `label` unless text beside it says the same. */
 export function Icon({
@@ -29,7 +30,7 @@ export function IconButton({ icon, label, onClick, pressed, disabled }: IconButt
     <button
       type="button"
       class="icon-button"
-      title={label}
+      title={visibleText(label)}
       aria-label={label}
       aria-pressed={pressed}
       disabled={disabled}

@@ -17,6 +17,7 @@ interface PagedListProps<Item> {
   keyOf: (item: Item) => string;
   selected: string | undefined;
   onSelect: (item: Item) => void;
+  onDeselect: () => void;
   /** The list goes back to its top when this changes. */
   resetOn: string;
   /** Makes it a table, whose rows are then made of cells. */
@@ -27,7 +28,8 @@ interface PagedListProps<Item> {
 
 /** A list of any length, of which only the rows in sight exist. The focus stays on the list, since rows come and go. */
 export function PagedList<Item>(props: PagedListProps<Item>): JSX.Element {
-  const { label, rowHeight, stretch, onSpan, keyOf, selected, onSelect, resetOn, headings, keys, children } = props;
+  const { label, rowHeight, stretch, onSpan, keyOf, resetOn, headings, keys, children } = props;
+  const { selected, onSelect, onDeselect } = props;
   const { total, from, items } = stretch;
   const id = useId();
   const [ref, { height }] = useSize();
@@ -51,13 +53,23 @@ export function PagedList<Item>(props: PagedListProps<Item>): JSX.Element {
     onSelect(item);
   }, [wanted, items]);
 
-  const go = (index: number): void => {
+  const scrollTo = (index: number): void => {
     const { scrollTop, clientHeight } = ref.current!;
     const lowest = (index + (headings ? 2 : 1)) * rowHeight - clientHeight;
     ref.current!.scrollTop = Math.min(index * rowHeight, Math.max(scrollTop, lowest));
+  };
+  // The details can take the lower part of the list's place.
+  useLayoutEffect(() => void (found >= 0 && scrollTo(cursor)), [height, selected]);
+  const go = (index: number): void => {
+    scrollTo(index);
     setWanted(index);
   };
   const choose = (): unknown => total > 0 && go(Math.max(0, cursor));
+  const ownKeys: KeyMap = {
+    " ": choose,
+    Enter: found < 0 ? choose : () => document.querySelector<HTMLElement>(".detail")?.focus(),
+    Escape: selected !== undefined && onDeselect,
+  };
 
   return (
     <div
@@ -69,7 +81,7 @@ export function PagedList<Item>(props: PagedListProps<Item>): JSX.Element {
       aria-activedescendant={found < 0 ? undefined : `${id}-${from + found}`}
       tabIndex={0}
       onScroll={({ currentTarget }) => setFirst(Math.floor(currentTarget.scrollTop / rowHeight / STEP) * STEP)}
-      onKeyDown={onKeys({ ...listKeys(cursor, total, go, inSight), Enter: choose, " ": choose, ...keys })}
+      onKeyDown={onKeys({ ...listKeys(cursor, total, go, inSight), ...ownKeys, ...keys })}
     >
       {headings && (
         <div role="row" class="row headings" aria-rowindex={1} style={{ height: rowHeight }}>

@@ -1,3 +1,5 @@
+import type { BirpcReturn } from "birpc";
+
 /** What a live view is about: a fleet, or a log that stands alone. */
 export interface Subject {
   fleetId?: string;
@@ -14,3 +16,6 @@ export interface LiveHost {
 export interface LiveView {
   changed(): void;
 }
+
+/** A host's functions as its view calls them. */
+export type Remote<Host extends LiveHost> = BirpcReturn<Host, LiveView>;

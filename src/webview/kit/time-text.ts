@@ -39,3 +39,10 @@ export function timeFrom(ms: number, origin: number): string {
   const sign = ms < origin ? "−" : "+";
   return sign + (gap < MINUTE_MS ? `${(gap / 1000).toFixed(3)} s` : formatDuration(gap));
 }
+
+/** Local time, with the date unless that is today's. */
+export function momentText(time: number | null): string {
+  if (time === null) return "";
+  const { date, clock } = clockOf(time, "local");
+  return date === clockOf(Date.now(), "local").date ? clock.slice(0, 8) : `${date} ${clock.slice(0, 8)}`;
+}

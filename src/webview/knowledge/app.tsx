@@ -2,14 +2,16 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Filter, Selection, Tab, Table } from "../../fleet/views/knowledge/knowledge-types.js";
 import { exactTerm } from "../../fleet/views/search.js";
-import { savedState, saveState } from "../kit/connect.js";
 import { Icon, IconButton } from "../kit/icon.js";
-import { Notices, SearchBox, shareText } from "../kit/live-parts.js";
+import { Notices } from "../kit/notices.js";
+import { SearchBox, shareText } from "../kit/search-box.js";
+import { Tabs } from "../kit/tabs.js";
+import { usePlace } from "../kit/use-place.js";
 import { usePulled } from "../kit/use-pulled.js";
 import { FactPane } from "./fact-pane.js";
 import { FactTable } from "./fact-table.js";
 import { GraphPane } from "./graph-pane.js";
-import type { Host } from "./host.js";
+import type { Host } from "./protocol.js";
 
 const TABS: Record<Tab, string> = { facts: "Facts", conflicts: "Conflicts", gaps: "Gaps" };
 
@@ -20,10 +22,9 @@ interface Place extends Filter {
 const START: Place = { tab: "facts", search: "", showsInactive: false, selected: null };
 
 export function App({ host, version }: { host: Host; version: number }): JSX.Element {
-  const [place, setPlace] = useState(savedState<{ place: Place }>().place ?? START);
+  const [place, change, setPlace] = usePlace(START);
   const [walked, setWalked] = useState<Place[]>([]);
   const [span, setSpan] = useState({ from: 0, count: 60 });
-  useEffect(() => saveState({ place }), [place]);
   const { selected, ...filter } = place;
   const { answer: frame, problem } = usePulled(() => host.table({ ...filter, span }), [filter, span, version]);
   const { destination } = frame ?? {};
@@ -31,7 +32,6 @@ export function App({ host, version }: { host: Host; version: number }): JSX.Ele
     if (destination) setPlace({ ...START, tab: destination.tab, selected: destination.selected ?? null });
   }, [destination?.serial]);
 
-  const change = (part: Partial<Place>): void => setPlace((last) => ({ ...last, ...part }));
   const select = (selection: Selection | null): void => change({ selected: selection });
   const walk = (name: string): void => {
     if (place.tab === "facts" && place.search === exactTerm("about", name)) return;
@@ -54,7 +54,7 @@ export function App({ host, version }: { host: Host; version: number }): JSX.Ele
           value={filter.search}
           onInput={(search) => change({ search, selected: null })}
         />
-        {frame && <Tabs table={frame} tab={filter.tab} choose={(tab) => change({ tab, selected: null })} />}
+        {frame && <CountedTabs table={frame} tab={filter.tab} choose={(tab) => change({ tab, selected: null })} />}
         <label title="Also list the facts that were outvoted, superseded, overruled or retracted">
           <input
             type="checkbox"
@@ -92,21 +92,19 @@ export function App({ host, version }: { host: Host; version: number }): JSX.Ele
   );
 }
 
-function Tabs({ table, tab, choose }: { table: Table; tab: Tab; choose: (tab: Tab) => void }): JSX.Element {
-  return (
-    <div class="tabs" role="group" aria-label="What the table lists">
-      {(Object.keys(TABS) as Tab[]).map((name) => {
-        const { all, matches } = table.counts[name];
-        return (
-          <button type="button" key={name} aria-pressed={name === tab} onClick={() => choose(name)}>
-            {name === "conflicts" && all > 0 && <Icon name="warning" class="warning" />}
-            {TABS[name]}
-            <span class="badge">{shareText(matches, all)}</span>
-          </button>
-        );
-      })}
-    </div>
-  );
+function CountedTabs({ table, tab, choose }: { table: Table; tab: Tab; choose: (tab: Tab) => void }): JSX.Element {
+  const options = (Object.keys(TABS) as Tab[]).map((value) => {
+    const { all, matches } = table.counts[value];
+    const label = (
+      <>
+        {value === "conflicts" && all > 0 && <Icon name="warning" class="warning" />}
+        {TABS[value]}
+        <span class="badge">{shareText(matches, all)}</span>
+      </>
+    );
+    return { value, label };
+  });
+  return <Tabs label="What the table lists" options={options} value={tab} onChange={choose} />;
 }
 
 function NoFacts({ host }: { host: Host }): JSX.Element {

@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo } from "preact/hooks";
 import { visibleText } from "../../base/visible-text.js";
 import type { Graph, Selection } from "../../fleet/views/knowledge/knowledge-types.js";
 import { Icon } from "../kit/icon.js";
-import { Line } from "../kit/live-parts.js";
-import { onKeys } from "../kit/keys.js";
+import { Line } from "../kit/user-text.js";
+import { useArrowKeys } from "../kit/use-arrow-keys.js";
 import { useSize } from "../kit/use-size.js";
-import { type Box, layOut, moreText } from "./layout.js";
+import { layOut, moreText } from "./layout.js";
 
 /** Text that is smaller than this is hard to read, so the drawing scrolls instead. */
 const SMALLEST_SCALE = 0.8;
@@ -30,28 +30,20 @@ export function Drawing({ graph, select, walk }: DrawingProps): JSX.Element {
   );
   const layout = layouts[layouts[0].width * ROOMY_SCALE > room.width ? 1 : 0];
   const scale = Math.max(SMALLEST_SCALE, Math.min(1, room.width / layout.width, room.height / layout.height));
-  const [focused, setFocused] = useState<string>();
-  const keyOf = (index: number): string => nodes[index]!.name ?? `\n${index}`;
-  const indexOf = (key: string | null | undefined): number => nodes.findIndex((_node, index) => keyOf(index) === key);
-  const current = [indexOf(focused), indexOf(centre), 0].find((index) => index >= 0)!;
-  const nodeAt = (index: number): HTMLElement | undefined => ref.current?.querySelectorAll<HTMLElement>(".node")[index];
-
-  // Redrawing may move a node's element, which then loses the focus.
-  const hadFocus = useRef(false);
-  hadFocus.current = ref.current?.contains(document.activeElement) ?? false;
-  useLayoutEffect(() => void (hadFocus.current && nodeAt(current)?.focus()), [shape]);
+  const arrowKeys = useArrowKeys(".node", "picture");
   useLayoutEffect(() => {
-    const { left = 0, top = 0, width = 0 } = layout.nodes[current] ?? {};
+    const middle = Math.max(
+      0,
+      nodes.findIndex(({ name }) => name !== null && name === centre),
+    );
+    const { left = 0, top = 0, width = 0 } = layout.nodes[middle] ?? {};
     ref.current?.scrollTo((left + width / 2) * scale - room.width / 2, top * scale - room.height / 2);
   }, [centre, room]);
 
-  const step = (x: number, y: number) => () => nodeAt(nearest(layout.nodes, current, x, y))?.focus();
-  const keys = onKeys({ ArrowLeft: step(-1, 0), ArrowRight: step(1, 0), ArrowUp: step(0, -1), ArrowDown: step(0, 1) });
-
   return (
-    <div class="drawing" ref={ref} onKeyDown={keys}>
+    <div class="drawing" ref={ref}>
       {nodes.length > 0 && (
-        <div class="canvas" style={{ width: layout.width, height: layout.height, zoom: scale }}>
+        <div class="canvas" {...arrowKeys} style={{ width: layout.width, height: layout.height, zoom: scale }}>
           <svg width={layout.width} height={layout.height} aria-hidden="true">
             <marker
               id="tip"
@@ -90,12 +82,11 @@ export function Drawing({ graph, select, walk }: DrawingProps): JSX.Element {
           {nodes.map(({ label, name, more }, index) => (
             <button
               type="button"
-              key={keyOf(index)}
-              class={classOf("node", { isCentre: name !== null && name === centre, isValue: name === null })}
+              key={name ?? `\n${index}`}
+              class={classOf("node", { isValue: name === null })}
               style={{ ...layout.nodes[index]! }}
-              tabIndex={index === current ? 0 : -1}
+              aria-current={name !== null && name === centre}
               aria-description={visibleText(spokenEdges(graph, index))}
-              onFocus={() => setFocused(keyOf(index))}
               onClick={() => (name === null ? select(edges.find(({ to }) => to === index)!.selection) : walk(name))}
             >
               <Line text={label} />
@@ -126,18 +117,6 @@ function spokenEdges({ nodes, edges }: Graph, node: number): string {
         `${nodes[from]!.label} ${selection.predicate} ${nodes[to]!.label}${isDisputed ? ", disputed" : ""}`,
     )
     .join("; ");
-}
-
-/** The box that lies nearest in a direction. Straying from the line counts for more than distance along it. */
-function nearest(boxes: Box[], from: number, x: number, y: number): number {
-  const middle = ({ left, top, width, height }: Box): [number, number] => [left + width / 2, top + height / 2];
-  const [fromX, fromY] = middle(boxes[from]!);
-  const costs = boxes.map(middle).map(([toX, toY]) => {
-    const along = (toX - fromX) * x + (toY - fromY) * y;
-    return along < 1 ? Infinity : along + 3 * Math.abs((toX - fromX) * y + (toY - fromY) * x);
-  });
-  const least = Math.min(...costs);
-  return least === Infinity ? from : costs.indexOf(least);
 }
 
 const ruler = document.createElement("canvas").getContext("2d")!;

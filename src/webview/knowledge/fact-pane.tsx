@@ -3,9 +3,11 @@ import { countOf } from "../../base/quantities.js";
 import { visibleText } from "../../base/visible-text.js";
 import type { Selection, ShownFact, SlotDetail } from "../../fleet/views/knowledge/knowledge-types.js";
 import { Icon } from "../kit/icon.js";
-import { Agent, DetailPane, Facts, Link, momentText } from "../kit/live-parts.js";
+import { DetailPane, Facts } from "../kit/detail-pane.js";
+import { momentText } from "../kit/time-text.js";
+import { Agent, Link } from "../kit/user-text.js";
 import { usePulled } from "../kit/use-pulled.js";
-import type { Host } from "./host.js";
+import type { Host } from "./protocol.js";
 
 const VERBS = { assert: "asserted", retract: "retracted", settle: "settled on" };
 
@@ -29,6 +31,7 @@ export function FactPane(props: FactPaneProps): JSX.Element {
         <p>{visibleText(`The spec requires ${predicate} of ${subject}, and no active fact gives it.`)}</p>
       )}
       {detail?.conflict && <Conflict {...props} conflict={detail.conflict} />}
+      {detail?.conflict && detail.fact && <h3>This fact</h3>}
       {detail?.fact && <Fact {...props} fact={detail.fact} />}
       {!isTrusted && <p class="muted">Trust this workspace to settle a conflict or retract a fact.</p>}
       {detail && detail.trail.total > 0 && <Trail host={host} trail={detail.trail} />}

@@ -2,7 +2,8 @@ import type { ComponentChildren, JSX } from "preact";
 import type { Selection, Tab, Table, TableRow } from "../../fleet/views/knowledge/knowledge-types.js";
 import type { Span } from "../../fleet/views/stretch.js";
 import { Icon } from "../kit/icon.js";
-import { Agent, Line, momentText } from "../kit/live-parts.js";
+import { momentText } from "../kit/time-text.js";
+import { Agent, Line } from "../kit/user-text.js";
 import { PagedList } from "../kit/paged-list.js";
 
 const ROW_HEIGHT = 24;
@@ -45,7 +46,7 @@ export function FactTable({ table, resetOn, selected, select, onSpan, clearSearc
   const keyOf = ({ subject, predicate, fact }: Selection): string =>
     JSON.stringify([subject, predicate, tab === "facts" && fact]);
   return (
-    <div class={`table ${tab}`}>
+    <div class={`list table ${tab}`}>
       <PagedList
         {...{ onSpan, resetOn }}
         label={`The ${tab}`}
@@ -55,7 +56,7 @@ export function FactTable({ table, resetOn, selected, select, onSpan, clearSearc
         keyOf={({ selection }) => keyOf(selection)}
         selected={selected ? keyOf(selected) : undefined}
         onSelect={({ selection }) => select(selection)}
-        keys={{ Escape: selected !== null && (() => select(null)) }}
+        onDeselect={() => select(null)}
       >
         {(row) =>
           cellsOf(row)

@@ -3,10 +3,10 @@ import { useRef, useState } from "preact/hooks";
 import { visibleText } from "../../base/visible-text.js";
 import type { Filter, Graph, Selection } from "../../fleet/views/knowledge/knowledge-types.js";
 import { IconButton } from "../kit/icon.js";
-import { Line } from "../kit/live-parts.js";
+import { Line } from "../kit/user-text.js";
 import { usePulled } from "../kit/use-pulled.js";
 import { Drawing } from "./drawing.js";
-import type { Host } from "./host.js";
+import type { Host } from "./protocol.js";
 
 interface GraphPaneProps {
   host: Host;

@@ -3,9 +3,9 @@ import type { Graph } from "../../fleet/views/knowledge/knowledge-types.js";
 
 /** In pixels. */
 const NODE = { height: 24, padding: 24, widest: 150 };
-const LABEL = { height: 18, widest: 120, icon: 20 };
+const LABEL = { height: 18, widest: 160, icon: 20 };
 
-export interface Box {
+interface Box {
   left: number;
   top: number;
   width: number;
@@ -38,7 +38,7 @@ export function layOut(
   isOneSided: boolean,
 ): Layout {
   const graph = new dagre.graphlib.Graph({ multigraph: true });
-  graph.setGraph({ rankdir: "LR", nodesep: 10, edgesep: 8, ranksep: 48, marginx: 12, marginy: 12 });
+  graph.setGraph({ rankdir: "LR", nodesep: 10, edgesep: 8, ranksep: 60, marginx: 12, marginy: 12 });
   nodes.forEach(({ label, more }, index) => {
     const width = Math.min(widthOf(label), NODE.widest) + NODE.padding + (more > 0 ? widthOf(moreText(more)) : 0);
     graph.setNode(String(index), { width, height: NODE.height });

@@ -8,7 +8,7 @@ import type {
   Table,
   TableQuestion,
 } from "../../fleet/views/knowledge/knowledge-types.js";
-import type { LiveHost } from "../kit/protocol.js";
+import type { LiveHost, Remote } from "../kit/protocol.js";
 
 export interface KnowledgeFrame extends Table {
   isTrusted: boolean;
@@ -24,3 +24,5 @@ export interface KnowledgeHost extends LiveHost {
   settle(conflict: string, selection: Selection, json: string): void;
   retract(fact: string, statement: string): void;
 }
+
+export type Host = Remote<KnowledgeHost>;

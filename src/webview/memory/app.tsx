@@ -2,9 +2,10 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { CollectionPage } from "../../fleet/views/memory/memory-view-types.js";
 import { DEFAULT_IMPORTANCE } from "../../runtime/typescript/memory-types.js";
-import { savedState, saveState } from "../kit/connect.js";
 import { Icon } from "../kit/icon.js";
-import { Notices, SearchBox, shareText } from "../kit/live-parts.js";
+import { Notices } from "../kit/notices.js";
+import { SearchBox, shareText } from "../kit/search-box.js";
+import { usePlace } from "../kit/use-place.js";
 import { usePulled } from "../kit/use-pulled.js";
 import { DraftPane } from "./draft-pane.js";
 import { NoCollection, NoRows } from "./empty-states.js";
@@ -12,17 +13,15 @@ import { Filters } from "./filters.js";
 import { MemoryList } from "./memory-list.js";
 import { MemoryPane } from "./memory-pane.js";
 import { ModelLine } from "./model-line.js";
-import { filterOf, type Place, START } from "./place.js";
+import { filterOf, START } from "./place.js";
 import type { Host } from "./protocol.js";
 
 /** An endpoint charges for each query, so one is sent when the typing pauses. */
 const TYPING_MS = 250;
 
 export function App({ host, version }: { host: Host; version: number }): JSX.Element {
-  const [place, setPlace] = useState(savedState<{ place: Place }>().place ?? START);
+  const [place, change, setPlace] = usePlace(START);
   const [span, setSpan] = useState({ from: 0, count: 60 });
-  useEffect(() => saveState({ place }), [place]);
-  const change = (part: Partial<Place>): void => setPlace((last) => ({ ...last, ...part }));
   const { collection, narrowing, showsEnded, selected, draft } = place;
   const query = useTyped(place.query);
   const question = { collection, query, filter: filterOf(narrowing, Date.now()), showsEnded, span };

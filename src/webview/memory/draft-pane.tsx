@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { cutText } from "../../base/cut-text.js";
 import { countOf } from "../../base/quantities.js";
 import { visibleText } from "../../base/visible-text.js";
-import { clipped } from "../../fleet/views/stretch.js";
 import { MAX_MEMORY_BYTES, MAX_TAG_LENGTH, MAX_TAGS } from "../../runtime/typescript/memory-types.js";
 import { Icon } from "../kit/icon.js";
-import { DetailPane } from "../kit/live-parts.js";
+import { DetailPane } from "../kit/detail-pane.js";
 import { onKeys } from "../kit/keys.js";
 import { type Draft, tagsOf } from "./place.js";
 import type { Host } from "./protocol.js";
@@ -55,7 +55,7 @@ export function DraftPane({ host, draft, isTrusted, edit, added }: DraftPaneProp
         {supersedes && (
           <p class="with-icon">
             <Icon name="history" />
-            {visibleText(`It supersedes "${clipped(supersedes.text, 100)}", which is then never recalled again.`)}
+            {visibleText(`It supersedes "${cutText(supersedes.text, 100)}", which is then never recalled again.`)}
           </p>
         )}
         <label>

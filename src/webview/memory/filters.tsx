@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
+import { cutText } from "../../base/cut-text.js";
 import { visibleText } from "../../base/visible-text.js";
 import type { Choice, CollectionPage } from "../../fleet/views/memory/memory-view-types.js";
-import { clipped } from "../../fleet/views/stretch.js";
 import { IconButton } from "../kit/icon.js";
 import { EVERYTHING, isNarrowed, type Narrowing, PERIODS, type Place } from "./place.js";
 
@@ -79,7 +79,7 @@ interface ChooserProps {
 }
 
 function Chooser({ label, choices, value, choose }: ChooserProps): JSX.Element {
-  const nameOf = (text: string): string => visibleText(clipped(text, 60));
+  const nameOf = (text: string): string => visibleText(cutText(text, 60));
   const isUnlisted = value !== undefined && !choices.some((choice) => choice.value === value);
   return (
     <select aria-label={label} value={value ?? ""} onChange={(event) => choose(event.currentTarget.value || undefined)}>

@@ -3,7 +3,8 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { CollectionPage, MemoryRow } from "../../fleet/views/memory/memory-view-types.js";
 import type { Span } from "../../fleet/views/stretch.js";
 import { Icon } from "../kit/icon.js";
-import { Agent, Line, momentText } from "../kit/live-parts.js";
+import { momentText } from "../kit/time-text.js";
+import { Agent, Line } from "../kit/user-text.js";
 import { PagedList } from "../kit/paged-list.js";
 import { Marked } from "./marked.js";
 
@@ -31,11 +32,6 @@ export function MemoryList({ shown, resetOn, selected, select, onSpan }: MemoryL
     const index = rows.items.findIndex(({ id }) => id === before.items[top - before.from]?.id);
     list.scrollTop += ROW_HEIGHT * (index < 0 ? rows.total - before.total : rows.from + index - top);
   }, [rows]);
-  // In a narrow view the details take the lower part of the list's place.
-  useLayoutEffect(
-    () => ref.current!.querySelector('[aria-selected="true"]')?.scrollIntoView({ block: "nearest" }),
-    [selected],
-  );
 
   return (
     <div ref={ref} class="list">
@@ -47,7 +43,7 @@ export function MemoryList({ shown, resetOn, selected, select, onSpan }: MemoryL
         keyOf={({ id }) => id}
         selected={selected ?? undefined}
         onSelect={({ id }) => select(id)}
-        keys={{ Escape: selected !== null && (() => select(null)) }}
+        onDeselect={() => select(null)}
       >
         {(row) => <Row {...row} />}
       </PagedList>

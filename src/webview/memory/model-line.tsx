@@ -3,7 +3,7 @@ import { visibleText } from "../../base/visible-text.js";
 import type { ModelState, ModelUse } from "../../fleet/views/memory/memory-view-types.js";
 import { progressText } from "../../memory/progress.js";
 import { Icon } from "../kit/icon.js";
-import { Link } from "../kit/live-parts.js";
+import { Link } from "../kit/user-text.js";
 import type { Host } from "./protocol.js";
 
 interface ModelLineProps {

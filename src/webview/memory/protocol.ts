@@ -1,5 +1,4 @@
 // All traffic between the Memory view and the extension.
-import type { BirpcReturn } from "birpc";
 import type {
   MemoryDetail,
   MemoryPage,
@@ -8,7 +7,7 @@ import type {
   NewMemory,
   Recalls,
 } from "../../fleet/views/memory/memory-view-types.js";
-import type { LiveHost, LiveView } from "../kit/protocol.js";
+import type { LiveHost, Remote } from "../kit/protocol.js";
 
 export interface MemoryFrame extends MemoryPage {
   use: ModelUse;
@@ -29,4 +28,4 @@ export interface MemoryHost extends LiveHost {
   forget(collection: string, id: string, text: string): void;
 }
 
-export type Host = BirpcReturn<MemoryHost, LiveView>;
+export type Host = Remote<MemoryHost>;

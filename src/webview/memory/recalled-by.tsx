@@ -1,7 +1,8 @@
 import type { JSX } from "preact";
 import { countOf } from "../../base/quantities.js";
 import { visibleText } from "../../base/visible-text.js";
-import { Agent, Link, momentText } from "../kit/live-parts.js";
+import { momentText } from "../kit/time-text.js";
+import { Agent, Link } from "../kit/user-text.js";
 import { usePulled } from "../kit/use-pulled.js";
 import type { Host } from "./protocol.js";
 

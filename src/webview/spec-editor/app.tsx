@@ -4,8 +4,8 @@ import { blockerOf } from "../../spec/design/blocker.js";
 import { Icon } from "../kit/icon.js";
 import { Banners } from "./banners.js";
 import { type Editor, EditorContext, indexFindings } from "./editor.js";
+import { scrollToPlace } from "./marks.js";
 import { Navigation, StepSign } from "./navigation.js";
-import { scrollToPlace } from "./navigator.js";
 import { STEPS, VIEWS } from "./pages.js";
 import { startStep } from "./steps/start.js";
 

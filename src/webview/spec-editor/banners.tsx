@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { visibleText } from "../../base/visible-text.js";
 import { blockerOf } from "../../spec/design/blocker.js";
 import { Icon, IconButton } from "../kit/icon.js";
 import { useEditor } from "./editor.js";
@@ -18,7 +19,7 @@ export function Banners(): JSX.Element | null {
           class="primary"
           onClick={() => void host.startSpec().then(() => navigator.reveal(["name"]))}
         >
-          Start a spec here
+          Start a Spec Here
         </button>
       </div>
     );
@@ -29,7 +30,7 @@ export function Banners(): JSX.Element | null {
         <Icon name="error" class="error" />
         <span>
           The forms show what is readable, and take no edits until <LineLink finding={blocker} /> is mended.{" "}
-          {blocker.message}
+          {visibleText(blocker.message)}
         </span>
       </div>
     );
@@ -38,7 +39,7 @@ export function Banners(): JSX.Element | null {
   return (
     <div class="banner" role="alert">
       <Icon name="warning" class="warning" />
-      <span>{store.refusal}</span>
+      <span>{visibleText(store.refusal)}</span>
       <IconButton icon="close" label="Dismiss" onClick={() => store.refuse(undefined)} />
     </div>
   );

@@ -1,4 +1,5 @@
 import { connect } from "../kit/connect.js";
+import { passFocusOn } from "../kit/pass-focus-on.js";
 import { mount } from "../kit/mount.js";
 import { App } from "./app.js";
 import { commitFocusedInput, guardTyping } from "./keys.js";
@@ -24,6 +25,7 @@ const host = connect<EditorHost, EditorView>({
 
 void host.open().then(({ text, answers }) => {
   store = new SpecStore(text, host.edit);
+  passFocusOn();
   guardTyping(store, host.travel);
   mount(<App store={store} host={host} navigator={navigator} initialAnswers={answers} />);
 });

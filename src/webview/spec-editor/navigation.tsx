@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { Icon } from "../kit/icon.js";
+import { useArrowKeys } from "../kit/use-arrow-keys.js";
 import { type Editor, useEditor } from "./editor.js";
 import { summaryOf } from "./form/findings.js";
 import type { Page } from "./page.js";
@@ -38,6 +39,7 @@ export function StepSign({ page }: { page: Page }): JSX.Element | null {
 
 export function Navigation({ current }: { current: Page }): JSX.Element {
   const editor = useEditor();
+  const arrowKeys = useArrowKeys<HTMLElement>("button", "list");
   const numbered = STEPS.filter((step) => !step.icon);
 
   const entry = (page: Page): JSX.Element => {
@@ -46,7 +48,7 @@ export function Navigation({ current }: { current: Page }): JSX.Element {
       <li key={page.id}>
         <button
           type="button"
-          title={page.heading}
+          title={`${page.label}: ${page.heading}`}
           aria-current={page === current ? "page" : undefined}
           onClick={() => editor.navigator.open(page.id)}
         >
@@ -62,7 +64,7 @@ export function Navigation({ current }: { current: Page }): JSX.Element {
   };
 
   return (
-    <nav aria-label={`Design of ${editor.spec.name}`}>
+    <nav aria-label={`Design of ${editor.spec.name}`} {...arrowKeys}>
       <ol aria-label="Steps">{STEPS.map(entry)}</ol>
       <ul aria-label="Views of the design">{VIEWS.map(entry)}</ul>
     </nav>

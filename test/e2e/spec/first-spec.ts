@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Locator } from "playwright-core";
 import { expect, test } from "vitest";
 import { SpecEditor } from "../../../scripts/vscode/spec-editor.js";
 import { loadSpec } from "../../../src/spec/spec-file.js";
@@ -7,64 +8,91 @@ import { fleetstate } from "../../support/cli.js";
 import type { VsCode } from "./shared-window.js";
 
 export function firstSpecTests(vscode: VsCode) {
-  test("from an empty folder to generated code, with forms alone", async () => {
+  test("from an empty folder to generated code, with forms and the keyboard alone", async () => {
     const { workbench } = vscode;
     await workbench.run("Fleet State: New State Spec");
     await workbench.pick("Empty");
     const forms = await SpecEditor.showing(workbench);
+    const { keys } = forms;
+    const BACK = "Shift+Tab";
+
+    async function press(target: Locator, key = "Enter", way = "Tab") {
+      await keys.tabTo(target, way);
+      await keys.press(key);
+    }
+    /** Tab selects what a box holds, and letters choose from a list. */
+    async function type(label: string, text: string, way = "Tab") {
+      await keys.tabTo(forms.control(label), way);
+      await keys.type(text);
+    }
+    const add = (noun: string, ...names: string[]) => type(`New ${noun}`, `${names.join("\n")}\n`);
+    const next = () => press(forms.main.getByRole("button", { name: /^Next:/ }));
+    const radio = (name: string) => forms.main.getByRole("radio", { name });
 
     expect(await forms.sign("Start")).toBe("Not answered yet");
-    await forms.type("Name", "newsroom");
-    for (const answer of ["Little or nothing", "Not at all", "Full replay"]) await forms.main.getByText(answer).click();
+    await type("Name", "newsroom");
+    await press(radio("Most state"), "ArrowDown");
+    await press(radio("Not at all"), "Space");
+    await press(radio("Full replay"), "Space");
     expect(await forms.sign("Start")).toBe("Answered");
-    await vscode.screenshot("spec-editor-first-start");
 
-    await forms.next();
-    await forms.add("agent", "researcher", "writer");
-    await forms.add("piece", "research", "progress");
+    await next();
+    await add("agent", "researcher", "writer", "spare");
+    await press(forms.button("Remove agent spare"), "Enter", BACK);
+    await keys.isOn(forms.control("New agent"));
+    await add("piece", "research", "progress");
     expect(await forms.sign("Shared state")).toBe("Not answered yet");
-    for (const grant of ["researcher writes research", "every agent writes progress"])
-      await forms.button(grant).click();
+    await press(forms.button("research"), "End");
+    await keys.press("ArrowLeft", "ArrowLeft", "Space", "PageDown", "Home", "ArrowRight", "ArrowRight", "Space");
+    await keys.isOn(forms.button("every agent writes progress"));
     expect(await forms.sign("Shared state")).toBe("Answered");
-    await vscode.screenshot("spec-editor-first-state");
 
-    await forms.next();
-    await forms.choose("Type of the value", "Group of fields");
-    await forms.add("field of the value", "findings");
-    await forms.choose("Type of findings", "List");
-    await forms.choose("Type of each item of findings", "Group of fields");
-    await forms.add("field of each item of findings", "claim", "verdict", "score");
-    await forms.choose("Type of verdict", "Choice");
-    await forms.add("choice of verdict", "sure", "doubtful");
-    await forms.choose("Type of score", "Number");
-    await forms.control("score is required").uncheck();
-    await forms.button("Details of score").click();
-    await forms.type("Maximum", "0.95");
-    await vscode.screenshot("spec-editor-first-builder");
-    await forms.showPiece("progress");
-    await forms.type("File", "state.json");
-    await forms.choose("Type of the value", "List");
-    await forms.button("Fill in from the schema").click();
+    await next();
+    await type("Type of the value", "Group");
+    await add("field of the value", "findings");
+    await type("Type of findings", "List", BACK);
+    await type("Type of each item of findings", "Group");
+    await add("field of each item of findings", "verdict", "claim", "score", "spare");
+    await press(forms.button("Remove field spare"), "Enter", BACK);
+    await keys.isOn(forms.control("New field of each item of findings"));
+    await press(forms.button("Move claim up"), "Enter", BACK);
+    await keys.isOn(forms.button("Move claim down"));
+    await type("Type of verdict", "Choice");
+    await add("choice of verdict", "sure", "doubtful");
+    await type("Type of score", "Number");
+    await press(forms.control("score is required"), "Space");
+    await press(forms.button("Details of score"));
+    await type("Maximum", "0.95");
+    // Passing through other types costs none of the fields.
+    await keys.tabTo(forms.control("Type of each item of findings"), BACK);
+    await keys.press("l", "ArrowUp");
 
-    await forms.next();
+    await press(forms.control("Pieces").getByRole("button", { name: "research" }), "ArrowDown", BACK);
+    await keys.press("Enter");
+    await type("File", "state.json");
+    await type("Type of the value", "List");
+    await press(forms.button("Fill in from the schema"));
+
+    await next();
     expect(await forms.sign("Writers and locks")).toBe("Needs mending");
-    await vscode.screenshot("spec-editor-first-locks");
-    await forms.choose("Concurrency of progress", "locked");
+    await press(forms.button('Make it "locked"'));
+    await keys.isOn(forms.control("Concurrency of progress"));
 
-    await forms.next();
-    await forms.add("event field", "model");
-    await forms.add("event type", "searched");
-    await forms.add("field of the value", "query");
-    await vscode.screenshot("spec-editor-first-events");
+    await next();
+    await add("event field", "model");
+    await add("event type", "searched");
+    await type("New field of the value", "query\n", BACK);
 
-    await forms.next();
-    await forms.add("collection", "lessons");
-    await forms.control("Writers").getByLabel("researcher").check();
-    await forms.type("Half life (days)", "30");
+    await next();
+    await add("collection", "lessons");
+    await press(forms.control("Writers").getByLabel("All agents"), "ArrowRight", BACK);
+    await keys.press("Space");
+    await type("Half life (days)", "30");
 
-    await forms.goTo("Review");
-    await vscode.screenshot("spec-editor-first-review");
-    await forms.button("Generate").click();
+    await keys.tabTo(forms.step("Memory"), BACK);
+    await keys.tabTo(forms.step("Review"), "ArrowDown");
+    await keys.press("Enter");
+    await press(forms.button("Generate"));
     await expect.poll(() => existsSync(join(vscode.folder, "generated/fleet/index.ts"))).toBe(true);
     await workbench.notification("Generated").waitFor();
 
@@ -111,6 +139,7 @@ export function firstSpecTests(vscode: VsCode) {
       memory: { lessons: { writers: ["researcher"], halfLifeDays: 30 } },
       generate: [{ language: "typescript", out: "generated/fleet" }],
     });
+    expect(text).toMatch(/"claim": [^]*"verdict": [^]*"score": /);
     expect(text).toContain("// The roles in the fleet.");
     expect(readFileSync(join(vscode.folder, "generated/fleet/types.ts"), "utf8")).toContain('"sure" | "doubtful"');
     expect(fleetstate(vscode.folder, ["generate", "--check"]).status).toBe(0);

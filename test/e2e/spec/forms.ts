@@ -128,7 +128,7 @@ export function formsTests(vscode: VsCode) {
     await vscode.screenshot("spec-editor-grid");
   });
 
-  test("the diagram tells kinds of state apart, and a click goes to the definition", async () => {
+  test("the diagram tells kinds of state apart, and its keys lead to a definition", async () => {
     await forms.goTo("Diagram");
     const files = await forms.main
       .locator(".file-node.contended")
@@ -136,7 +136,11 @@ export function formsTests(vscode: VsCode) {
     expect(files).toEqual(["state.json", "results/reviews.jsonl"]);
     await forms.main.getByRole("button", { name: /^shared read-only brief/ }).waitFor();
     await vscode.screenshot("spec-editor-diagram");
-    await forms.main.getByRole("button", { name: /^private notes/ }).click();
+    await forms.keys.tabTo(forms.control("writers").getByRole("button").first());
+    await forms.keys.press("ArrowRight");
+    await forms.keys.tabTo(forms.main.getByRole("button", { name: /^private notes/ }), "ArrowDown");
+    await forms.keys.press("Enter");
+    await forms.keys.isOn(forms.control("Name of piece notes"));
     expect(await forms.control("File").inputValue()).toBe("private/writer/notes.json");
   });
 
@@ -145,7 +149,7 @@ export function formsTests(vscode: VsCode) {
     await vscode.screenshot("spec-editor-builder");
     await forms.button("From a sample").click();
     await forms.control("Sample value").fill('{ "headline": "Rye", "words": 12 }');
-    await forms.button("Use this sample").click();
+    await forms.button("Use This Sample").click();
     expect(await forms.control("Type of headline").inputValue()).toBe("text");
 
     await forms.goTo("Code preview");
@@ -251,7 +255,7 @@ export function formsTests(vscode: VsCode) {
 
   test("an empty file offers to become a spec", async () => {
     await openAlone("blank/blank.state-spec.json");
-    await forms.button("Start a spec here").click();
+    await forms.button("Start a Spec Here").click();
     await expect.poll(() => forms.control("Name").inputValue()).toBe("blank");
   });
 }

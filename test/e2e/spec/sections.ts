@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import axe from "axe-core";
 import { beforeAll, expect, test } from "vitest";
+import { violationsIn } from "../../../scripts/vscode/accessibility.js";
 import { SpecEditor } from "../../../scripts/vscode/spec-editor.js";
 import { packagePath } from "../../../src/base/package-path.js";
 import { emittedSpecSchema } from "../../../src/spec/emitted-schema.js";
@@ -92,7 +92,8 @@ export function sectionsTests(vscode: VsCode) {
     ]);
     await forms.heading.scrollIntoViewIfNeeded();
     await vscode.screenshot("spec-editor-phases");
-    await forms.button("Go back to the default").click();
+    await forms.button("Go back to the default").press("Enter");
+    await forms.keys.isOn(forms.control("The moves between phases"));
     await expectSaved((spec) => spec.phases, {});
   });
 
@@ -148,8 +149,7 @@ export function sectionsTests(vscode: VsCode) {
     expect(await forms.heading.innerText()).toContain("facts");
   });
 
-  test("every field of the definition has a form, and axe finds nothing serious in any", async () => {
-    await forms.frame.evaluate(axe.source);
+  test("every field of the definition has a form, and axe finds nothing in any", async () => {
     const faults = [];
     const shown: string[] = [];
     for (const page of await forms.frame.locator(".step-label").allInnerTexts()) {
@@ -158,11 +158,7 @@ export function sectionsTests(vscode: VsCode) {
       while (await folded.count()) await folded.first().dispatchEvent("click");
       const paths = await forms.main.locator("[data-path]").evaluateAll((all) => all.map((one) => one.dataset.path!));
       shown.push(...paths.map((path) => `/${JSON.parse(path).join("/")}`));
-      const { violations } = await forms.frame.evaluate<axe.AxeResults>(
-        'axe.run(".spec-editor", { preload: false, resultTypes: ["violations"] })',
-      );
-      const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-      faults.push(...serious.map(({ id, nodes }) => `${page}: ${id} ${nodes[0]?.html} ${nodes[0]?.failureSummary}`));
+      faults.push(...(await violationsIn(forms.frame)).map((violation) => `${page}: ${violation}`));
     }
     expect(faults).toEqual([]);
     const fields = fieldsIn(emittedSpecSchema());

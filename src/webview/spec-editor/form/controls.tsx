@@ -1,13 +1,11 @@
 import type { JSX } from "preact";
 import { useId } from "preact/hooks";
 import type { JsonPath } from "../../../base/json-tree.js";
-import { EVERY_AGENT } from "../../../spec/definition.js";
-import { grantEdits, namesIn } from "../../../spec/design/grants.js";
-import { keywordsOf } from "../../../spec/design/schema-kind.js";
 import { isRequired } from "../../../spec/places.js";
 import { quote, valueAt } from "../../../spec/problem.js";
+import { onKeys } from "../../kit/keys.js";
 import { useEditor } from "../editor.js";
-import { AgentDot, Editable, Prose } from "./parts.js";
+import { Prose } from "./parts.js";
 import type { Shape } from "./shape.js";
 
 export interface ControlProps {
@@ -74,32 +72,6 @@ export function Switch({ path, shape, id, describedBy }: ControlProps): JSX.Elem
   );
 }
 
-/** A list of agents. A name that is no agent's is shown too, so that it can be taken out. */
-export function AgentPicker({ path, everyone = "All agents" }: { path: JsonPath; everyone?: string }): JSX.Element {
-  const { spec, written, store } = useEditor();
-  const owner = path.slice(0, -1);
-  const list = String(path.at(-1));
-  const names = namesIn(written, owner, list);
-  const agents = new Set([EVERY_AGENT, ...Object.keys(keywordsOf(written.agents)), ...names]);
-  return (
-    <Editable class="check-list">
-      {[...agents].map((agent) => (
-        <label key={agent}>
-          <input
-            type="checkbox"
-            checked={names.includes(agent) || names.includes(EVERY_AGENT)}
-            onChange={({ currentTarget: { checked } }) =>
-              store.apply(grantEdits(spec, written, { path: owner, list, agent, granted: checked }))
-            }
-          />
-          {agent !== EVERY_AGENT && <AgentDot agent={agent} />}
-          {agent === EVERY_AGENT ? everyone : agent}
-        </label>
-      ))}
-    </Editable>
-  );
-}
-
 interface OptionsProps {
   options: readonly { value: string; label: string; effect?: string }[];
   value: unknown;
@@ -113,7 +85,14 @@ export function Options({ options, value, onChange }: OptionsProps): JSX.Element
     <div class="options">
       {options.map((option) => (
         <label>
-          <input type="radio" name={name} checked={option.value === value} onClick={() => onChange(option.value)} />
+          <input
+            type="radio"
+            name={name}
+            checked={option.value === value}
+            onClick={() => onChange(option.value)}
+            // The browser makes no click of Space on the one that is checked, which may not have been answered yet.
+            onKeyDown={onKeys({ " ": () => onChange(option.value) })}
+          />
           <span class="option-label">{option.label}</span>
           <span class="muted">{option.effect}</span>
         </label>

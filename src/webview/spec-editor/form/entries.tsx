@@ -12,7 +12,8 @@ import { SchemaEditor } from "../schema/schema-editor.js";
 import { Field, Fields } from "./fields.js";
 import { Findings, FindingsMark } from "./findings.js";
 import { AddName, NameInput } from "./name-input.js";
-import { FoldButton, marked } from "./parts.js";
+import { FoldButton } from "./parts.js";
+import { marked } from "../marks.js";
 import { holdsSchema, shapeAt, starterOf } from "./shape.js";
 import { TEXT, ValueInput } from "./value-input.js";
 
@@ -28,7 +29,6 @@ export interface RowProps extends EntryProps {
 interface AddProps extends EntryProps {
   example?: string;
   starter?: (name: string) => unknown;
-  onAdded?: (name: string) => void;
 }
 
 interface EntriesProps extends AddProps {
@@ -53,7 +53,13 @@ export function Entries({ opensNew, Row = Entry, ...props }: EntriesProps): JSX.
   );
 }
 
-export function AddEntry({ path, noun, example, starter, onAdded }: AddProps): JSX.Element {
+function AddEntry({
+  path,
+  noun,
+  example,
+  starter,
+  onAdded,
+}: AddProps & { onAdded: (name: string) => void }): JSX.Element {
   const { written, store } = useEditor();
   const isTaken = (name: string): boolean => valueAt(written, [...path, name]) !== undefined;
   return (
@@ -64,7 +70,7 @@ export function AddEntry({ path, noun, example, starter, onAdded }: AddProps): J
         faultOf={(name) => (isTaken(name) ? `${quote(name)} is already there.` : nameFault(path, name))}
         onAdd={(name) => {
           store.set([...path, name], starter ? starter(name) : starterOf(shapeAt([...path, name])));
-          onAdded?.(name);
+          onAdded(name);
         }}
       />
     </div>
@@ -77,11 +83,7 @@ export function EntryHead(props: EntryProps & { before?: ComponentChildren; afte
   const { written, store, blocked } = useEditor();
   const name = String(path.at(-1));
   const shape = shapeAt(path);
-  const remove = ({ currentTarget }: MouseEvent): void => {
-    (currentTarget as Element)
-      .closest(".entries")
-      ?.querySelector<HTMLElement>(":scope > * > .add-name input")
-      ?.focus({ preventScroll: true });
+  const remove = (): void => {
     try {
       store.apply(removeEdits(store.current.written, path));
     } catch (error) {
@@ -112,16 +114,14 @@ export function EntryHead(props: EntryProps & { before?: ComponentChildren; afte
 }
 
 interface EntryOptions {
-  /** Fields that have no effect as things stand. They are shown only if they are written. */
   senseless?: readonly string[];
   /** What to say of it while it is folded. */
   gist?: string;
 }
 
-export function Entry({ path, noun, startsOpen, senseless = [], gist }: RowProps & EntryOptions): JSX.Element {
-  const { written, findingsUnder } = useEditor();
+export function Entry({ path, noun, startsOpen, senseless, gist }: RowProps & EntryOptions): JSX.Element {
+  const { findingsUnder } = useEditor();
   const findings = findingsUnder(path);
-  const hidden = senseless.filter((field) => valueAt(written, [...path, field]) === undefined);
   const [open, setOpen] = useFold((place) => isWithin(place, path), startsOpen);
   const name = String(path.at(-1));
   const shape = shapeAt(path);
@@ -137,7 +137,7 @@ export function Entry({ path, noun, startsOpen, senseless = [], gist }: RowProps
         {!open && gist && <div class="muted">{gist}</div>}
         {(!open || holdsSchema(shape)) && <Findings findings={findings} />}
         {open && holdsSchema(shape) && <SchemaEditor path={path} />}
-        {open && shape.properties && <Fields path={path} except={["description", ...hidden]} />}
+        {open && shape.properties && <Fields path={path} except={["description"]} senseless={senseless} />}
         {open && !shape.properties && !holdsSchema(shape) && <Field path={path} label="Value" />}
       </div>
     </div>

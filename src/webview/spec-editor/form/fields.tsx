@@ -5,13 +5,14 @@ import { isRequired, ownerOfNamesAt } from "../../../spec/places.js";
 import { valueAt } from "../../../spec/problem.js";
 import { isWithin, useEditor, useFold } from "../editor.js";
 import { SchemaEditor } from "../schema/schema-editor.js";
-import { AgentPicker, Choice, type ControlProps, Switch } from "./controls.js";
+import { Choice, type ControlProps, Switch } from "./controls.js";
 import { Entries } from "./entries.js";
 import { Findings } from "./findings.js";
 import { InitialValue } from "./initial-value.js";
 import { Items } from "./items.js";
-import { NameChoice, NamePicker } from "./name-pickers.js";
-import { FoldButton, marked, Prose } from "./parts.js";
+import { AgentPicker, NameChoice, NamePicker } from "./name-pickers.js";
+import { FoldButton, Prose } from "./parts.js";
+import { marked } from "../marks.js";
 import { holdsSchema, labelOf, type Shape, shapeAt } from "./shape.js";
 import { JSON_VALUE, NUMBER, TEXT, ValueInput } from "./value-input.js";
 
@@ -62,6 +63,9 @@ const CONTROLS: readonly Control[] = [
   { fits: ({ items }) => items?.properties !== undefined, Input: ({ path }) => <Items path={path} />, size: "section" },
 ];
 
+/** What an explanation says for those who edit the text. Here a check box does it. */
+const HOW_TO_WRITE_ALL = ', or `["*"]` for all';
+
 interface FieldProps {
   path: JsonPath;
   label?: string;
@@ -84,7 +88,7 @@ export function Field({ path, label = labelOf(path.at(-1)), explanation }: Field
     >
       {isGroup ? <div class="label">{label}</div> : <label for={id}>{label}</label>}
       <div class="explanation" id={`${id}-help`}>
-        {explanation ?? <Prose text={shape.description} />}
+        {explanation ?? <Prose text={shape.description?.replace(HOW_TO_WRITE_ALL, "")} />}
       </div>
       <div class="control">
         <Input path={path} shape={shape} id={id} describedBy={`${id}-help`} />
@@ -101,26 +105,31 @@ function LeaveOut({ path, label }: { path: JsonPath; label: string }): JSX.Eleme
   const shape = shapeAt(path);
   const lingers = shape.required?.length || (holdsSchema(shape) && path.at(-1) !== "schema");
   if (!lingers || isRequired(path) || valueAt(written, path) === undefined) return null;
-  const remove = ({ currentTarget }: MouseEvent): void => {
-    (currentTarget as Element).parentElement?.querySelector<HTMLElement>("input, select")?.focus();
-    store.set(path, undefined);
-  };
   return (
-    <button type="button" class="link leave-out" disabled={blocked} onClick={remove}>
+    <button type="button" class="link" disabled={blocked} onClick={() => store.set(path, undefined)}>
       Remove “{label}”
     </button>
   );
 }
 
-/** The fields of the object at `path`, but for those that are edited elsewhere. */
-export function Fields({ path, except = [] }: { path: JsonPath; except?: readonly string[] }): JSX.Element {
+interface FieldsProps {
+  path: JsonPath;
+  /** Those that are edited elsewhere. */
+  except?: readonly string[];
+  /** Those that have no effect as things stand. They are shown only if they are written. */
+  senseless?: readonly string[];
+}
+
+/** The fields of the object at `path`. */
+export function Fields({ path, except = [], senseless = [] }: FieldsProps): JSX.Element {
   const names = Object.keys(shapeAt(path).properties ?? {});
-  const { findingsUnder } = useEditor();
+  const { written, findingsUnder } = useEditor();
+  const hidden = [...except, ...senseless.filter((name) => valueAt(written, [...path, name]) === undefined)];
   const strays = findingsUnder(path).filter((finding) => !names.includes(String(finding.path[path.length])));
   return (
     <>
       <Findings findings={strays} />
-      <SomeFields path={path} names={names.filter((name) => !except.includes(name))} />
+      <SomeFields path={path} names={names.filter((name) => !hidden.includes(name))} />
     </>
   );
 }

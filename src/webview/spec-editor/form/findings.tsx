@@ -1,9 +1,11 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { countOf } from "../../../base/quantities.js";
+import { visibleText } from "../../../base/visible-text.js";
 import type { DriftFinding } from "../../../fleet/drift/drift-types.js";
 import { pathText, type SpecFinding } from "../../../spec/problem.js";
 import { Icon } from "../../kit/icon.js";
+import { Link } from "../../kit/user-text.js";
 import { useEditor } from "../editor.js";
 
 const FIRST_SHOWN = 50;
@@ -19,11 +21,7 @@ export function summaryOf(findings: readonly SpecFinding[]): string {
 export function LineLink({ finding }: { finding: SpecFinding }): JSX.Element {
   const { host } = useEditor();
   const { line, column = 1 } = finding;
-  return (
-    <button type="button" class="link" title="Show it in the text" onClick={() => void host.showText(line, column)}>
-      line {line}
-    </button>
-  );
+  return <Link text={`line ${line}`} title="Show it in the text" onClick={() => host.showText(line, column)} />;
 }
 
 /** The worst of some findings, as one icon. */
@@ -35,11 +33,8 @@ export function FindingsMark({ findings }: { findings: SpecFinding[] }): JSX.Ele
 
 function EvidenceLink({ file, line }: { file: string; line: number }): JSX.Element {
   const { host } = useEditor();
-  return (
-    <button type="button" class="link" title={file} onClick={() => void host.showEvidence(file, line)}>
-      Seen in {file.split(/[\\/]/).at(-1)}
-    </button>
-  );
+  const name = file.split(/[\\/]/).at(-1);
+  return <Link text={`Seen in ${name}`} title={file} onClick={() => host.showEvidence(file, line)} />;
 }
 
 interface FindingsProps {
@@ -59,11 +54,11 @@ export function Findings({ findings, linked }: FindingsProps): JSX.Element | nul
         <li class="finding">
           <Icon name={finding.severity} class={finding.severity} label={finding.severity} />
           <div>
-            <div>{finding.message}</div>
+            <div>{visibleText(finding.message)}</div>
             <div class="finding-actions">
               {finding.fixes?.map(({ title, edits }) => (
                 <button type="button" class="link" disabled={blocked} onClick={() => store.apply(edits)}>
-                  <Icon name="lightbulb" /> {title}
+                  <Icon name="lightbulb" /> {visibleText(title)}
                 </button>
               ))}
               {finding.evidence && <EvidenceLink {...finding.evidence} />}
@@ -72,9 +67,7 @@ export function Findings({ findings, linked }: FindingsProps): JSX.Element | nul
                   {finding.rule} at{" "}
                   {finding.path.length > 0 && (
                     <>
-                      <button type="button" class="link" onClick={() => navigator.reveal(finding.path)}>
-                        {pathText(finding.path)}
-                      </button>
+                      <Link text={pathText(finding.path)} onClick={() => navigator.reveal(finding.path)} />
                       {", "}
                     </>
                   )}
@@ -87,9 +80,7 @@ export function Findings({ findings, linked }: FindingsProps): JSX.Element | nul
       ))}
       {findings.length > limit && (
         <li>
-          <button type="button" class="link" onClick={() => setLimit(Infinity)}>
-            Show {findings.length - limit} more
-          </button>
+          <Link text={`Show ${findings.length - limit} more`} onClick={() => setLimit(Infinity)} />
         </li>
       )}
     </ul>

@@ -5,7 +5,8 @@ import { Icon, IconButton } from "../../kit/icon.js";
 import { useEditor } from "../editor.js";
 import { Fields } from "./fields.js";
 import { Findings } from "./findings.js";
-import { Editable, marked } from "./parts.js";
+import { Editable } from "./parts.js";
+import { marked } from "../marks.js";
 import { shapeAt, starterOf } from "./shape.js";
 
 interface ItemsProps {
@@ -13,20 +14,21 @@ interface ItemsProps {
   noun?: string;
   /** What can be added. */
   starters?: { label: string; value: unknown }[];
+  senselessIn?: (item: unknown) => string[];
 }
 
 /** A list of objects. */
-export function Items({ path, noun = "item", starters }: ItemsProps): JSX.Element {
+export function Items({ path, noun = "item", starters, senselessIn }: ItemsProps): JSX.Element {
   const { written, store, blocked, findingsUnder } = useEditor();
   const list = valueAt(written, path);
   const items: unknown[] = Array.isArray(list) ? list : [];
   return (
     <div {...marked(path)}>
       <Findings findings={findingsUnder(path).filter((finding) => finding.path.length === path.length)} />
-      {items.map((_, index) => (
+      {items.map((item, index) => (
         <div class="card item" role="group" aria-label={`${noun} ${index + 1}`} {...marked([...path, index])}>
           <div>
-            <Fields path={[...path, index]} />
+            <Fields path={[...path, index]} senseless={senselessIn?.(item)} />
           </div>
           <IconButton
             icon="trash"

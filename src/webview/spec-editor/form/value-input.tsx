@@ -5,7 +5,7 @@ import { lineIndex } from "../../../base/line-index.js";
 import { sameJson } from "../../../runtime/typescript/json-value.js";
 import { valueAt } from "../../../spec/problem.js";
 import { useEditor } from "../editor.js";
-import { marked } from "./parts.js";
+import { marked } from "../marks.js";
 
 /** How a value is written in a box. An empty box stands for no value. */
 export interface Notation {

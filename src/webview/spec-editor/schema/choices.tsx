@@ -1,10 +1,11 @@
 import type { JSX } from "preact";
 import type { JsonPath } from "../../../base/json-tree.js";
+import { visibleText } from "../../../base/visible-text.js";
 import { quote, valueAt } from "../../../spec/problem.js";
 import { IconButton } from "../../kit/icon.js";
 import { useEditor } from "../editor.js";
 import { AddName } from "../form/name-input.js";
-import { marked } from "../form/parts.js";
+import { marked } from "../marks.js";
 
 /** The texts of the `enum` at `path`. */
 export function Choices({ path, name }: { path: JsonPath; name: string }): JSX.Element {
@@ -14,7 +15,7 @@ export function Choices({ path, name }: { path: JsonPath; name: string }): JSX.E
     <div class="choices" {...marked(path)}>
       {choices.map((choice, index) => (
         <span class="chip">
-          {choice || '""'}
+          {visibleText(choice) || '""'}
           <IconButton
             icon="close"
             label={`Remove choice ${choice}`}

@@ -1,5 +1,7 @@
 import type { JSX } from "preact";
+import { useRef } from "preact/hooks";
 import type { JsonPath } from "../../../base/json-tree.js";
+import { sameJson } from "../../../runtime/typescript/json-value.js";
 import { withKind } from "../../../spec/design/schema-changes.js";
 import { keywordsOf, type Kind, kindOf, KINDS, sharedName } from "../../../spec/design/schema-kind.js";
 import { valueAt } from "../../../spec/problem.js";
@@ -16,19 +18,26 @@ export function KindSelect({ path, name }: { path: JsonPath; name: string }): JS
   const shared = new Set([...Object.keys(keywordsOf(written.$defs)), ...(current === undefined ? [] : [current])]);
   const offered = Object.entries(KINDS).filter(([id]) => id !== "shared" && (id !== "custom" || kind === "custom"));
 
+  // The arrow keys choose each kind on the way, which must not cost the fields or limits of the one that they left.
+  const browsing = useRef<{ from: unknown; reached: unknown }>();
   const choose = (value: string): void => {
-    const isShared = value.startsWith(SHARED);
-    const changed = isShared ? withKind(schema, "shared", value.slice(SHARED.length)) : withKind(schema, value as Kind);
+    const from = browsing.current && sameJson(browsing.current.reached, schema) ? browsing.current.from : schema;
+    const changed = value.startsWith(SHARED)
+      ? withKind(from, "shared", value.slice(SHARED.length))
+      : withKind(from, value as Kind);
     const isNeedless = path.length === 3 && path[0] === "state" && Object.keys(changed).length === 0;
-    store.set(path, isNeedless ? undefined : changed);
+    const reached = value === optionOf(from) ? from : isNeedless ? undefined : changed;
+    browsing.current = { from, reached };
+    store.set(path, reached);
   };
 
   return (
     <select
       aria-label={`Type of ${name}`}
       disabled={blocked || kind === "custom"}
-      value={kind === "shared" ? SHARED + current : kind}
+      value={optionOf(schema)}
       onChange={({ currentTarget }) => choose(currentTarget.value)}
+      onBlur={() => (browsing.current = undefined)}
     >
       {offered.map(([id, { label }]) => (
         <option key={id} value={id}>
@@ -44,4 +53,9 @@ export function KindSelect({ path, name }: { path: JsonPath; name: string }): JS
       )}
     </select>
   );
+}
+
+function optionOf(schema: unknown): string {
+  const kind = kindOf(schema);
+  return kind === "shared" ? SHARED + sharedName(schema) : kind;
 }

@@ -33,7 +33,7 @@ export function SampleBox({ onSchema }: { onSchema: (schema: JsonSchema) => void
       )}
       <div class="buttons">
         <button type="button" class="primary" onClick={use}>
-          Use this sample
+          Use This Sample
         </button>
         <span class="muted">
           It replaces the schema. With several samples, one a line, fields that some lack are optional.

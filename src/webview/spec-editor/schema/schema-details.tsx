@@ -5,7 +5,8 @@ import { isNullable, keywordsOf, kindOf, KINDS, otherKeywords } from "../../../s
 import { valueAt } from "../../../spec/problem.js";
 import { useEditor } from "../editor.js";
 import { Switch } from "../form/controls.js";
-import { Editable, marked } from "../form/parts.js";
+import { Editable } from "../form/parts.js";
+import { marked } from "../marks.js";
 import { keywordShape, labelOf } from "../form/shape.js";
 import { NUMBER, TEXT, ValueInput } from "../form/value-input.js";
 

@@ -13,8 +13,9 @@ import { quote, valueAt } from "../../../spec/problem.js";
 import { IconButton } from "../../kit/icon.js";
 import { isWithin, useEditor, useFold } from "../editor.js";
 import { FindingsMark } from "../form/findings.js";
+import { MoveButtons } from "../form/move-buttons.js";
 import { AddName, NameInput } from "../form/name-input.js";
-import { marked } from "../form/parts.js";
+import { marked } from "../marks.js";
 import { Choices } from "./choices.js";
 import { KindSelect } from "./kind-select.js";
 import { SchemaDetails } from "./schema-details.js";
@@ -28,10 +29,10 @@ interface NodeProps {
 
 /** One row of the field builder, and below it the rows of what it holds. */
 export function SchemaNode(
-  props: NodeProps & { head?: ComponentChildren; tail?: ComponentChildren; remove?: () => void },
+  props: NodeProps & { head?: ComponentChildren; tail?: ComponentChildren; actions?: ComponentChildren },
 ): JSX.Element {
-  const { path, name, onEditRaw, head, tail, remove } = props;
-  const { written, findingsUnder, blocked } = useEditor();
+  const { path, name, onEditRaw, head, tail, actions } = props;
+  const { written, findingsUnder } = useEditor();
   const schema = valueAt(written, path);
   const kind = kindOf(schema);
   const limits: readonly unknown[] = KINDS[kind].limits;
@@ -55,7 +56,7 @@ export function SchemaNode(
         <span class="row-end">
           <FindingsMark findings={findingsUnder(path).filter((finding) => finding.path.length <= path.length + 1)} />
           <IconButton icon="settings" label={`Details of ${name}`} pressed={open} onClick={() => setOpen(!open)} />
-          {remove && <IconButton icon="trash" label={`Remove field ${name}`} disabled={blocked} onClick={remove} />}
+          {actions}
         </span>
       </div>
       <div class="schema-inside">
@@ -93,7 +94,17 @@ function GroupFields({ path, name, onEditRaw }: NodeProps): JSX.Element {
           path={[...path, "properties", field]}
           name={field}
           onEditRaw={onEditRaw}
-          remove={() => store.set(path, withoutField(schema, field))}
+          actions={
+            <>
+              <MoveButtons path={[...path, "properties", field]} />
+              <IconButton
+                icon="trash"
+                label={`Remove field ${field}`}
+                disabled={blocked}
+                onClick={() => store.set(path, withoutField(schema, field))}
+              />
+            </>
+          }
           head={
             <NameInput
               name={field}

@@ -2,11 +2,14 @@ import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { countOf } from "../../../base/quantities.js";
 import { keywordsOf } from "../../../spec/design/schema-kind.js";
+import { useArrowKeys } from "../../kit/use-arrow-keys.js";
+import { Line } from "../../kit/user-text.js";
 import { useEditor } from "../editor.js";
 import { Entries, EntryHead } from "../form/entries.js";
 import { Fields } from "../form/fields.js";
 import { FindingsMark } from "../form/findings.js";
-import { marked, NoPieces, Prose } from "../form/parts.js";
+import { NoneYet, Prose } from "../form/parts.js";
+import { marked } from "../marks.js";
 import { shapeAt } from "../form/shape.js";
 import type { Place } from "../navigator.js";
 import type { Page } from "../page.js";
@@ -31,11 +34,10 @@ export const filesStep: Page = {
 };
 
 function Files(): JSX.Element {
-  const { written, findingsUnder } = useEditor();
+  const { written } = useEditor();
   const pieces = keywordsOf(written.state);
   const names = Object.keys(pieces);
   const [selected, select] = useSelection(names);
-  const [filter, setFilter] = useState("");
   const name = names[selected];
   const path = ["state", name ?? ""];
   const piece = keywordsOf(pieces[name ?? ""]);
@@ -44,32 +46,13 @@ function Files(): JSX.Element {
   return (
     <>
       {name === undefined ? (
-        <NoPieces />
+        <NoneYet of="state" />
       ) : (
         <div class="master-detail">
-          <div class="master" role="group" aria-label="Pieces">
-            {names.length > FEW_PIECES && (
-              <input
-                type="search"
-                placeholder="Filter"
-                aria-label="Filter pieces"
-                data-uncommitted
-                onInput={({ currentTarget }) => setFilter(currentTarget.value.toLowerCase())}
-              />
-            )}
-            {names.map(
-              (each, index) =>
-                each.toLowerCase().includes(filter) && (
-                  <button type="button" title={each} aria-current={index === selected} onClick={() => select(index)}>
-                    <span>{each}</span>
-                    <FindingsMark findings={findingsUnder(["state", each])} />
-                  </button>
-                ),
-            )}
-          </div>
+          <PieceList {...{ names, selected, select }} />
           <section key={selected} class="detail" aria-label={`Piece ${name}`} {...marked(path)}>
             <EntryHead path={path} noun="piece" />
-            <Fields path={path} except={["description", ...senseless.filter((field) => !(field in piece))]} />
+            <Fields path={path} except={["description"]} senseless={senseless} />
           </section>
         </div>
       )}
@@ -79,6 +62,37 @@ function Files(): JSX.Element {
       </p>
       <Entries path={["$defs"]} noun="shared schema" example="Finding" opensNew />
     </>
+  );
+}
+
+function PieceList(props: { names: string[]; selected: number; select: (index: number) => void }): JSX.Element {
+  const { names, selected, select } = props;
+  const { findingsUnder } = useEditor();
+  const [filter, setFilter] = useState("");
+  const arrowKeys = useArrowKeys("button", "list");
+  return (
+    <div class="master">
+      {names.length > FEW_PIECES && (
+        <input
+          type="text"
+          placeholder="Filter"
+          aria-label="Filter pieces"
+          data-uncommitted
+          onInput={({ currentTarget }) => setFilter(currentTarget.value.toLowerCase())}
+        />
+      )}
+      <div class="pieces" role="group" aria-label="Pieces" {...arrowKeys}>
+        {names.map(
+          (name, index) =>
+            name.toLowerCase().includes(filter) && (
+              <button type="button" aria-current={index === selected} onClick={() => select(index)}>
+                <Line text={name} />
+                <FindingsMark findings={findingsUnder(["state", name])} />
+              </button>
+            ),
+        )}
+      </div>
+    </div>
   );
 }
 

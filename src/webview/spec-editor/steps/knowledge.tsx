@@ -15,7 +15,7 @@ const FIRST = ["writers", "readers", "settle", "arbiter", "onlyDeclared"];
 export const knowledgeStep = sectionStep({
   id: "knowledge",
   label: "Knowledge",
-  icon: "type-hierarchy-sub",
+  icon: "type-hierarchy",
   heading: "Do agents collect facts, and who decides when they disagree?",
   why: "When two agents find different answers, a plain file keeps the later one and nobody learns of the other.",
   use: "Use a knowledge graph",

@@ -1,11 +1,12 @@
 import type { JSX } from "preact";
 import { countOf } from "../../../base/quantities.js";
+import { visibleText } from "../../../base/visible-text.js";
 import { agentLabel, type DiagramFile, filesOf } from "../../../spec/design/diagram.js";
 import { keywordsOf } from "../../../spec/design/schema-kind.js";
 import { Icon } from "../../kit/icon.js";
 import { useEditor, useFold } from "../editor.js";
 import { Field, FoldedFields } from "../form/fields.js";
-import { FoldButton, NoPieces } from "../form/parts.js";
+import { FoldButton, NoneYet } from "../form/parts.js";
 import type { Page } from "../page.js";
 
 export const locksStep: Page = {
@@ -35,7 +36,7 @@ function Locks(): JSX.Element {
 
   return (
     <>
-      {names.length === 0 && <NoPieces />}
+      {names.length === 0 && <NoneYet of="state" />}
       {names.length > 0 && contended.length === 0 && (
         <p class="empty">No file has more than one writer, so no agent will wait for another.</p>
       )}
@@ -66,7 +67,7 @@ function FileCard({ file: { file, holders, writers, contended } }: { file: Diagr
   return (
     <section class={`card file-card ${contended ? "contended" : ""}`} aria-label={file}>
       <div>
-        <Icon name={contended ? "lock" : "file"} /> <strong class="mono">{file}</strong>{" "}
+        <Icon name={contended ? "lock" : "file"} /> <strong class="mono">{visibleText(file ?? "")}</strong>{" "}
         <span class="muted">{countOf(writers.length, "writer")}</span>
       </div>
       <div class="fields">

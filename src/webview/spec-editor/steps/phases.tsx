@@ -3,13 +3,12 @@ import type { JsonPath } from "../../../base/json-tree.js";
 import { countOf } from "../../../base/quantities.js";
 import { phaseFlow } from "../../../spec/design/flows.js";
 import { useEditor } from "../editor.js";
-import { AgentPicker } from "../form/controls.js";
 import { Entries } from "../form/entries.js";
 import { Fields } from "../form/fields.js";
-import { MovePicker, useNamesAt } from "../form/name-pickers.js";
+import { AgentPicker, MovePicker, useNamesAt } from "../form/name-pickers.js";
 import { FlowPicture } from "../views/flow-picture.js";
 import { sectionStep, TableHeading } from "./section-step.js";
-import { Line, StateRow } from "./state-row.js";
+import { PickerLine, StateRow } from "./state-row.js";
 
 const STATES = ["phases", "states"];
 
@@ -43,13 +42,13 @@ function PhaseRow({ path, noun }: { path: JsonPath; noun: string }): JSX.Element
   const next = [...path, "next"];
   return (
     <StateRow path={path} noun={noun}>
-      <Line path={next} caption="May move to" label={`Moves from ${name}`}>
+      <PickerLine path={next} caption="May move to" label={`Moves from ${name}`}>
         <MovePicker path={next} />
-      </Line>
+      </PickerLine>
       {useNamesAt(next).map((to) => (
-        <Line key={to} path={[...next, to]} caption={`To ${to}, by`} label={`Who may move from ${name} to ${to}`}>
+        <PickerLine key={to} path={[...next, to]} caption={`To ${to}, by`} label={`Who may move from ${name} to ${to}`}>
           <AgentPicker path={[...next, to]} everyone="All writers" />
-        </Line>
+        </PickerLine>
       ))}
     </StateRow>
   );

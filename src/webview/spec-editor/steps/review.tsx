@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { hasErrors } from "../../../base/finding.js";
 import type { Target } from "../../../spec/definition.js";
 import { piecesOf } from "../../../spec/pieces.js";
+import { valueAt } from "../../../spec/problem.js";
 import { Icon } from "../../kit/icon.js";
 import { useEditor } from "../editor.js";
 import { Findings, summaryOf } from "../form/findings.js";
@@ -64,6 +65,7 @@ function Review(): JSX.Element {
       <Items
         path={["generate"]}
         noun="target"
+        senselessIn={(target) => (valueAt(target, ["language"]) === "python" ? ["importExtension"] : [])}
         starters={TARGETS.map(({ label, value }) => ({ label, value: withFreeFolder(value, spec.generate) }))}
       />
 
@@ -72,7 +74,7 @@ function Review(): JSX.Element {
           <Icon name="run-all" /> Generate
         </button>
         <button type="button" onClick={() => void store.flush().then(() => host.exportDesign())}>
-          <Icon name="markdown" /> Export design page
+          <Icon name="markdown" /> Export Design Page
         </button>
         <span class="muted">{obstacle}</span>
       </div>

@@ -4,7 +4,8 @@ import type { Spec } from "../../../spec/definition.js";
 import type { CoordinationName } from "../../../spec/design/coordination.js";
 import { useEditor } from "../editor.js";
 import { Findings } from "../form/findings.js";
-import { Editable, marked, Prose } from "../form/parts.js";
+import { Editable, Prose } from "../form/parts.js";
+import { marked } from "../marks.js";
 import { shapeAt } from "../form/shape.js";
 import type { Page } from "../page.js";
 
@@ -68,19 +69,15 @@ interface TableHeadingProps {
 export function TableHeading({ path, children }: TableHeadingProps): JSX.Element {
   const { leftOut, store, blocked } = useEditor();
   const isDefault = leftOut.some((each) => each.path.join() === path.join());
-  const restore = ({ currentTarget }: MouseEvent): void => {
-    (currentTarget as Element).parentElement?.focus();
-    store.set(path, undefined);
-  };
   return (
     <>
       <h2>{children}</h2>
-      <p class="muted table-note" tabIndex={-1}>
+      <p class="muted">
         <Prose text={`${shapeAt(path).description?.split(". ")[0]}. `} />
         {isDefault ? (
           "What you see is the default. Your first change writes it into the spec."
         ) : (
-          <button type="button" class="link" disabled={blocked} onClick={restore}>
+          <button type="button" class="link" disabled={blocked} onClick={() => store.set(path, undefined)}>
             Go back to the default
           </button>
         )}

@@ -1,11 +1,10 @@
 import type { ComponentChildren, JSX } from "preact";
 import type { JsonPath } from "../../../base/json-tree.js";
-import { IconButton } from "../../kit/icon.js";
 import { useEditor } from "../editor.js";
 import { EntryHead } from "../form/entries.js";
 import { Findings } from "../form/findings.js";
-import { useNamesAt } from "../form/name-pickers.js";
-import { marked } from "../form/parts.js";
+import { MoveButtons } from "../form/move-buttons.js";
+import { marked } from "../marks.js";
 
 interface StateRowProps {
   path: JsonPath;
@@ -17,24 +16,8 @@ interface StateRowProps {
 
 /** A status or a phase. Their order has a meaning, so each can be moved. */
 export function StateRow({ path, noun, beside, children }: StateRowProps): JSX.Element {
-  const { store, blocked, findingsUnder } = useEditor();
+  const { findingsUnder } = useEditor();
   const name = String(path.at(-1));
-  const names = useNamesAt(path.slice(0, -1));
-
-  const mover = (direction: "up" | "down", to: number): JSX.Element => {
-    const move = ({ currentTarget }: MouseEvent): void => {
-      // Rows are known by position, so the focus is sent to where this one will be.
-      const rows = (currentTarget as Element).closest(".entries")?.querySelectorAll(":scope > .entry");
-      const isAtEnd = to === 0 || to === names.length - 1;
-      const arrow = isAtEnd === (direction === "up") ? "down" : "up";
-      rows?.[to]?.querySelector<HTMLElement>(`button:has(.codicon-arrow-${arrow})`)?.focus();
-      store.apply([{ op: "move", path, to }]);
-    };
-    const disabled = blocked || names[to] === undefined;
-    return (
-      <IconButton icon={`arrow-${direction}`} label={`Move ${name} ${direction}`} disabled={disabled} onClick={move} />
-    );
-  };
 
   return (
     <div class="entry state-row" role="group" aria-label={`${noun} ${name}`} {...marked(path)}>
@@ -44,8 +27,7 @@ export function StateRow({ path, noun, beside, children }: StateRowProps): JSX.E
         after={
           <>
             {beside}
-            {mover("up", names.indexOf(name) - 1)}
-            {mover("down", names.indexOf(name) + 1)}
+            <MoveButtons path={path} />
           </>
         }
       />
@@ -57,7 +39,7 @@ export function StateRow({ path, noun, beside, children }: StateRowProps): JSX.E
   );
 }
 
-interface LineProps {
+interface PickerLineProps {
   path: JsonPath;
   /** What is shown, and what a screen reader says, which has to tell the rows apart. */
   caption: string;
@@ -66,7 +48,7 @@ interface LineProps {
 }
 
 /** One line of check boxes under a status or a phase. */
-export function Line({ path, caption, label, children }: LineProps): JSX.Element {
+export function PickerLine({ path, caption, label, children }: PickerLineProps): JSX.Element {
   return (
     <div class="line" role="group" aria-label={label} {...marked(path)}>
       <span class="muted">{caption}</span>

@@ -7,7 +7,7 @@ import { IconButton } from "../../kit/icon.js";
 import { useEditor } from "../editor.js";
 import { Entries, EntryHead } from "../form/entries.js";
 import { Findings } from "../form/findings.js";
-import { marked } from "../form/parts.js";
+import { marked } from "../marks.js";
 import type { Page } from "../page.js";
 import { AccessGrid } from "../views/grid.js";
 

@@ -7,11 +7,12 @@ import { ChoiceBox } from "../form/controls.js";
 import { Entries } from "../form/entries.js";
 import { FoldedFields, SomeFields } from "../form/fields.js";
 import { NamePicker } from "../form/name-pickers.js";
-import { marked, Prose } from "../form/parts.js";
+import { Prose } from "../form/parts.js";
+import { marked } from "../marks.js";
 import { shapeAt } from "../form/shape.js";
 import { FlowPicture } from "../views/flow-picture.js";
 import { sectionStep, TableHeading } from "./section-step.js";
-import { Line, StateRow } from "./state-row.js";
+import { PickerLine, StateRow } from "./state-row.js";
 
 const STATUSES = ["tasks", "statuses"];
 const SCHEMAS = ["input", "result"];
@@ -76,9 +77,9 @@ function StatusRow({ path, noun }: { path: JsonPath; noun: string }): JSX.Elemen
         </div>
       }
     >
-      <Line path={next} caption="May move to" label={`Moves from ${name}`}>
+      <PickerLine path={next} caption="May move to" label={`Moves from ${name}`}>
         <NamePicker path={next} />
-      </Line>
+      </PickerLine>
     </StateRow>
   );
 }

@@ -2,8 +2,9 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { PREVIEW_LANGUAGES, previewCode } from "../../../codegen/preview/preview.js";
 import { Icon } from "../../kit/icon.js";
+import { Tabs } from "../../kit/tabs.js";
 import { useEditor } from "../editor.js";
-import { Tabs } from "../form/parts.js";
+import { NoneYet } from "../form/parts.js";
 import type { Page } from "../page.js";
 
 export const codeView: Page = {
@@ -16,21 +17,12 @@ export const codeView: Page = {
 };
 
 function Code(): JSX.Element {
-  const { spec, host, navigator } = useEditor();
+  const { spec, host } = useEditor();
   const agents = Object.keys(spec.agents);
   const [chosen, choose] = useState("");
   const [language, setLanguage] = useState(spec.generate[0]?.language ?? "typescript");
   const agent = agents.includes(chosen) ? chosen : agents[0];
-  if (agent === undefined) {
-    return (
-      <p class="empty">
-        There are no agents yet.{" "}
-        <button type="button" class="link" onClick={() => navigator.reveal(["agents"])}>
-          Add the first one
-        </button>
-      </p>
-    );
-  }
+  if (agent === undefined) return <NoneYet of="agents" />;
 
   const code = previewCode(spec, agent, language);
   return (

@@ -1,14 +1,15 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
+import { visibleText } from "../../../base/visible-text.js";
 import type { Guarded } from "../../../spec/access.js";
 import { EVERY_AGENT } from "../../../spec/definition.js";
 import { type Arrow, type Band, FILE_HEADER, ROW } from "../../../spec/design/diagram-layout.js";
 import { agentLabel, type Holder, SHARING, type Sharing } from "../../../spec/design/diagram.js";
 import { agentColour } from "../../kit/agent-colour.js";
 import { Icon } from "../../kit/icon.js";
+import { AgentDot, Line } from "../../kit/user-text.js";
 import { useEditor } from "../editor.js";
 import { FindingsMark } from "../form/findings.js";
-import { AgentDot } from "../form/parts.js";
 
 export const ICONS: Record<Sharing, string> = {
   committed: "git-commit",
@@ -55,13 +56,12 @@ function Agents({ band, list, tracing }: SideProps & { tracing: Tracing }): JSX.
           key={name}
           type="button"
           class="agent-node"
-          title={agentLabel(name)}
           style={{ top, height: ROW }}
           {...tracing(name)}
           onClick={() => navigator.reveal(name === EVERY_AGENT ? ["agents"] : ["agents", name])}
         >
-          {name === EVERY_AGENT ? <Icon name="organization" /> : <AgentDot agent={name} />}
-          <span class="clipped">{agentLabel(name)}</span>
+          {name === EVERY_AGENT ? <Icon name="organization" /> : <AgentDot name={name} />}
+          <Line text={agentLabel(name)} />
         </button>
       ))}
     </div>
@@ -75,8 +75,8 @@ function Files({ band, tracing }: { band: Band; tracing: Tracing }): JSX.Element
     <div class="column">
       {band.files.map(({ title, holders, writers, contended, top }) => (
         <div class={`file-node ${contended ? "contended" : ""}`} role="group" aria-label={title} style={{ top }}>
-          <div class="file-name" title={title} style={{ height: FILE_HEADER }}>
-            <span class="clipped mono">{title}</span>
+          <div class="file-name" style={{ height: FILE_HEADER }}>
+            <Line text={title} class="mono" />
             {contended && (
               <span class="contention">
                 <Icon name="lock" class="warning" /> {writers.length}
@@ -88,15 +88,19 @@ function Files({ band, tracing }: { band: Band; tracing: Tracing }): JSX.Element
             <button
               type="button"
               class={`piece-node ${holder.sharing}`}
-              title={`Written by ${names(holder.writers)}. Read by ${names(holder.readers)}.`}
+              title={visibleText(
+                `${holder.name}: written by ${names(holder.writers)}, and read by ${names(holder.readers)}.`,
+              )}
               style={{ height: ROW }}
               {...tracing(holder)}
               onClick={() => navigator.reveal(holder.path)}
             >
               <Icon name={ICONS[holder.sharing]} label={SHARING[holder.sharing].label} />
-              <span class="clipped">{holder.name}</span>
+              <span class="one-line">{visibleText(holder.name)}</span>
               <FindingsMark findings={findingsUnder(holder.path)} />
-              <span class="clipped mode">{holder.sharing === "private" ? "private" : holder.piece?.concurrency}</span>
+              <span class="one-line mode wide-only">
+                {holder.sharing === "private" ? "private" : holder.piece?.concurrency}
+              </span>
             </button>
           ))}
         </div>

@@ -3,17 +3,19 @@ import { useMemo, useState } from "preact/hooks";
 import { layOutDiagram } from "../../../spec/design/diagram-layout.js";
 import { SHARING, type Sharing } from "../../../spec/design/diagram.js";
 import { Icon } from "../../kit/icon.js";
+import { useArrowKeys } from "../../kit/use-arrow-keys.js";
+import { Link } from "../../kit/user-text.js";
 import { useEditor } from "../editor.js";
-import { NoPieces } from "../form/parts.js";
+import { NoneYet } from "../form/parts.js";
 import type { Page } from "../page.js";
 import { DiagramBand, ICONS } from "./diagram-band.js";
 
 export const diagramView: Page = {
   id: "diagram",
   label: "Diagram",
-  icon: "type-hierarchy",
+  icon: "circuit-board",
   heading: "How state flows between agents",
-  why: "Point at an agent or a piece to trace its arrows, and click it to go to its definition.",
+  why: "Point at an agent or a piece, or go to it with the arrow keys, to trace its arrows. Choose it to edit it.",
   Body: Diagram,
 };
 
@@ -23,19 +25,12 @@ function Diagram(): JSX.Element {
   const [chosen, choose] = useState("");
   const onlyAgent = agents.includes(chosen) ? chosen : undefined;
   const layout = useMemo(() => layOutDiagram(spec, onlyAgent), [spec, onlyAgent]);
-  if (layout.bands.length === 0 && onlyAgent === undefined) return <NoPieces />;
+  const arrowKeys = useArrowKeys("button", "picture");
+  if (layout.bands.length === 0 && onlyAgent === undefined) return <NoneYet of="state" />;
 
   return (
     <>
-      <div class="legend">
-        {Object.entries(SHARING).map(([sharing, { label, meaning }]) => (
-          <span title={meaning}>
-            <Icon name={ICONS[sharing as Sharing]} /> {label}
-          </span>
-        ))}
-        <span title="Several agents write this file.">
-          <Icon name="lock" class="warning" /> contended
-        </span>
+      <div class="buttons">
         <select
           aria-label="Whose files to show"
           value={onlyAgent ?? ""}
@@ -47,25 +42,35 @@ function Diagram(): JSX.Element {
           ))}
         </select>
         <button type="button" onClick={() => void host.exportDesign()}>
-          <Icon name="markdown" /> Export design page
+          <Icon name="markdown" /> Export Design Page
         </button>
       </div>
+      <div class="legend">
+        {Object.entries(SHARING).map(([sharing, { label, meaning }]) => (
+          <span title={meaning}>
+            <Icon name={ICONS[sharing as Sharing]} /> {label}
+          </span>
+        ))}
+        <span title="Several agents write this file.">
+          <Icon name="lock" class="warning" /> contended
+        </span>
+      </div>
       <div class="diagram">
-        {["Agents", "write", "Files", "read by", "Agents"].map((title) => (
+        {["Writers", "", "Files", "", "Readers"].map((title) => (
           <div class="column-title">{title}</div>
         ))}
       </div>
-      {layout.bands.map((band) => (
-        <DiagramBand band={band} />
-      ))}
+      <div {...arrowKeys}>
+        {layout.bands.map((band) => (
+          <DiagramBand band={band} />
+        ))}
+      </div>
       {layout.bands.length === 0 && <p class="empty">{onlyAgent} may use no file. Grant it one in the access grid.</p>}
       {layout.unnamed.length > 0 && (
         <p class="buttons muted">
           No piece names these agents:
           {layout.unnamed.map((agent) => (
-            <button type="button" class="link" onClick={() => navigator.reveal(["agents", agent])}>
-              {agent}
-            </button>
+            <Link text={agent} onClick={() => navigator.reveal(["agents", agent])} />
           ))}
         </p>
       )}

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import type { JsonPath } from "../../../base/json-tree.js";
+import { visibleText } from "../../../base/visible-text.js";
 import { type Guarded, mayRead, mayWrite } from "../../../spec/access.js";
 import { EVERY_AGENT } from "../../../spec/definition.js";
 import { grantEdits } from "../../../spec/design/grants.js";
@@ -22,17 +23,17 @@ interface GridRowProps {
   agents: string[];
   /** The column at which the Tab key enters the grid, if it is in this row. */
   stop: number | undefined;
-  onPoint: (cell: { row: number; column: number }) => void;
+  onFocus: (cell: { row: number; column: number }) => void;
 }
 
 /** One piece's name, and two buttons for each agent. */
-export function GridRow({ row, name, path, guarded, agents, stop, onPoint }: GridRowProps): JSX.Element {
+export function GridRow({ row, name, path, guarded, agents, stop, onFocus }: GridRowProps): JSX.Element {
   const { store, navigator, blocked, findingsUnder } = useEditor();
   // A right to hand off has two ends, so one cell cannot give it.
   const isRouted = path[0] === "handoffs";
   const at = (column: number): JSX.HTMLAttributes<HTMLButtonElement> => ({
     tabIndex: column === stop ? 0 : -1,
-    onPointerDown: () => onPoint({ row, column }),
+    onFocus: () => onFocus({ row, column }),
   });
 
   const cell = (agent: string, place: number): JSX.Element => (
@@ -51,7 +52,7 @@ export function GridRow({ row, name, path, guarded, agents, stop, onPoint }: Gri
           <button
             type="button"
             class={list}
-            title={label}
+            title={visibleText(label)}
             aria-label={label}
             aria-pressed={granted}
             aria-disabled={fixed}
@@ -71,11 +72,19 @@ export function GridRow({ row, name, path, guarded, agents, stop, onPoint }: Gri
   return (
     <tr aria-rowindex={row + 2} style={{ height: ROW_HEIGHT }}>
       <th scope="row">
-        <button type="button" class="link" title={name} {...at(0)} onClick={() => navigator.reveal(path)}>
-          {path[0] === "memory" && <Icon name="database" label="memory" />}
-          {path.length === 1 && <Icon name="organization" label="coordination" />} {name}
-        </button>{" "}
-        <FindingsMark findings={findingsUnder(path)} />
+        <div class="piece-name">
+          <button
+            type="button"
+            class="link one-line"
+            title={visibleText(name)}
+            {...at(0)}
+            onClick={() => navigator.reveal(path)}
+          >
+            {path[0] === "memory" && <Icon name="database" label="memory" />}
+            {path.length === 1 && <Icon name="organization" label="coordination" />} {visibleText(name)}
+          </button>
+          <FindingsMark findings={findingsUnder(path)} />
+        </div>
       </th>
       {cells}
     </tr>
