@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import type { ShownCard } from "../../fleet/views/board/board-types.js";
+import { ClippedName } from "../kit/clipped-name.js";
 import { Icon } from "../kit/icon.js";
 import { momentText } from "../kit/time-text.js";
 import { Agent, Line } from "../kit/user-text.js";
@@ -11,7 +12,9 @@ export function Card({ card, isBrief }: { card: ShownCard; isBrief: boolean }): 
   return (
     <div class={returned ? "card returned" : "card"}>
       <div class="line">
-        <Line text={id} class="id" />
+        <span class="id one-line">
+          <ClippedName name={id} />
+        </span>
         {isBrief && description && <Line text={description} class="title" />}
         <span class="marks muted">
           {attempts > 1 && <Mark icon="debug-restart" label="Attempts" value={attempts} />}

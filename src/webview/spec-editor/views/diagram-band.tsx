@@ -6,6 +6,7 @@ import { EVERY_AGENT } from "../../../spec/definition.js";
 import { type Arrow, type Band, FILE_HEADER, ROW } from "../../../spec/design/diagram-layout.js";
 import { agentLabel, type Holder, SHARING, type Sharing } from "../../../spec/design/diagram.js";
 import { agentColour } from "../../kit/agent-colour.js";
+import { ClippedName } from "../../kit/clipped-name.js";
 import { Icon } from "../../kit/icon.js";
 import { AgentDot, Line } from "../../kit/user-text.js";
 import { useEditor } from "../editor.js";
@@ -76,7 +77,7 @@ function Files({ band, tracing }: { band: Band; tracing: Tracing }): JSX.Element
       {band.files.map(({ title, holders, writers, contended, top }) => (
         <div class={`file-node ${contended ? "contended" : ""}`} role="group" aria-label={title} style={{ top }}>
           <div class="file-name" style={{ height: FILE_HEADER }}>
-            <Line text={title} class="mono" />
+            <ClippedName name={title} />
             {contended && (
               <span class="contention">
                 <Icon name="lock" class="warning" /> {writers.length}
