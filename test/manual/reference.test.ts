@@ -1,27 +1,21 @@
 // Holds the manual's tables to the product.
 import { readFileSync } from "node:fs";
-import { Command, type Option } from "commander";
-import { expect, test, vi } from "vitest";
+import type { Command, Option } from "commander";
+import { expect, test } from "vitest";
 import { packagePath } from "../../src/base/package-path.js";
+import { createProgram } from "../../src/cli/program.js";
 import { PAGES, proseOf, rowsOf } from "./pages.js";
 
 const json = (file: string) => JSON.parse(readFileSync(packagePath(file), "utf8"));
 const { contributes, scripts } = json("package.json");
 const rows = rowsOf("docs/cli.md");
 
-/** The command line as it is defined, since asking each command for its help would start forty processes. */
-async function commandLine(): Promise<Command> {
-  const parsing = vi.spyOn(Command.prototype, "parseAsync").mockReturnThis();
-  await import("../../src/cli/main.js");
-  return parsing.mock.contexts[0] as Command;
-}
-
 const flagsIn = (text: string) => [...new Set(text.match(/(?<=`)--?[a-z][a-z-]*/g))].sort();
 const flagsOf = (options: readonly Option[]) =>
   options.flatMap(({ hidden, long, short }) => (hidden ? [] : [long, short].filter(Boolean))).sort();
 
-test("the command line's page has each command with its options, and no other", async () => {
-  const program = await commandLine();
+test("the command line's page has each command with its options, and no other", () => {
+  const program = createProgram();
   const leaves = (command: Command, path: string[]): [string, unknown][] =>
     command.commands.length > 0
       ? command.commands.flatMap((child) => leaves(child, [...path, child.name()]))
