@@ -5,6 +5,8 @@ import { parse } from "jsonc-parser";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { ensurePython } from "../../scripts/python.js";
 import { packagePath } from "../../src/base/package-path.js";
+import { generateAccessors } from "../../src/codegen/generate.js";
+import { loadSpec } from "../../src/spec/spec-file.js";
 import { DEFINITIONS, piecesFor, schemasWithValues } from "../conformance/random-schemas.js";
 import { fleetstate } from "../support/cli.js";
 import { createFolder, removeFolder, workspace, writeFiles } from "../support/workspace.js";
@@ -68,20 +70,9 @@ const SPECS = {
 };
 const PACKAGES = Object.keys(SPECS);
 
-function generate(folder: string, name: string) {
-  const spec = {
-    specVersion: 1,
-    name,
-    agents: { a: {} },
-    ...SPECS[name],
-    generate: [{ language: "python", out: name }],
-  };
-  writeFiles(folder, { [`${name}.state-spec.json`]: spec });
-  // With nothing on PATH, there is no Python to call.
-  const { status, stdout, stderr } = fleetstate(folder, ["generate", "--spec", `${name}.state-spec.json`], {
-    PATH: "",
-  });
-  expect(status, stdout + stderr).toBe(0);
+function specFor(name: string) {
+  const generate = [{ language: "python", out: name }];
+  return { [`${name}.state-spec.json`]: { specVersion: 1, name, agents: { a: {} }, ...SPECS[name], generate } };
 }
 
 function sourcesIn(folder: string): Record<string, string> {
@@ -90,9 +81,9 @@ function sourcesIn(folder: string): Record<string, string> {
 }
 
 let folder: string;
-beforeAll(() => {
-  folder = createFolder();
-  for (const name of PACKAGES) generate(folder, name);
+beforeAll(async () => {
+  folder = createFolder(Object.assign({}, ...PACKAGES.map(specFor)));
+  for (const name of PACKAGES) await generateAccessors(loadSpec(join(folder, `${name}.state-spec.json`)));
   cpSync(join(import.meta.dirname, "fixtures", "usage.py"), join(folder, "usage.py"));
 });
 afterAll(() => removeFolder(folder));
@@ -108,6 +99,9 @@ test(
   "the output passes mypy --strict, and what an agent may not do is a type error",
   { timeout: 600_000 },
   async () => {
+    // Each package has a copy of the runtime. Of all but one, mypy then reads only the signatures.
+    const copies = PACKAGES.filter((name) => name !== "blog").map((name) => `${name}.runtime.*`);
+    writeFiles(folder, { "mypy.ini": `[mypy]\n[mypy-${copies.join()}]\nignore_errors = True\n` });
     await python(["-m", "mypy", "--strict", "usage.py", ...PACKAGES]);
   },
 );
@@ -134,6 +128,18 @@ with awkward.open_fleet().agent("class").run() as me:
   expect(doc).toContain('raise SystemExit("ran")');
 });
 
+test("the annotations of every exported class can be evaluated, as frameworks and tool decorators do", async () => {
+  const script = `
+import typing, blog, awkward, seeded
+for package in (blog, awkward, seeded):
+    for value in map(vars(package).get, package.__all__):
+        assert not isinstance(value, str), value
+        if isinstance(value, type):
+            typing.get_type_hints(value)
+print(*typing.get_type_hints(blog.EditorState))`;
+  expect(await python(["-c", script])).toContain("reviews");
+});
+
 test("a chain of models that is too long for pydantic is still read and written", async () => {
   const script = `
 import chained
@@ -152,9 +158,9 @@ test("the output imports only pydantic, the standard library and itself", async 
   expect([...new Set(imported)].filter((name) => !allowed.includes(name))).toEqual(["pydantic"]);
 });
 
-test("the same spec gives the same bytes in another folder", () => {
-  const other = workspace();
-  generate(other, "awkward");
+test("the same spec gives the same bytes in another folder, with no Python on PATH", () => {
+  const other = workspace(specFor("awkward"));
+  expect(fleetstate(other, ["generate"], { PATH: "" })).toMatchObject({ status: 0, stderr: "" });
   expect(sourcesIn(join(other, "awkward"))).toEqual(sourcesIn(join(folder, "awkward")));
 });
 

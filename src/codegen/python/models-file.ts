@@ -40,17 +40,18 @@ class ModelsFile {
     const classes: string[] = [];
     for (const [name, declared] of declarations) {
       if (declared.kind === "model") classes.push(this.model(name, declared));
-      else this.addAlias(name, declared);
+      else this.addAlias(name, declared, false);
     }
-    const inputAliases = [...inputs].map(([name, input]) => {
+    const read = [...this.aliases.values()].join("\n");
+    this.aliases.clear();
+    for (const name of inputs.keys()) {
       const declared = declarations.get(name);
       const type: PythonType = declared?.kind === "alias" ? declared.type : { kind: "named", name };
-      const annotation = this.annotation([type], true);
-      return `${input}: ${this.typeAlias()} = ${declared?.kind === "alias" ? literal(annotation) : annotation}\n`;
-    });
-    const inputSection =
-      inputs.size > 0 ? `# What writes take: a dict will do for any model.\n${inputAliases.join("")}` : "";
-    const aliases = [...this.aliases.values(), inputSection].filter(Boolean).join("\n");
+      this.addAlias(name, { kind: "alias", about: [], type }, true);
+    }
+    const written =
+      inputs.size > 0 && `# What writes take: a dict will do for any model.\n${[...this.aliases.values()].join("")}`;
+    const aliases = [read, written].filter(Boolean).join("\n");
     const sections = [this.imports.source(), ...classes, aliases].filter(Boolean);
     return {
       source: `"""The values of the fleet's pieces and events."""\n\n${sections.join("\n\n")}`,
@@ -81,21 +82,22 @@ class ModelsFile {
     return `    ${attribute}: ${annotation}${value}\n${docstring([description], "    ")}`;
   }
 
-  /** Adds the aliases that it needs before it. */
-  private addAlias(name: string, { about, type }: AliasDeclaration): void {
-    if (this.aliases.has(name)) return;
-    const annotation = this.annotation([type], false);
+  /** Adds the aliases that it needs before it. None is a string, which `typing.get_type_hints` could not resolve. */
+  private addAlias(name: string, { about, type }: AliasDeclaration, input: boolean): void {
+    const alias = input ? this.types.inputs.get(name) : name;
+    if (alias === undefined || this.aliases.has(alias)) return;
+    const annotation = this.annotation([type], input);
     if (this.isRecursive(name)) {
-      const checked = `    ${name}: ${this.typeAlias()} = ${literal(annotation)}\n${docstring(about, "    ")}`;
-      const evaluated = `    # pydantic cannot follow an alias that holds itself.\n    ${name} = ${this.any()}\n`;
-      this.aliases.set(name, `if ${this.imports.use("typing", "TYPE_CHECKING")}:\n${checked}else:\n${evaluated}`);
+      const checked = `    ${alias}: ${this.typeAlias()} = ${literal(annotation)}\n${docstring(about, "    ")}`;
+      const evaluated = `    # pydantic cannot follow an alias that holds itself.\n    ${alias} = ${this.any()}\n`;
+      this.aliases.set(alias, `if ${this.imports.use("typing", "TYPE_CHECKING")}:\n${checked}else:\n${evaluated}`);
       return;
     }
     for (const part of partsOf(type, this.types.declarations)) {
       const needed = part.kind === "named" ? this.types.declarations.get(part.name) : undefined;
-      if (part.kind === "named" && needed?.kind === "alias") this.addAlias(part.name, needed);
+      if (part.kind === "named" && needed?.kind === "alias") this.addAlias(part.name, input ? { ...needed, about: [] } : needed, input);
     }
-    this.aliases.set(name, `${name}: ${this.typeAlias()} = ${annotation}\n${docstring(about)}`);
+    this.aliases.set(alias, `${alias}: ${this.typeAlias()} = ${annotation}\n${docstring(about)}`);
   }
 
   private isRecursive(name: string): boolean {
