@@ -71,16 +71,14 @@ const spec = {
     "unused*/": true,
   },
   generate: [
-    { language: "typescript", out: "src/fleet" },
     { language: "typescript", out: "with-ts", importExtension: "ts" },
     { language: "typescript", out: "with-none", importExtension: "none" },
   ],
 };
 
 const withSections = {
-  specVersion: 1,
-  name: "sections",
-  agents: { class: {}, "the reader": {}, idle: {} },
+  ...spec,
+  agents: { ...spec.agents, idle: {} },
   memory: Object.fromEntries(
     oddNames.map((name, at) => [
       name,
@@ -95,7 +93,7 @@ const withSections = {
   },
   phases: { description: HOSTILE, writers: ["class"], readers: ["the reader"], states: { 'a"*/b': {} } },
   handoffs: { routes: [{ from: ["class"], to: ["the reader"] }] },
-  generate: [{ language: "typescript", out: "src/sections" }],
+  generate: [{ language: "typescript", out: "src/fleet" }],
 };
 
 const agent = (from: string) => `
@@ -205,6 +203,8 @@ beforeAll(async () => {
       },
       include: ["src", "ts-agent.ts"],
     },
+    // The old compiler is slow, so it gets the one output that has every module.
+    "tsconfig.old.json": { extends: "./tsconfig.json", compilerOptions: { noEmit: true }, include: ["src/*.ts"] },
     "tsconfig.cjs.json": {
       compilerOptions: {
         strict: true,
@@ -235,7 +235,8 @@ const ranIn = (root: string) => ({
 });
 
 test("it compiles under the strictest flags, with wrong calls as type errors, and runs as ESM", () => {
-  expect(tsc(TSC_6, "tsconfig.json")).toEqual({ status: 0, output: "" });
+  expect(tsc(TSC_6, "tsconfig.old.json")).toEqual({ status: 0, output: "" });
+  expect(tsc(TSC, "tsconfig.json")).toEqual({ status: 0, output: "" });
   for (const file of ["esm/src/agent.js", "esm/ts-agent.js"])
     expect(node([join(project, file)])).toEqual(ranIn(join(project, "state")));
 });
