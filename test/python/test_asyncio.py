@@ -189,6 +189,7 @@ async def test_a_watch_can_be_asked_again_after_a_timeout(agent):
     assert [count async for count in changes] == []
 
 
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="Windows has no fork.")
 def test_a_forked_child_runs_a_loop_of_its_own(agent):
     async def work():
         async with agent.run() as me:

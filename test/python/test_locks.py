@@ -23,6 +23,8 @@ def revisions(events):
 
 
 def fork(work):
+    if not hasattr(os, "fork"):
+        pytest.skip("Windows has no fork.")
     pid = os.fork()
     if pid == 0:
         code = 1

@@ -170,7 +170,7 @@ describe("values", () => {
     chmodSync(path("s.json"), 0o600);
     await (await start()).state.n.update(() => ({ deep: [1] }));
     expect(text("s.json")).toBe(`{\n  ${others},\n  "n": {\n    "deep": [\n      1\n    ]\n  }\n}\n`);
-    expect(statSync(path("s.json")).mode & 0o777).toBe(0o600);
+    if (process.platform !== "win32") expect(statSync(path("s.json")).mode & 0o777).toBe(0o600);
   });
 
   test("text and bytes are exact, large ones too", async () => {

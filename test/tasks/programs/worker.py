@@ -16,7 +16,7 @@ def say(line):
 
 def start(task):
     if task.description == "fatal" and task.attempts == 1:
-        os.kill(os.getpid(), signal.SIGKILL)
+        os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))
 
 
 def work():
