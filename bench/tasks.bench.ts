@@ -1,4 +1,4 @@
-// `npm run bench -- tasks [--quick]`. docs/benchmarks/tasks.md says what it measures.
+// `npm run bench -- tasks [--quick]`. docs/benchmarks.md says what it measures.
 import { execFileSync } from "node:child_process";
 import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";

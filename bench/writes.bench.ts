@@ -1,4 +1,4 @@
-// `npm run bench -- writes [--quick] [--only=TABLE,…]`. docs/benchmarks/writes.md says what each table measures.
+// `npm run bench -- writes [--quick] [--only=TABLE,…]`. docs/benchmarks.md says what each table measures.
 import { closeSync, fsyncSync, mkdtempSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";

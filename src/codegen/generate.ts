@@ -5,9 +5,13 @@ import { type Origin, RECORD_FILE } from "../runtime/typescript/manifest.js";
 import type { Target } from "../spec/definition.js";
 import { type LoadedSpec, requireValid } from "../spec/spec-file.js";
 import { applyPlan, type FolderPlan, planFolder } from "./folder-plan.js";
-import { languages } from "./languages.js";
+import type { Language } from "./language.js";
 import { buildManifest } from "./manifest.js";
+import { python } from "./python/python.js";
 import { recordText } from "./record.js";
+import { typescript } from "./typescript/typescript.js";
+
+const LANGUAGES: Record<Target["language"], Language> = { typescript, python };
 
 /** What became of one entry of the spec's `generate`. */
 export interface TargetResult {
@@ -64,7 +68,7 @@ async function planTarget({ spec, file }: LoadedSpec, target: Target): Promise<F
   const out = realPath(outFolder(file, target.out));
   const origin = originOf(join(realPath(dirname(file)), basename(file)), out);
   const manifest = buildManifest(spec);
-  const files = await languages[target.language].files({ spec, manifest, target, origin });
+  const files = await LANGUAGES[target.language].files({ spec, manifest, target, origin });
   files.set(RECORD_FILE, recordText({ language: target.language, origin, files: [...files.keys()].sort(), manifest }));
   return { ...planFolder(out, files, file), target };
 }

@@ -31,7 +31,7 @@ export const milliseconds = z.number().positive().max(86_400_000);
 /** Exactly one of the spec's agents. */
 export const agentName = z.string().min(1).register(roles, { role: "agent" });
 /** One of the spec's agents, or `*`. */
-export const agentOrAll = z.string().min(1).register(roles, { role: "agent-or-all" });
+const agentOrAll = z.string().min(1).register(roles, { role: "agent-or-all" });
 export const agentNames = z.array(agentOrAll);
 
 /** One of the keys of the part of the spec at `owner`. Renaming that key renames this too. */

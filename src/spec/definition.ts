@@ -13,7 +13,7 @@ export const SPEC_VERSION = 1;
 const dottedPath = (role: string): z.ZodOptional<z.ZodString> =>
   text.optional().describe(`The dotted path of ${role} in each record.`);
 
-export const agentDefinition = z.strictObject({
+const agentDefinition = z.strictObject({
   description: z.string().optional().describe("What this role does. It becomes a doc comment in generated code."),
   external: z
     .boolean()
@@ -67,13 +67,13 @@ export const pieceDefinition = z.strictObject({
     .describe("What history keeps. A file keeps only hashes if any of its pieces asks for that."),
 });
 
-export const eventTypeDefinition = z.strictObject({
+const eventTypeDefinition = z.strictObject({
   description: z.string().optional().describe("When this event is emitted."),
   version: z.int().min(1).default(1).describe("Raise it when the payload changes shape, so old events stay readable."),
   schema: jsonSchema("The JSON Schema that the payload must fit.").optional(),
 });
 
-export const eventsDefinition = z.strictObject({
+const eventsDefinition = z.strictObject({
   file: text.default("events.jsonl").describe("The log's path inside the root."),
   fields: z
     .record(z.string(), jsonSchema("The JSON Schema of this field."))

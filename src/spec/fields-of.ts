@@ -1,7 +1,7 @@
 import { isRecord, type JsonPath } from "../base/json-tree.js";
 import { definitionName } from "../runtime/typescript/json-schema.js";
 import { getOwn } from "../runtime/typescript/json-value.js";
-import { entriesAt, type PlacedSchema, referencesOf, subschemas } from "./schemas-in.js";
+import { entriesAt, type PlacedSchema, referencesOf, subschemas, usersOf } from "./schemas-in.js";
 
 type Definitions = Record<string, unknown>;
 
@@ -51,9 +51,8 @@ export function fieldSearch(
   fits: (field: Field) => boolean,
 ): (outer: PlacedSchema) => Field | undefined {
   const found = new Map<string, Field>();
-  const users = new Map(Object.keys(defs).map((name): [string, string[]] => [name, []]));
+  const users = usersOf(defs);
   for (const [name, schema] of Object.entries(defs)) {
-    for (const used of referencesOf(schema)) users.get(used)?.push(name);
     const field = ownFields({ path: ["$defs", name], schema }, defs).find(fits);
     if (field) found.set(name, field);
   }

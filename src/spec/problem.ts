@@ -1,3 +1,4 @@
+import { cutText } from "../base/cut-text.js";
 import type { Finding, Severity } from "../base/finding.js";
 import type { JsonPath } from "../base/json-tree.js";
 import type { Spec } from "./definition.js";
@@ -57,8 +58,7 @@ export function renameFix(path: JsonPath, name: string): Fix {
 
 /** A user's name or value inside a message. */
 export function quote(value: unknown): string {
-  const json = JSON.stringify(value) ?? "nothing";
-  return json.length > 80 ? `${json.slice(0, 79)}…` : json;
+  return cutText(JSON.stringify(value) ?? "nothing", 80);
 }
 
 /** `state.research.writers[0]`. */

@@ -58,11 +58,17 @@ export function referencesOf(schema: unknown): string[] {
   );
 }
 
-/** Returns a test of whether a schema, with all that it refers to, is in the subset. Only then can it check a value. */
-export function enforceable(defs: Record<string, unknown>): (schema: unknown) => boolean {
+/** For each definition, those that mention it. */
+export function usersOf(defs: Record<string, unknown>): Map<string, string[]> {
   const users = new Map(Object.keys(defs).map((name): [string, string[]] => [name, []]));
   for (const [name, schema] of Object.entries(defs))
     for (const used of referencesOf(schema)) users.get(used)?.push(name);
+  return users;
+}
+
+/** Returns a test of whether a schema, with all that it refers to, is in the subset. Only then can it check a value. */
+export function enforceable(defs: Record<string, unknown>): (schema: unknown) => boolean {
+  const users = usersOf(defs);
   const broken = new Set(Object.keys(defs).filter((name) => subsetProblems(defs[name], defs).length > 0));
   for (const name of broken) for (const user of users.get(name) ?? []) broken.add(user);
 

@@ -1,4 +1,4 @@
-// Runs each case in each language, and with the languages taking turns. docs/python.md describes the cases' form.
+// Runs each case in each language, and with the languages taking turns. docs/architecture.md describes the cases' form.
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join, relative } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";

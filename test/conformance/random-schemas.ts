@@ -1,7 +1,7 @@
 // Seeded schemas of the subset, each with values that are made to fit its outline and values that are not.
 import fc from "fast-check";
 
-export const SEED = Number(process.env.SEED ?? 3);
+export const SEED = 3;
 
 export const DEFINITIONS = {
   Json: {

@@ -32,8 +32,8 @@ def changes_since(view: RunView, agent: str | None, invocation_id: str | None) -
     """Reads the log back to where an invocation of this run started, and no further."""
     key, wanted = _key_of(view, agent, invocation_id)
     later = []
-    for stretch in view.journal.backwards(("started", "state_written", "state_appended"), view.run):
-        for event in stretch.events:
+    for chunk in view.journal.backwards(("started", "state_written", "state_appended"), view.run):
+        for event in chunk.events:
             if event["event_type"] != "started":
                 # Patches are left behind, since there may be very many.
                 event["payload"].pop("patch", None)

@@ -10,6 +10,7 @@ from .handoffs_errors import HandoffRefusedError
 from .handoffs_results import Plain
 from .handoffs_text import packet_text
 from .json_value import shown
+from .note import shortened
 
 T = TypeVar("T")
 Asks: TypeAlias = Generator[Callable[[], object], object, T]
@@ -134,4 +135,4 @@ def _name_of(reference: Plain) -> str:
 
 
 def _start_of(text: str) -> str:
-    return f"{text[: _NAMED_LENGTH - 1]}…" if len(text) > _NAMED_LENGTH else text
+    return shortened(text, _NAMED_LENGTH)

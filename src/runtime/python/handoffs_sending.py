@@ -12,8 +12,7 @@ from .handoffs_memories import memories_for
 from .handoffs_post import Post, id_of
 from .handoffs_results import Packet, Plain, fields_of
 from .handoffs_state import StateForReceiver
-from .handoffs_summary import summary_of
-from .json_value import ABSENT, shown
+from .json_value import ABSENT, json_bytes, shown
 from .knowledge_results import slot_text
 from .limits import MAX_JSON_BYTES, MAX_LINE_BYTES
 from .plain_json import plain_copy
@@ -76,7 +75,7 @@ class Sending:
             "to": to,
             "task": request.get("task", followed and followed["task"]),
             "directive": request["directive"],
-            **summary_of(request),
+            **_summary_parts(request),
             "state": (yield from self._visible.references(request.get("include", []))),
             "paths": request.get("paths", []),
             "memories": [],
@@ -134,3 +133,12 @@ class Sending:
             f"{self._post.agent} cannot hand off while facts that it asserted are in open conflict: "
             f"{', '.join(named)}{more}. Retract them, or wait until they are settled.",
         )
+
+
+def _summary_parts(request: Plain) -> Plain:
+    """A summary as a packet holds it: one text, and its blockers apart, since the budget takes those first."""
+    summary = request.get("summary", "")
+    others = {"text": summary} if isinstance(summary, str) else dict(summary)
+    text, own = others.pop("text", ""), others.pop("blockers", [])
+    lines = [f"{name}: {part if isinstance(part, str) else json_bytes(part).decode()}" for name, part in others.items()]
+    return {"summary": "\n".join([text, *lines] if text else lines), "blockers": [*own, *request.get("blockers", [])]}

@@ -23,7 +23,7 @@ _CHUNK_BYTES = 256 * 1024
 _TIMESTAMP = re.compile(rb'"timestamp": ?"([^"]*)"')
 
 
-class Stretch(NamedTuple):
+class LogChunk(NamedTuple):
     """Some consecutive lines of the log."""
 
     # Those of the types that were asked for, newest first.
@@ -39,9 +39,9 @@ class Journal:
         self._root = layout.Root(root)
         self._log_file = log_file
 
-    def backwards(self, types: Sequence[str], run: str) -> Iterator[Stretch]:
+    def backwards(self, types: Sequence[str], run: str) -> Iterator[LogChunk]:
         """The log and then its segments, from the end, so that the caller can stop early. An event may come twice."""
-        sift = partial(_stretch_of, types, run)
+        sift = partial(_chunk_of, types, run)
         # The live log is opened first: if it is rotated meanwhile, it is met again among the segments.
         with suppress(*GONE), open(self._root.locate(self._log_file), "rb") as log:
             yield from _plain_backwards(log, sift)
@@ -59,7 +59,7 @@ class Journal:
 
     def knows_run(self, run: str) -> bool:
         """Whether the log still has the start of some invocation of a run."""
-        return any(event["run_id"] == run for stretch in self.backwards(("started",), run) for event in stretch.events)
+        return any(event["run_id"] == run for chunk in self.backwards(("started",), run) for event in chunk.events)
 
     def living(self, run: str) -> dict[str, str]:
         """The agent of each invocation of a run whose heartbeat goes on, by its id."""
@@ -82,7 +82,7 @@ class Journal:
         return began.isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
-def _plain_backwards(file: BinaryIO, sift: Callable[[bytes], Stretch]) -> Iterator[Stretch]:
+def _plain_backwards(file: BinaryIO, sift: Callable[[bytes], LogChunk]) -> Iterator[LogChunk]:
     rest = b""
     for end in range(os.fstat(file.fileno()).st_size, 0, -_CHUNK_BYTES):
         stop_if_cancelled()
@@ -94,19 +94,19 @@ def _plain_backwards(file: BinaryIO, sift: Callable[[bytes], Stretch]) -> Iterat
         yield sift(lines)._replace(size=len(chunk))
 
 
-def _compressed_forwards(path: str, sift: Callable[[bytes], Stretch]) -> list[Stretch]:
-    stretches = []
+def _compressed_forwards(path: str, sift: Callable[[bytes], LogChunk]) -> list[LogChunk]:
+    sifted = []
     rest = b""
     # A damaged segment gives what it has.
     with suppress(*GONE, gzip.BadGzipFile, EOFError, zlib.error), gzip.open(path) as segment:
         while chunk := segment.read1(_CHUNK_BYTES):
             stop_if_cancelled()
             lines, _, rest = (rest + chunk if len(rest) <= 2 * MAX_LINE_BYTES else chunk).rpartition(b"\n")
-            stretches.append(sift(lines))
-    return [*stretches, sift(rest)]
+            sifted.append(sift(lines))
+    return [*sifted, sift(rest)]
 
 
-def _stretch_of(types: Sequence[str], run: str, lines: bytes) -> Stretch:
+def _chunk_of(types: Sequence[str], run: str, lines: bytes) -> LogChunk:
     wanted = re.compile(f'"event_type": ?"(?:{"|".join(types)})"'.encode())
     events = []
     end = 0
@@ -117,7 +117,7 @@ def _stretch_of(types: Sequence[str], run: str, lines: bytes) -> Stretch:
         if event and event.get("event_type") in types:
             events.append(event)
     began = _TIMESTAMP.search(lines)
-    return Stretch(events[::-1], len(lines), began[1].decode("latin1") if began else None, json_bytes(run) in lines)
+    return LogChunk(events[::-1], len(lines), began[1].decode("latin1") if began else None, json_bytes(run) in lines)
 
 
 def _parse_event(line: bytes) -> Event | None:

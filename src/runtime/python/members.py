@@ -1,10 +1,10 @@
 """Finds what stands at an address: the reader of a piece, or the members of a collection."""
 
-from .errors import RunSupersededError, UsageError
+from .errors import UsageError
 from .path_template import require_segment
 from .piece_reader import Address, PieceReader
 from .record_piece import RecordPiece
-from .run_reset import is_left_over
+from .run_reset import is_left_over, require_not_superseded
 from .steps import Steps, one_step
 from .value_reader import ValueReader
 from .value_writer import ValueWriter
@@ -36,9 +36,7 @@ def member_names(collection: Address) -> Steps[list[str]]:
         must_open = "key" in piece.spec or (piece.is_reset and _is_from_another_run(member))
         if not must_open or (yield from member.exists()):
             members.append(name)
-    current = store.current_run() if piece.is_reset else None
-    if current is not None and current != run:
-        raise RunSupersededError(piece.name, run, current)
+    require_not_superseded(store, piece, run, piece.name)
     return members
 
 

@@ -8,4 +8,9 @@ def kept_note(note: object) -> str | None:
         return None
     if not isinstance(note, str):
         raise UsageError("A note must be a string.")
-    return note if len(note) <= MAX_NOTE_LENGTH else f"{note[: MAX_NOTE_LENGTH - 1]}…"
+    return shortened(note, MAX_NOTE_LENGTH)
+
+
+def shortened(text: str, length: int) -> str:
+    """At most `length` code points, of which the last is `…` if there were more."""
+    return text if len(text) <= length else f"{text[: length - 1]}…"

@@ -2,7 +2,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from .changes_since import LoggedChange, changes_since
-from .errors import CorruptStateError, RunSupersededError, VersionConflictError
+from .errors import CorruptStateError, VersionConflictError
 from .event import EXTERNAL_AGENT, Author
 from .history import revision_at
 from .json_value import ABSENT, canonical
@@ -10,6 +10,7 @@ from .limits import MAX_SAFE_INTEGER
 from .manifest import is_implied
 from .piece_format import encode_value, open_slot
 from .restorer import Restorer
+from .run_reset import require_not_superseded
 from .run_results import NotRestored
 from .run_view import PieceFile, RunView
 from .steps import Steps
@@ -105,9 +106,7 @@ def _step_to(view: RunView, target: PieceFile, rev: int, changes: list[LoggedCha
     """None if the piece is as it was then."""
     piece, _, file = target
     content, head = yield from view.store.read(file, view.run)
-    current_run = view.store.current_run() if piece.is_reset else None
-    if current_run is not None and current_run != view.run:
-        raise RunSupersededError(target.subject, view.run, current_run)
+    require_not_superseded(view.store, piece, view.run, target.subject)
     record = head.record_of(piece.name)
     version = record.get("version", 0)
     if version > (last_logged := max(change.rev for change in changes)):

@@ -2,6 +2,7 @@ import os
 import time
 from collections.abc import Iterable
 
+from .errors import RunSupersededError
 from .event import EXTERNAL_AGENT, FLEET_AGENT, Author
 from .head import Head, PieceRecord
 from .json_value import ABSENT
@@ -30,6 +31,14 @@ def begin_run(store: Store, types: Iterable[PieceType], run: str) -> Steps[None]
             file = piece.file_of(run, name)
             if store.may_hold(file.path):
                 yield from reset_piece(store, piece, file, run, again=again)
+
+
+def require_not_superseded(store: Store, piece: PieceType, run: str, subject: str) -> bool:
+    """Refuses a piece that a later run has taken over. Gives whether this run has."""
+    current = store.current_run() if piece.is_reset else None
+    if current is not None and current != run:
+        raise RunSupersededError(subject, run, current)
+    return current is not None
 
 
 def is_left_over(piece: PieceType, head: Head, run: str) -> bool:

@@ -41,13 +41,13 @@ def _outcomes_in(view: RunView) -> tuple[list[_Outcome], bool]:
     size = 0
     truncated = False
 
-    for stretch in view.journal.backwards(("started", "completed", "failed"), view.run):
-        if not stretch.mentions_run and run_began and stretch.began and stretch.began < run_began:
+    for chunk in view.journal.backwards(("started", "completed", "failed"), view.run):
+        if not chunk.mentions_run and run_began and chunk.began and chunk.began < run_began:
             break
         if truncated := size >= _MAX_BYTES:
             break
-        size += stretch.size
-        for event in stretch.events:
+        size += chunk.size
+        for event in chunk.events:
             invocation, status, error = event.get("invocation_id"), event["event_type"], event["payload"].get("error")
             if event["run_id"] != view.run or not isinstance(invocation, str) or invocation in by_id:
                 continue

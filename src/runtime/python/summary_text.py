@@ -1,6 +1,7 @@
 import re
 from itertools import groupby
 
+from .note import shortened
 from .run_results import AgentSummary, PieceSummary
 
 _MAX_REMARK_LENGTH = 200
@@ -56,5 +57,4 @@ def _piece_text(piece: PieceSummary) -> str:
 def _remark(text: str | None) -> str:
     """On one line, so that an error's text cannot pass for a line of the summary."""
     line = _BREAKS.sub(" ", text or "").strip(" ")
-    cut = f"{line[: _MAX_REMARK_LENGTH - 1]}…" if len(line) > _MAX_REMARK_LENGTH else line
-    return f" ({cut})" if cut else ""
+    return line and f" ({shortened(line, _MAX_REMARK_LENGTH)})"

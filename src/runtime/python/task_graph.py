@@ -38,7 +38,7 @@ def rank_of(priority: float, offset: int) -> str:
 
 
 class TaskGraph:
-    """The tasks, their dependencies and their queues, as keys of a table. docs/coordination/tasks.md lists them."""
+    """The tasks, their dependencies and their queues, as keys of a table. docs/formats/sections.md lists them."""
 
     def __init__(self, table: SortedTable, kinds: Mapping[str, str]) -> None:
         self.table = table

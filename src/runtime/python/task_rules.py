@@ -10,7 +10,7 @@ TASKS_PIECE = "@tasks"
 CATALOGUE_PIECE = "@tasks/catalogue"
 TASKS_FORMAT = 1
 
-# The content of a task's file. docs/coordination/tasks.md lists its keys.
+# The content of a task's file. docs/formats/sections.md lists its keys.
 Record: TypeAlias = dict[str, Any]
 
 _UNASSIGNED = {"assignee": None, "invocation": None, "returnsTo": None}

@@ -1,12 +1,11 @@
 from collections.abc import Callable
 from typing import Any
 
-from .errors import RunSupersededError
 from .history import PastRevision, last_revision_in, revision_at
 from .json_value import ABSENT
 from .piece_format import Slot, open_slot
 from .piece_reader import PieceReader, Stored
-from .run_reset import is_left_over, reset_piece
+from .run_reset import is_left_over, require_not_superseded, reset_piece
 from .steps import Steps
 from .store import Snapshot
 
@@ -38,12 +37,8 @@ class ValueReader(PieceReader):
 
     def _awaits_reset(self, snapshot: Snapshot) -> bool:
         """Comes after the snapshot is read, so that one which a later run has touched is never taken for this run's."""
-        current = self.invocation.store.current_run() if self.piece.is_reset else None
-        if current is None:
-            return False
-        if current != self.run:
-            raise RunSupersededError(self.subject, self.run, current)
-        return is_left_over(self.piece, snapshot.head, self.run)
+        is_ours = require_not_superseded(self.invocation.store, self.piece, self.run, self.subject)
+        return is_ours and is_left_over(self.piece, snapshot.head, self.run)
 
     def _slot_in(self, snapshot: Snapshot) -> Slot:
         return open_slot(self.piece.spec, self.file.path, snapshot.content, is_sound=self._is_checked(snapshot))

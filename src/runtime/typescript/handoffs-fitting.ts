@@ -2,6 +2,7 @@ import { UsageError } from "./errors.js";
 import type { HandoffRequest, LeftOut, PackedMemory, Packet, StateReference } from "./handoffs-api.js";
 import { HandoffRefusedError } from "./handoffs-errors.js";
 import { type Contents, packetText } from "./handoffs-text.js";
+import { shortened } from "./note.js";
 
 const NAMED_LENGTH = 80;
 
@@ -140,6 +141,5 @@ function nameOf({ piece, name }: StateReference): string {
 }
 
 function startOf(text: string): string {
-  const characters = [...text.slice(0, 2 * NAMED_LENGTH + 1)];
-  return characters.length > NAMED_LENGTH ? `${characters.slice(0, NAMED_LENGTH - 1).join("")}…` : text;
+  return shortened(text, NAMED_LENGTH);
 }

@@ -2,6 +2,7 @@ import { MemoryUnavailableError } from "./errors.js";
 import { OPERATOR_AGENT } from "./event.js";
 import type { PackedMemory } from "./handoffs-api.js";
 import type { LayerContext, LayerFleet } from "./layer.js";
+import { memoryPiece } from "./memory-record.js";
 import type { MemoryCollection, MemorySettings } from "./memory-types.js";
 
 const MAX_QUERY_CHARACTERS = 2000;
@@ -27,7 +28,7 @@ export async function memoriesFor(
   const notes: string[] = [];
 
   for (const { name: collection, pieces } of collections) {
-    const { file, readers } = fleet.type(`@memory/${collection}`).spec;
+    const { file, readers } = fleet.type(memoryPiece(collection)).spec;
     const mayHoldAny = pieces.some((piece) => question.mayQuote(piece)) || fleet.store.sizeOf(file);
     if (!mayHoldAny || !ends.every((agent) => readers.includes(agent))) continue;
     try {

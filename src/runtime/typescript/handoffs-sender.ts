@@ -8,8 +8,7 @@ import { Fitting } from "./handoffs-fitting.js";
 import { memoriesFor } from "./handoffs-memories.js";
 import { idOf, type Post } from "./handoffs-post.js";
 import { StateForReceiver } from "./handoffs-state.js";
-import { summaryOf } from "./handoffs-summary.js";
-import { cloneJson } from "./json-value.js";
+import { cloneJson, jsonText } from "./json-value.js";
 import type { Knowledge } from "./knowledge-api.js";
 import { KNOWLEDGE_PIECE, type KnowledgeSettings, slotText } from "./knowledge-settings.js";
 import { MAX_JSON_BYTES, MAX_LINE_BYTES } from "./limits.js";
@@ -44,7 +43,7 @@ export async function send(post: Post, received: Map<string | null, Packet>, req
     throw new UsageError("countTokens and summarize must be functions.");
   }
   const { to, directive, paths = [], include = [], ...rest } = cloneJson(plain);
-  const told = summaryOf(rest);
+  const told = summaryParts(rest);
   const { tokenBudget = settings.tokenBudget, recall = true } = rest;
 
   requireRoute(post, to);
@@ -117,4 +116,16 @@ async function requireNoConflict({ agent, context, fleet }: Post): Promise<void>
     `${agent} cannot hand off while facts that it asserted are in open conflict: ${named.join(", ")}${more}. ` +
       "Retract them, or wait until they are settled.",
   );
+}
+
+/** A summary as a packet holds it: one text, and its blockers apart, since the budget takes those first. */
+function summaryParts({ summary = "", blockers = [] }: Pick<HandoffRequest, "summary" | "blockers">): {
+  summary: string;
+  blockers: string[];
+} {
+  const { text, blockers: own = [], ...others } = typeof summary === "string" ? { text: summary } : summary;
+  const lines = Object.entries(others).map(
+    ([name, part]) => `${name}: ${typeof part === "string" ? part : jsonText(part)}`,
+  );
+  return { summary: (text ? [text, ...lines] : lines).join("\n"), blockers: [...own, ...blockers] };
 }

@@ -3,7 +3,7 @@ import { NewerFormatError } from "./errors.js";
 import type { FleetEvent, Status } from "./event.js";
 import { isObject } from "./json-value.js";
 
-export const HEAD_FORMAT = 1;
+const HEAD_FORMAT = 1;
 
 /** What the last commit of one piece left. */
 export interface PieceRecord {

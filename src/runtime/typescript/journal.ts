@@ -19,7 +19,7 @@ const TIMESTAMP = /"timestamp": ?"([^"]*)"/;
 export type LoggedEvent = FleetEvent<Record<string, unknown>>;
 
 /** Some consecutive lines of the log. */
-export interface Stretch {
+export interface LogChunk {
   /** Those of the types that were asked for, newest first. */
   events: LoggedEvent[];
   bytes: number;
@@ -39,8 +39,8 @@ export class Journal {
   }
 
   /** The log and then its segments, from the end, so that the caller can stop early. An event may come twice. */
-  async *backwards(types: readonly string[], run: string): AsyncGenerator<Stretch> {
-    const sift = (lines: Buffer): Stretch => stretchOf(lines, types, run);
+  async *backwards(types: readonly string[], run: string): AsyncGenerator<LogChunk> {
+    const sift = (lines: Buffer): LogChunk => chunkOf(lines, types, run);
     // The live log is opened first: if it is rotated meanwhile, it is met again among the segments.
     const live = openToRead(this.root.locate(this.logFile));
     if (live !== undefined) yield* plainBackwards(live, sift);
@@ -88,7 +88,7 @@ function openToRead(path: string): number | undefined {
   return unless(ABSENT, () => fs.openSync(path, "r"));
 }
 
-async function* plainBackwards(fd: number, sift: (lines: Buffer) => Stretch): AsyncGenerator<Stretch> {
+async function* plainBackwards(fd: number, sift: (lines: Buffer) => LogChunk): AsyncGenerator<LogChunk> {
   try {
     let rest: Buffer = Buffer.alloc(0);
     for (let end = fs.fstatSync(fd).size; end > 0; end -= CHUNK_BYTES) {
@@ -106,15 +106,15 @@ async function* plainBackwards(fd: number, sift: (lines: Buffer) => Stretch): As
   }
 }
 
-async function compressedForwards(fd: number, sift: (lines: Buffer) => Stretch): Promise<Stretch[]> {
-  const stretches: Stretch[] = [];
+async function compressedForwards(fd: number, sift: (lines: Buffer) => LogChunk): Promise<LogChunk[]> {
+  const sifted: LogChunk[] = [];
   let rest: Buffer = Buffer.alloc(0);
   try {
     await pipeline(fs.createReadStream("", { fd }), createGunzip({ chunkSize: CHUNK_BYTES }), async (chunks) => {
       for await (const chunk of chunks as AsyncIterable<Buffer>) {
         const bytes = rest.length <= 2 * MAX_LINE_BYTES ? Buffer.concat([rest, chunk]) : chunk;
         const whole = bytes.lastIndexOf(NEWLINE) + 1;
-        stretches.push(sift(bytes.subarray(0, whole)));
+        sifted.push(sift(bytes.subarray(0, whole)));
         rest = bytes.subarray(whole);
       }
     });
@@ -122,10 +122,10 @@ async function compressedForwards(fd: number, sift: (lines: Buffer) => Stretch):
     // A damaged segment gives what it has.
     if (!codeOf(error)?.startsWith("Z_")) throw error;
   }
-  return [...stretches, sift(rest)];
+  return [...sifted, sift(rest)];
 }
 
-function stretchOf(lines: Buffer, types: readonly string[], run: string): Stretch {
+function chunkOf(lines: Buffer, types: readonly string[], run: string): LogChunk {
   const text = lines.toString();
   const wanted = new RegExp(`"event_type": ?"(?:${types.join("|")})"`, "g");
   const events: LoggedEvent[] = [];

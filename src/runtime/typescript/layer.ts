@@ -2,10 +2,8 @@ import type { SectionSummary } from "./api.js";
 import type { Journal } from "./journal.js";
 import type { BeforeEnd, LiveInvocation } from "./live-invocation.js";
 import type { Manifest, SectionName } from "./manifest.js";
-import type { PieceCollection } from "./piece-collection.js";
 import type { Address } from "./piece-reader.js";
 import type { PieceType } from "./piece-type.js";
-import type { RecordPiece } from "./record-piece.js";
 import type { Restorer } from "./restorer.js";
 import type { RunView } from "./run-view.js";
 import type { Store } from "./store.js";
@@ -55,8 +53,6 @@ export interface LayerContext {
   view: RunView;
   address(piece: string, name?: string): Address;
   value(piece: string, name?: string): ValuePiece;
-  records(piece: string, name?: string): RecordPiece;
-  collection(piece: string): PieceCollection;
   beforeEnd(hook: BeforeEnd): void;
   /** Another layer's members, if the spec has its section. */
   peer<Members>(section: SectionName): Members | undefined;

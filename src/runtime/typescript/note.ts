@@ -5,6 +5,11 @@ import { MAX_NOTE_LENGTH } from "./limits.js";
 export function keptNote(note: unknown): string | null {
   if (note === undefined || note === null) return null;
   if (typeof note !== "string") throw new UsageError("A note must be a string.");
-  const characters = Array.from(note.slice(0, 2 * MAX_NOTE_LENGTH + 1));
-  return characters.length <= MAX_NOTE_LENGTH ? note : `${characters.slice(0, MAX_NOTE_LENGTH - 1).join("")}…`;
+  return shortened(note, MAX_NOTE_LENGTH);
+}
+
+/** At most `length` code points, of which the last is `…` if there were more. */
+export function shortened(text: string, length: number): string {
+  const characters = Array.from(text.slice(0, 2 * length + 1));
+  return characters.length <= length ? text : `${characters.slice(0, length - 1).join("")}…`;
 }

@@ -2,10 +2,8 @@ import type { RunSummary, SectionSummary } from "./api.js";
 import type { Layer, LayerContext, LayerFleet, OpenedLayer } from "./layer.js";
 import type { LiveInvocation } from "./live-invocation.js";
 import type { SectionName } from "./manifest.js";
-import { PieceCollection } from "./piece-collection.js";
 import type { Address } from "./piece-reader.js";
 import { requireSegment } from "./piece-type.js";
-import { RecordPiece } from "./record-piece.js";
 import type { Restorer } from "./restorer.js";
 import type { RunView } from "./run-view.js";
 import { ValuePiece } from "./value-piece.js";
@@ -42,8 +40,6 @@ export class OpenedLayers {
       view,
       address,
       value: (piece, name) => new ValuePiece(address(piece, name)),
-      records: (piece, name) => new RecordPiece(address(piece, name)),
-      collection: (piece) => new PieceCollection(address(piece)),
       beforeEnd: (hook) => invocation.beforeEnd(hook),
       peer: <Members>(section: SectionName) => {
         if (!entered.has(section)) entered.set(section, this.layers.get(section)?.members(context));

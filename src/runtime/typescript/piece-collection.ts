@@ -1,8 +1,8 @@
-import { RunSupersededError, UsageError } from "./errors.js";
+import { UsageError } from "./errors.js";
 import { type Address, type PieceReader, requireRight } from "./piece-reader.js";
 import { requireSegment } from "./piece-type.js";
 import { RecordPiece } from "./record-piece.js";
-import { isLeftOver } from "./run-reset.js";
+import { isLeftOver, requireNotSuperseded } from "./run-reset.js";
 import { ValuePiece } from "./value-piece.js";
 
 export function pieceAt(address: Address): PieceReader {
@@ -32,8 +32,7 @@ export class PieceCollection {
       const mustOpen = type.spec.key !== undefined || (type.isReset && this.isFromAnotherRun(name));
       if (!mustOpen || (await this.at(name).exists())) members.push(name);
     }
-    const current = type.isReset ? store.currentRun() : undefined;
-    if (current !== undefined && current !== run) throw new RunSupersededError(type.spec.name, run, current);
+    requireNotSuperseded(store, type, run, type.spec.name);
     return members;
   }
 

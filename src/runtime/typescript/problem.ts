@@ -7,7 +7,7 @@ export interface Problem {
 }
 
 /** `findings[0].source`, `tags["a b"]`, or `the value` for the empty path. */
-export function pathText(path: Readonly<Path>): string {
+function pathText(path: Readonly<Path>): string {
   const steps = path.map((step, index) => {
     if (typeof step === "number" || !/^[A-Za-z_$][\w$]*$/.test(step)) return `[${JSON.stringify(step)}]`;
     return index === 0 ? step : `.${step}`;

@@ -1,6 +1,6 @@
 import type { NotRestored, PiecePlace, RollbackTarget } from "./api.js";
 import { changesSince, type LoggedChange } from "./changes-since.js";
-import { CorruptStateError, RunSupersededError, VersionConflictError } from "./errors.js";
+import { CorruptStateError, VersionConflictError } from "./errors.js";
 import { EXTERNAL_AGENT, OPERATOR_AGENT, type Status } from "./event.js";
 import { revisionAt } from "./history.js";
 import { getOwn, sameJson } from "./json-value.js";
@@ -8,6 +8,7 @@ import { isImplied } from "./manifest.js";
 import { encodeValue, openSlot } from "./piece-format.js";
 import type { Restoration, Restorer } from "./restorer.js";
 import { verdictOn } from "./rollback-rule.js";
+import { requireNotSuperseded } from "./run-reset.js";
 import { type PieceFile, piecesIn, type RunView, type WholeView } from "./run-view.js";
 
 /** What rolling back to before an invocation would do. */
@@ -83,8 +84,7 @@ async function stepTo(
   const { spec } = type;
   const subject = `${spec.name} (${file.path})`;
   const { content, head } = await store.read(file, run);
-  const currentRun = type.isReset ? store.currentRun() : undefined;
-  if (currentRun !== undefined && currentRun !== run) throw new RunSupersededError(subject, run, currentRun);
+  requireNotSuperseded(store, type, run, subject);
   const { version = 0, status = null, note } = getOwn(head.pieces, spec.name) ?? {};
   const lastLogged = changes.reduce((highest, change) => Math.max(highest, change.rev), 0);
   if (version > lastLogged) throw new VersionConflictError(subject, lastLogged, version);

@@ -1,3 +1,4 @@
+import { RunSupersededError } from "./errors.js";
 import { type Author, EXTERNAL_AGENT, FLEET_AGENT } from "./event.js";
 import type { Head, PieceRecord } from "./head.js";
 import { getOwn } from "./json-value.js";
@@ -16,6 +17,13 @@ export async function beginRun(store: Store, types: readonly PieceType[], run: s
       if (store.mayHold(file.path)) await resetPiece(store, type, file, run, again);
     }
   }
+}
+
+/** Refuses a piece that a later run has taken over. Gives whether this run has. */
+export function requireNotSuperseded(store: Store, type: PieceType, run: string, subject: string): boolean {
+  const current = type.isReset ? store.currentRun() : undefined;
+  if (current !== undefined && current !== run) throw new RunSupersededError(subject, run, current);
+  return current !== undefined;
 }
 
 /** Whether an earlier run wrote what is there: `startRun` has not reached the piece yet, or died before it did. */

@@ -1,4 +1,5 @@
 import type { AgentSummary, PieceSummary, RunSummary } from "./api.js";
+import { shortened } from "./note.js";
 
 const MAX_REMARK_LENGTH = 200;
 const MAX_NAMED_MEMBERS = 3;
@@ -56,7 +57,6 @@ function pieceText({ status, version, writer, note }: PieceSummary): string {
 
 /** On one line, so that an error's text cannot pass for a line of the summary. */
 function remark(text: string | null): string {
-  const characters = [...(text ?? "").replace(/[\p{Cc} \u2028\u2029]+/gu, " ").replace(/^ | $/g, "")];
-  const cut = characters.length > MAX_REMARK_LENGTH ? [...characters.slice(0, MAX_REMARK_LENGTH - 1), "…"] : characters;
-  return cut.length > 0 ? ` (${cut.join("")})` : "";
+  const line = (text ?? "").replace(/[\p{Cc} \u2028\u2029]+/gu, " ").replace(/^ | $/g, "");
+  return line && ` (${shortened(line, MAX_REMARK_LENGTH)})`;
 }

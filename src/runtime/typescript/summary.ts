@@ -42,12 +42,12 @@ async function outcomesIn({ store, journal, run }: RunView): Promise<{ outcomes:
   let bytes = 0;
   let truncated = false;
 
-  for await (const stretch of journal.backwards(["started", "completed", "failed"], run)) {
-    if (!stretch.mentionsRun && runBegan && stretch.began && stretch.began < runBegan) break;
+  for await (const chunk of journal.backwards(["started", "completed", "failed"], run)) {
+    if (!chunk.mentionsRun && runBegan && chunk.began && chunk.began < runBegan) break;
     truncated = bytes >= MAX_BYTES;
     if (truncated) break;
-    bytes += stretch.bytes;
-    for (const { invocation_id: id, agent_id: agent, event_type: type, payload, ...event } of stretch.events) {
+    bytes += chunk.bytes;
+    for (const { invocation_id: id, agent_id: agent, event_type: type, payload, ...event } of chunk.events) {
       if (event.run_id !== run || typeof id !== "string" || byId.has(id)) continue;
       const unended = livingIds.has(id) || event.timestamp >= askedAt ? "running" : "stopped";
       const error = type === "failed" && typeof payload["error"] === "string" ? payload["error"] : null;

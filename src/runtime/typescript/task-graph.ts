@@ -39,7 +39,7 @@ function offsetText(offset: number): string {
   return offset.toString(16).padStart(OFFSET_DIGITS, "0");
 }
 
-/** The tasks, their dependencies and their queues, as keys of a table. docs/coordination/tasks.md lists them. */
+/** The tasks, their dependencies and their queues, as keys of a table. docs/formats/sections.md lists them. */
 export class TaskGraph {
   readonly table: SortedTable;
   private readonly statuses: readonly StatusSettings[];

@@ -1,12 +1,11 @@
 import type { Readable } from "./api.js";
-import { RunSupersededError } from "./errors.js";
 import type { PieceRecord } from "./head.js";
 import { lastRevisionIn, type PastRevision, revisionAt } from "./history.js";
 import { getOwn } from "./json-value.js";
 import { openSlot, type Slot } from "./piece-format.js";
 import { PieceReader, requireRight, type Stored } from "./piece-reader.js";
 import { requireSegment } from "./piece-type.js";
-import { isLeftOver, resetPiece } from "./run-reset.js";
+import { isLeftOver, requireNotSuperseded, resetPiece } from "./run-reset.js";
 import type { Snapshot } from "./store.js";
 
 /** Reads a piece that holds one value: any but an append-only one. */
@@ -40,10 +39,7 @@ export class ValueReader extends PieceReader {
   /** Comes after the snapshot is read, so that one which a later run has touched is never taken for this run's. */
   protected awaitsReset(snapshot: Snapshot): boolean {
     const { invocation, type, run } = this.address;
-    const current = type.isReset ? invocation.store.currentRun() : undefined;
-    if (current === undefined) return false;
-    if (current !== run) throw new RunSupersededError(this.subject, run, current);
-    return isLeftOver(type, snapshot.head, run);
+    return requireNotSuperseded(invocation.store, type, run, this.subject) && isLeftOver(type, snapshot.head, run);
   }
 
   protected recordIn({ head }: Snapshot): PieceRecord | undefined {

@@ -40,7 +40,7 @@ export function mergedShape(shapes: Iterable<Shape>): Shape {
   return merged;
 }
 
-export function typeOf(value: unknown): ValueType {
+function typeOf(value: unknown): ValueType {
   if (typeof value === "number") return Number.isInteger(value) ? "integer" : "number";
   if (typeof value === "string") return "string";
   if (typeof value === "boolean") return "boolean";

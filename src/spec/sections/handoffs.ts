@@ -6,7 +6,7 @@ import type { Spec } from "../definition.js";
 import { error, type Problem, quote, type RuleContext, warning } from "../problem.js";
 import { impliedPiece, type Section } from "./section.js";
 
-export const routeDefinition = z.strictObject({
+const routeDefinition = z.strictObject({
   from: agentNames.default([EVERY_AGENT]).describe('The agents that may send, or `["*"]` for all.'),
   to: agentNames.default([EVERY_AGENT]).describe('The agents that they may send to, or `["*"]` for all.'),
 });
@@ -40,8 +40,6 @@ export const handoffsDefinition = z.strictObject({
     .default("run")
     .describe("How long a handoff waits."),
 });
-
-export type HandoffsSection = z.output<typeof handoffsDefinition>;
 
 const string = { type: "string" };
 const operation = (ops: string[], ...required: string[]) => ({ properties: { op: { enum: ops } }, required });

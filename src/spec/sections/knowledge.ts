@@ -18,7 +18,7 @@ const settling = choice({
   person: "It is open until a person settles it.",
 });
 
-export const predicateDefinition = z.strictObject({
+const predicateDefinition = z.strictObject({
   description: z.string().optional().describe("What this predicate says of its subject."),
   values: choice({
     many: "A subject may have any number of values, so they never conflict.",
