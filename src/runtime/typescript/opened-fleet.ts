@@ -2,7 +2,6 @@ import { resolve } from "node:path";
 import { agentOf } from "./agent.js";
 import type * as api from "./api.js";
 import { NewerFormatError, OwnershipError, UsageError } from "./errors.js";
-import { OPERATOR_AGENT } from "./event.js";
 import { EventTypes } from "./event-types.js";
 import { FileStore } from "./file-store.js";
 import { Journal } from "./journal.js";
@@ -10,8 +9,6 @@ import type { Layer, Surroundings } from "./layer.js";
 import { isImplied, type Manifest, MANIFEST_FORMAT } from "./manifest.js";
 import { OpenedLayers } from "./opened-layers.js";
 import { PieceType, requireSegment } from "./piece-type.js";
-import { applyRollback } from "./rollback-before.js";
-import { planRollback, type RollbackPlan } from "./rollback-plan.js";
 import { DEFAULT_RUN, newRunId } from "./run-file.js";
 import { beginRun } from "./run-reset.js";
 import { LiveInvocation } from "./live-invocation.js";
@@ -77,24 +74,6 @@ export class OpenedFleet<Members> {
 
   async summary(): Promise<api.RunSummary> {
     return this.layers.extend(await summaryOf(this.viewOf(this.run)));
-  }
-
-  /** What `rollbackBefore` would do, to show to a person before `applyRollback`. */
-  planRollback(target: api.RollbackTarget): Promise<RollbackPlan> {
-    return planRollback(this.viewOf(this.run), target, OPERATOR_AGENT);
-  }
-
-  /** Carries a plan out as the operator. It is refused if any of its pieces has changed since it was made. */
-  async applyRollback(plan: RollbackPlan): Promise<api.RolledBack> {
-    const invocation = this.begin(OPERATOR_AGENT, {}, true);
-    try {
-      const result = await applyRollback(this.viewOf(this.run), invocation, plan);
-      invocation.complete();
-      return result;
-    } catch (error) {
-      invocation.fail(error);
-      throw error;
-    }
   }
 
   agent(name: string, options: api.AgentOptions<object> = {}): UntypedAgent<Members> {
