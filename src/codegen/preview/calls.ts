@@ -32,10 +32,11 @@ export interface AgentCalls {
 export function callsOf(spec: Spec, agent: string): AgentCalls {
   const taken = new Set<string>();
   const wordsFor = (name: string): string[] => {
-    const plain = name.match(/[A-Z]?[a-z]+|[A-Z]+/g)?.map((word) => word.toLowerCase()) ?? ["piece"];
+    const found = name.match(/[A-Z]?[a-z]+|[A-Z]+|\d+/g)?.map((word) => word.toLowerCase()) ?? [];
+    const plain = /^[a-z]/.test(found.join("")) ? found : ["piece", ...found];
     let words = plain;
-    for (let count = 2; taken.has(words.join()); count++) words = [...plain, String(count)];
-    taken.add(words.join());
+    for (let count = 2; taken.has(words.join("")); count++) words = [...plain, String(count)];
+    taken.add(words.join(""));
     return words;
   };
 

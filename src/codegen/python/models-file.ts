@@ -95,7 +95,8 @@ class ModelsFile {
     }
     for (const part of partsOf(type, this.types.declarations)) {
       const needed = part.kind === "named" ? this.types.declarations.get(part.name) : undefined;
-      if (part.kind === "named" && needed?.kind === "alias") this.addAlias(part.name, input ? { ...needed, about: [] } : needed, input);
+      if (part.kind === "named" && needed?.kind === "alias")
+        this.addAlias(part.name, input ? { ...needed, about: [] } : needed, input);
     }
     this.aliases.set(alias, `${alias}: ${this.typeAlias()} = ${annotation}\n${docstring(about)}`);
   }
