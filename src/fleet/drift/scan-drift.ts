@@ -5,7 +5,7 @@ import { segmentsOf } from "../../log/find-logs.js";
 import { isImplied, type PieceManifest } from "../../runtime/typescript/manifest.js";
 import type { LoadedSpec } from "../../spec/spec-file.js";
 import { fleetOfSpec } from "../fleet.js";
-import { groupedBy } from "../infer/file-groups.js";
+import { groupedBy } from "../infer/grouped-by.js";
 import { Sampler } from "../infer/sampler.js";
 import { sectionTraces } from "../infer/section-traces.js";
 import { storedFiles } from "../infer/stored-files.js";
@@ -15,6 +15,7 @@ import { Scope } from "../state/scope.js";
 import { lastGenerated, outdatedAccessors } from "./accessors.js";
 import type { DriftFinding, DriftReport } from "./drift-types.js";
 import { EventVersions } from "./event-versions.js";
+import { factDrift } from "./fact-drift.js";
 import { type Commits, historyMisfits, noteCommit } from "./history-misfits.js";
 import type { Scan } from "./scan.js";
 import { schemaChecker } from "./schema-checker.js";
@@ -49,7 +50,8 @@ export async function scanDrift(loaded: LoadedSpec): Promise<DriftReport> {
     },
   });
   const declared = outlineOf(fleet);
-  const implied = buildManifest(spec).pieces.filter(({ name }) => isImplied(name));
+  const manifest = buildManifest(spec);
+  const implied = manifest.pieces.filter(({ name }) => isImplied(name));
   const outline = {
     ...declared,
     pieces: [...declared.pieces.filter(({ name }) => !isImplied(name)), ...implied.map(outlineOfManifest)],
@@ -66,6 +68,7 @@ export async function scanDrift(loaded: LoadedSpec): Promise<DriftReport> {
   );
   const scan: Scan = {
     loaded,
+    manifest,
     before,
     facts,
     uses,
@@ -88,6 +91,7 @@ export async function scanDrift(loaded: LoadedSpec): Promise<DriftReport> {
     ...historyMisfits(scan, commits),
     ...specChanges(scan, commits),
     ...sectionDrift(scan),
+    ...factDrift(scan),
     ...versions.problems(scan),
     ...[undeclaredAgents, undeclaredAccess, undeclaredState, undeclaredEvents].flatMap((find) => [...find(scan)]),
     ...(await outdatedAccessors(loaded, scan.notes)),

@@ -11,6 +11,7 @@ import type { Checker } from "./schema-checker.js";
 /** What one scan found on disk, for each comparison to look at. */
 export interface Scan {
   loaded: LoadedSpec;
+  manifest: Manifest;
   /** The spec as it was last generated, if it has been. */
   before?: Manifest;
   facts: LogFacts;

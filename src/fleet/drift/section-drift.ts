@@ -9,7 +9,7 @@ import type { SpecEdit } from "../../spec/edits/spec-edit.js";
 import { error, pathText, quote, setFix, valueAt, warning } from "../../spec/problem.js";
 import { nameFault } from "../../spec/rules/names.js";
 import { draftSection } from "../infer/draft-sections.js";
-import { groupedBy } from "../infer/file-groups.js";
+import { groupedBy } from "../infer/grouped-by.js";
 import type { DriftProblem } from "./drift-types.js";
 import type { Scan } from "./scan.js";
 import { addAgentEdits } from "./undeclared-access.js";
@@ -59,7 +59,7 @@ function* leftBehind(scan: Scan): Iterable<DriftProblem> {
     if (valueAt(spec, at) === undefined) {
       const edits: SpecEdit[] = [
         ...(at[0] === "memory" ? addAgentEdits(trace.writers, scan) : []),
-        { op: "set", path: at, value: draftSection(trace) },
+        { op: "set", path: at, value: draftSection(trace, scan.facts) },
       ];
       const message = `The spec has no ${quote(pathText(at))}, so no agent can reach what that has stored in ${where}. Add it, or remove the files.`;
       const fix = { title: `Add to spec: ${quote(pathText(at))}`, edits };

@@ -8,7 +8,7 @@ import { problemText } from "../../runtime/typescript/problem.js";
 import { placeOf } from "../../runtime/typescript/text-encoding.js";
 import type { Piece } from "../../spec/definition.js";
 import { error, quote, warning } from "../../spec/problem.js";
-import { groupedBy } from "../infer/file-groups.js";
+import { groupedBy } from "../infer/grouped-by.js";
 import type { Content } from "../infer/stored-content.js";
 import type { DriftProblem } from "./drift-types.js";
 import { misfitRemedy, Misfits, misfitText } from "./misfits.js";

@@ -7,7 +7,7 @@ import { quote, setFix, warning } from "../../spec/problem.js";
 import { nameFault } from "../../spec/rules/names.js";
 import { reservedEventTypes } from "../../spec/sections/sections.js";
 import { draftEventType } from "../infer/draft-events.js";
-import { groupedBy } from "../infer/file-groups.js";
+import { groupedBy } from "../infer/grouped-by.js";
 import type { Use } from "../infer/log-facts.js";
 import type { DriftProblem } from "./drift-types.js";
 import type { Scan } from "./scan.js";

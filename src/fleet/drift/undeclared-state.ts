@@ -7,7 +7,7 @@ import { quote, warning } from "../../spec/problem.js";
 import { claimOf } from "../../spec/rules/claims.js";
 import { nameFault } from "../../spec/rules/names.js";
 import { type DraftedPiece, draftPiece, draftPieces, type PieceClues, usesOfKey } from "../infer/draft-pieces.js";
-import { groupedBy } from "../infer/file-groups.js";
+import { groupedBy } from "../infer/grouped-by.js";
 import type { DriftProblem } from "./drift-types.js";
 import { formerPiece, type Scan } from "./scan.js";
 import { addAgentEdits } from "./undeclared-access.js";

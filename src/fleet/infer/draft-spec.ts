@@ -98,7 +98,7 @@ export async function draftSpec(folder: string): Promise<DraftedSpec> {
         comments,
       ),
     },
-    ...draftSections(traces, comments),
+    ...draftSections(traces, facts, comments),
     generate: [{ language: "typescript", out: "generated/fleet" }],
   };
   const heading = `Drafted from ${countOf(files.length, "file")} and ${countOf(facts.events, "event")}. Check each "Guess". No piece is reset by a new run until you set its "lifetime".`;
@@ -107,7 +107,7 @@ export async function draftSpec(folder: string): Promise<DraftedSpec> {
 }
 
 /** The files that the log shows being written, where that is a file's name and stays in the root. */
-export function writtenFiles(root: string, uses: readonly Use[]): string[] {
+function writtenFiles(root: string, uses: readonly Use[]): string[] {
   const paths = new Set(uses.flatMap(({ kind, path }) => (kind === "write" ? path : [])));
   return [...paths].filter(
     (path) => /\.[a-z]\w{0,7}$/i.test(path) && isState(path) && isReallyInside(root, join(root, path)),

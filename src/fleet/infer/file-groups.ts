@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { isResultsFolder } from "../folder-names.js";
+import { groupedBy } from "./grouped-by.js";
 import { withRun } from "./run-template.js";
 import type { Kind } from "./stored-content.js";
 
@@ -14,7 +15,7 @@ export interface FileGroup {
   files: string[];
 }
 
-export interface Clues {
+interface Clues {
   runs: ReadonlySet<string>;
   kindOf: (file: string) => Kind;
   /** A text that two JSON files share when they are laid out alike. */
@@ -113,15 +114,4 @@ export function commonTemplate(templates: readonly string[]): string | undefined
     .replace(/^[^{}]*\d(?=[^{}]*\.)/, "");
   const template = first.with(at, `${prefix}{name}${suffix}`).join("/");
   return template.split("{name}").length === 2 ? template : undefined;
-}
-
-export function groupedBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
 }

@@ -3,6 +3,8 @@ import { ROLES } from "../../log/log-types.js";
 import { accessOf } from "../../log/meaning.js";
 import type { LogEvent } from "../../log/read-events.js";
 import { BUILT_IN_EVENTS, EXTERNAL_AGENT, FLEET_AGENT, OPERATOR_AGENT } from "../../runtime/typescript/event.js";
+import { PHASE_CHANGED } from "../../runtime/typescript/phases-settings.js";
+import { TASK_ADDED, TASK_MOVED } from "../../runtime/typescript/tasks-settings.js";
 import { addSample, emptyShape, type Shape } from "../../spec/infer/shape-of.js";
 import { BUILT_IN_EVENT_FIELDS } from "../../spec/rules/names.js";
 
@@ -10,6 +12,7 @@ import { BUILT_IN_EVENT_FIELDS } from "../../spec/rules/names.js";
 const MAX_NAMES = 200;
 const MAX_PATHS = 50_000;
 const NOT_AGENTS = [EXTERNAL_AGENT, FLEET_AGENT, OPERATOR_AGENT];
+const MOVE_TYPES = [TASK_ADDED, TASK_MOVED, PHASE_CHANGED];
 const KEY_FIELDS = ["key", "keys", "section", "field", "fields"];
 
 /** How often something occurs, and one place where it does. */
@@ -35,6 +38,15 @@ export interface Use extends Sighting {
   hashesOnly: boolean;
 }
 
+/** One way in which a task or the phase has moved. */
+export interface Move {
+  type: string;
+  /** Unset for a new task. */
+  from?: string;
+  to: string;
+  reason?: string;
+}
+
 export interface LogFacts {
   events: number;
   agents: Map<string, Sighting & { usesAccessors: boolean }>;
@@ -45,6 +57,7 @@ export interface LogFacts {
   /** The paths at which each role was found. */
   sources: Map<keyof typeof OWN_PATHS, Set<string>>;
   uses: Map<string, Use>;
+  moves: Map<string, Move>;
   sampled: boolean;
   notes: string[];
 }
@@ -66,6 +79,7 @@ export function noFacts(): LogFacts {
     fields: new Map(),
     sources: new Map(),
     uses: new Map(),
+    moves: new Map(),
     sampled: false,
     notes: [],
   };
@@ -76,6 +90,7 @@ export function noteEvent(facts: LogFacts, event: LogEvent): void {
   facts.events++;
   if (run !== undefined && facts.runs.size < MAX_PATHS) facts.runs.add(run);
   noteLayout(facts, event);
+  noteMove(facts, event);
 
   if (type !== undefined && !BUILT_IN_EVENTS.includes(type)) {
     const seen = entryOf(facts, "types", type, () => ({ count: 0, file, line, version: 1, payload: emptyShape() }));
@@ -115,6 +130,16 @@ function noteLayout(facts: LogFacts, { record, payload, sources }: LogEvent): vo
   }
 }
 
+function noteMove(facts: LogFacts, { type = "", payload, record }: LogEvent): void {
+  if (!MOVE_TYPES.includes(type) || !isRecord(payload) || !("event_id" in record)) return;
+  const [from, to, reason] = [payload.from, payload.to, payload.reason].map((part) =>
+    typeof part === "string" ? part : undefined,
+  );
+  if (to === undefined) return;
+  const move = { type, from, to, reason };
+  entryOf(facts, "moves", JSON.stringify(move), () => move);
+}
+
 function noteUses(facts: LogFacts, event: LogEvent, agent: string): void {
   const access = accessOf(event);
   if (!access) return;
@@ -150,7 +175,7 @@ function keysIn(payload: Record<string, unknown>): string[] {
   return [...new Set(keys.filter((key) => typeof key === "string"))];
 }
 
-type Tables = Pick<LogFacts, "agents" | "types" | "fields" | "uses">;
+type Tables = Pick<LogFacts, "agents" | "types" | "fields" | "uses" | "moves">;
 type EntryOf<Name extends keyof Tables> = Tables[Name] extends Map<string, infer Entry> ? Entry : never;
 
 function entryOf<Name extends keyof Tables>(

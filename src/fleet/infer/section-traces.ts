@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { JsonPath } from "../../base/json-tree.js";
 import { isImplied, type PieceManifest } from "../../runtime/typescript/manifest.js";
+import { memoryPiece } from "../../runtime/typescript/memory-record.js";
 import { matchTemplate } from "../../runtime/typescript/path-template.js";
 import { SPEC_VERSION, specDefinition } from "../../spec/definition.js";
 import { COORDINATION } from "../../spec/design/coordination.js";
@@ -9,7 +10,7 @@ import type { ImpliedPiece } from "../../spec/sections/section.js";
 import { sections } from "../../spec/sections/sections.js";
 import type { Use } from "./log-facts.js";
 
-const MEMORY_PREFIX = "@memory/";
+const MEMORY_PREFIX = memoryPiece("");
 
 /** Files that the accessors kept for a section, or for one collection of memories. */
 export interface SectionTrace {

@@ -6,7 +6,7 @@ import { reservedFault } from "../../spec/rules/path-collision.js";
 import { pathFault } from "../../spec/rules/paths.js";
 import { commonTemplate, type FileGroup } from "./file-groups.js";
 
-export const MAX_DRAFTED_FILES = 200;
+const MAX_DRAFTED_FILES = 200;
 /** A group whose template cannot stand is drafted file by file, if it has no more than this. */
 const MAX_SPLIT = 12;
 

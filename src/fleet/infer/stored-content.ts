@@ -60,7 +60,7 @@ export function readContent(root: string, file: string, kind: Kind, maxBytes: nu
 }
 
 /** The values in a text, which is only the start of its file if `cut`. */
-export function contentOf(text: string, kind: Kind, cut = false): Pick<Content, "values" | "text" | "fault"> {
+function contentOf(text: string, kind: Kind, cut: boolean): Pick<Content, "values" | "text" | "fault"> {
   if (kind === "lines") return { values: recordsIn(cut ? text.slice(0, text.lastIndexOf("\n") + 1) : text) };
   if (kind !== "json") return { values: [{ value: text, line: 1 }] };
 

@@ -1,6 +1,7 @@
 import { type Dirent, readdirSync, statSync } from "node:fs";
 import { isAbsolute, join, posix, relative, sep } from "node:path";
 import { isReallyInside } from "../../base/real-path.js";
+import { orNothing } from "../../log/cache-entries.js";
 import { segmentsOf } from "../../spec/rules/paths.js";
 import { isSpecFile } from "../../spec/spec-file.js";
 import { isToolFolder } from "../folder-names.js";
@@ -9,7 +10,7 @@ import type { FleetOutline } from "../state/outline.js";
 import { Scope } from "../state/scope.js";
 import type { LogFacts, Use } from "./log-facts.js";
 
-export const MAX_LISTED_FILES = 50_000;
+const MAX_LISTED_FILES = 50_000;
 const MAX_FOLDER_DEPTH = 12;
 const LEFTOVER = /(\.(tmp|temp|bak|swp|part|pid)|~)$|^(thumbs\.db|desktop\.ini)$/i;
 /** Agents that write programs log those files too, and they are not the fleet's state. */
@@ -94,17 +95,10 @@ function* filesBelow(root: string, folder: string, scope: Scope, depth: number):
 }
 
 function linkedInside(root: string, path: string): Pick<Dirent, "isFile" | "isDirectory"> | undefined {
-  try {
-    return isReallyInside(root, join(root, path)) ? statSync(join(root, path)) : undefined;
-  } catch {
-    return undefined;
-  }
+  return isReallyInside(root, join(root, path)) ? orNothing(() => statSync(join(root, path))) : undefined;
 }
 
 function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
-  } catch {
-    return [];
-  }
+  const entries = orNothing(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+  return entries.sort((a, b) => (a.name < b.name ? -1 : 1));
 }
