@@ -1,8 +1,8 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { buildManifest } from "../../src/codegen/manifest.js";
 import { generateAccessors } from "../../src/codegen/generate.js";
+import { buildManifest } from "../../src/codegen/manifest.js";
 import { HandoffsReader } from "../../src/fleet/coordination/handoffs.js";
 import { KnowledgeReader } from "../../src/fleet/coordination/knowledge.js";
 import { scanDrift } from "../../src/fleet/drift/scan-drift.js";
@@ -97,4 +97,9 @@ test("inference drafts a fleet's own statuses and phases, under which its work g
     expect((await tasks.list()).map(({ status }) => status)).toEqual(["tasting", "burnt", "completed"]);
     expect(await phase.read()).toBe("noon");
   });
+});
+
+test("inference says that it cannot read records whose lines end with CR alone", async () => {
+  const { notes } = await draftSpec(workspace({ "reviews.jsonl": '{"score":1}\r{"score":2}\r' }));
+  expect(notes).toEqual([expect.stringMatching(/^reviews.jsonl:1 must be mended.*CR alone/)]);
 });

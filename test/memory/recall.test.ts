@@ -130,6 +130,9 @@ test("a file reads as people save it, and an edit of it is followed", async () =
     expect((await recall("word")).notice).toContain(`${FILE}:${line}: This is not JSON.`);
   }
 
+  writeFiles(root, { [FILE]: lines("word one", "word two").replaceAll("\n", "\r") });
+  expect((await recall("word")).notice).toContain(`${FILE}:1:1: Its lines end with CR alone`);
+
   writeFiles(root, { [FILE]: lines("word gone") });
   expect(await recall("word")).toMatchObject({
     results: [{ text: "word gone" }],

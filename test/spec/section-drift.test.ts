@@ -90,6 +90,7 @@ test("inference drafts the sections, and no piece or event type for what they ke
   const { spec, text } = await draftSpec(folder);
   const { knowledge, phases, handoffs } = SPEC;
   expect(spec).toMatchObject({ memory: { lessons: { writers: ["a"] } }, knowledge, phases, handoffs });
-  expect([spec.state, spec.tasks, spec.events]).toEqual([{}, {}, { file: "events.jsonl" }]);
+  expect([spec.state, spec.events]).toEqual([{}, { file: "events.jsonl" }]);
+  expect(Object.keys(spec.tasks!.statuses!)).toEqual(["open", "taken", "checking", "completed"]);
   expect(load(text).findings).toEqual([]);
 });

@@ -1,4 +1,3 @@
-import { dirname, join } from "node:path";
 import type { Handoff, Packet } from "../../runtime/typescript/handoffs-api.js";
 import { handoffsIn, Inbox, inboxName } from "../../runtime/typescript/handoffs-inbox.js";
 import { HANDOFFS_PIECE } from "../../runtime/typescript/handoffs-settings.js";
@@ -14,7 +13,6 @@ export interface ShownHandoff extends Handoff {
 
 /** A run's handoffs as of the last `refresh`. It takes no lock and writes nothing. */
 export class HandoffsReader {
-  readonly folder: string;
   private readonly store: Store;
   private readonly inboxes: { inbox: Inbox; unread: LineProblems }[];
   private dead: string[] = [];
@@ -25,7 +23,6 @@ export class HandoffsReader {
     const type = typeOf(HANDOFFS_PIECE);
     const pathOf = (agent: string) => type.fileOf(run, inboxName(agent)).path;
     this.store = store;
-    this.folder = dirname(join(root, pathOf("anyone")));
     this.inboxes = manifest.agents.map((agent) => {
       const unread = new LineProblems();
       return { inbox: new Inbox(store, { ...reportingLines(pathOf(agent), unread.report), type }, true), unread };

@@ -46,24 +46,6 @@ export class KnowledgeReader {
   trail(scope: api.Scope = {}): api.TrailEntry[] {
     return this.source.graph.trail(scope);
   }
-
-  /** The facts within some links of a subject, in either direction, nearest first. */
-  neighbourhood(subject: string, { depth = 1, limit = 200 } = {}): { facts: api.Fact[]; truncated: boolean } {
-    const found = new Map<string, api.Fact>();
-    const distances = new Map([[subject, 0]]);
-    for (const [node, distance] of distances) {
-      if (distance >= depth) break;
-      for (const fact of [...this.facts({ subject: node }), ...this.facts({ object: node })]) {
-        if (found.size >= limit && !found.has(fact.id)) return { facts: [...found.values()], truncated: true };
-        found.set(fact.id, fact);
-        const other = fact.subject === node ? fact.object : fact.subject;
-        // A plain value that many share, such as "company", does not make them neighbours.
-        const isLink = typeof other === "string" && this.source.graph.hasSubject(other);
-        if (isLink && !distances.has(other)) distances.set(other, distance + 1);
-      }
-    }
-    return { facts: [...found.values()], truncated: false };
-  }
 }
 
 /** Settles as a person. Gives what is still open, if a candidate has come since they looked. */

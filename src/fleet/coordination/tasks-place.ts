@@ -3,7 +3,6 @@ import { FileStore } from "../../runtime/typescript/file-store.js";
 import { openManifest, type UntypedInvocation } from "../../runtime/typescript/fleet.js";
 import type { LayerFleet } from "../../runtime/typescript/layer.js";
 import type { Manifest, SectionName } from "../../runtime/typescript/manifest.js";
-import { segmentFault } from "../../runtime/typescript/path-template.js";
 import { PieceType, requireSegment } from "../../runtime/typescript/piece-type.js";
 
 /** One run of a fleet, as plain data that a worker can be sent. */
@@ -26,15 +25,6 @@ export function settingsOf<Settings>({ manifest, run }: RunPlace, section: Secti
   const settings = manifest.sections?.[section];
   if (settings) return settings as Settings;
   throw new Refusal(`The spec of ${manifest.name} has no ${section}. To switch them on, add: "${section}": {}`);
-}
-
-/** The runs that have written an implied piece, by name. None if all runs share it. */
-export function runsWith(manifest: Manifest, root: string, piece: string): string[] {
-  const { store, type } = sourceOf(manifest, root);
-  const [folder, rest] = type(piece).spec.file.split("/{run}/");
-  if (folder === undefined || rest === undefined) return [];
-  const runs = store.list(folder).filter((run) => segmentFault(run) === undefined);
-  return runs.filter((run) => store.sizeOf(`${folder}/${run}/${rest}`) !== undefined).sort();
 }
 
 /** Does something as a person, in an invocation of its own. A refusal is an answer, so the invocation still completes. */

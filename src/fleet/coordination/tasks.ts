@@ -1,11 +1,10 @@
 import { basename } from "node:path/posix";
 import { type CorruptStateError, FleetError } from "../../runtime/typescript/errors.js";
-import type { Manifest } from "../../runtime/typescript/manifest.js";
 import { TaskBoard } from "../../runtime/typescript/task-board.js";
 import { countTasks, type TaskCounts, taskFilter, TaskList } from "../../runtime/typescript/task-list.js";
 import type { Task, TaskFilter, Tasks } from "../../runtime/typescript/tasks-api.js";
-import { CATALOGUE_PIECE, type StatusSettings, type TasksSettings } from "../../runtime/typescript/tasks-settings.js";
-import { asOperator, type RunPlace, runsWith, settingsOf, sourceOf } from "./tasks-place.js";
+import type { StatusSettings, TasksSettings } from "../../runtime/typescript/tasks-settings.js";
+import { asOperator, type RunPlace, settingsOf, sourceOf } from "./tasks-place.js";
 
 export interface BoardProblem {
   /** Relative to the root. */
@@ -76,11 +75,6 @@ export class BoardReader {
       ...Array.from(this.list.problems, ([key, { message }]) => ({ file: `${this.items}/${key}.json`, message })),
     ];
   }
-}
-
-/** None if all runs share one board. */
-export function runsWithTasks(manifest: Manifest, root: string): string[] {
-  return manifest.sections?.tasks ? runsWith(manifest, root, CATALOGUE_PIECE) : [];
 }
 
 /** A person's calls on the board. They need not be a task's assignee, and keep to the spec's moves. */

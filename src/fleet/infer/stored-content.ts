@@ -4,8 +4,10 @@ import { join } from "node:path";
 import { decodeText } from "../../base/decode-text.js";
 import { parseJsonTree, valueOf } from "../../base/json-tree.js";
 import { messageOf } from "../../base/refusal.js";
+import { worked } from "../../runtime/typescript/file-calls.js";
 import { firstFault } from "../../runtime/typescript/json-scanner.js";
 import { MAX_DEPTH, MAX_JSON_BYTES } from "../../runtime/typescript/limits.js";
+import { requireLineFeeds } from "../../runtime/typescript/record-lines.js";
 import { isUtf16, placeOf } from "../../runtime/typescript/text-encoding.js";
 
 /** Of a file that is too large to read whole, this much is read. */
@@ -61,7 +63,12 @@ export function readContent(root: string, file: string, kind: Kind, maxBytes: nu
 
 /** The values in a text, which is only the start of its file if `cut`. */
 function contentOf(text: string, kind: Kind, cut: boolean): Pick<Content, "values" | "text" | "fault"> {
-  if (kind === "lines") return { values: recordsIn(cut ? text.slice(0, text.lastIndexOf("\n") + 1) : text) };
+  if (kind === "lines") {
+    const values = recordsIn(cut ? text.slice(0, text.lastIndexOf("\n") + 1) : text);
+    const firstLine = Buffer.from(text.split("\n", 1)[0]!);
+    const hasLineFeeds = worked(() => requireLineFeeds({ path: "" }, firstLine));
+    return hasLineFeeds ? { values } : { values, fault: { line: 1, reason: "Its lines end with CR alone" } };
+  }
   if (kind !== "json") return { values: [{ value: text, line: 1 }] };
 
   const fault = cut ? undefined : firstFault(text, MAX_DEPTH + 1);
