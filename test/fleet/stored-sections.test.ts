@@ -99,7 +99,10 @@ test("inference drafts a fleet's own statuses and phases, under which its work g
   });
 });
 
-test("inference says that it cannot read records whose lines end with CR alone", async () => {
-  const { notes } = await draftSpec(workspace({ "reviews.jsonl": '{"score":1}\r{"score":2}\r' }));
-  expect(notes).toEqual([expect.stringMatching(/^reviews.jsonl:1 must be mended.*CR alone/)]);
+test("inference names the records that it cannot read", async () => {
+  const files = { "reviews.jsonl": '{"score":1}\r{"score":2}\r', "scores.jsonl": '{"n":1}\n{"n":NaN}\n{"n' };
+  expect((await draftSpec(workspace(files))).notes).toEqual([
+    expect.stringMatching(/^reviews.jsonl:1 must be mended.*CR alone/),
+    expect.stringMatching(/^scores.jsonl:2 is not JSON, so it was skipped/),
+  ]);
 });

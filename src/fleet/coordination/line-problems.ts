@@ -2,8 +2,11 @@ import { messageOf } from "../../base/refusal.js";
 import type { RecordFile } from "../../runtime/typescript/record-lines.js";
 
 const MAX_PROBLEMS = 20;
-/** A line that ends so was spoilt by an edit. A killed writer's would break off sooner, and is no loss. */
-const CLOSED = /\},?$/;
+
+/** Whether a line that does not parse was spoilt by an edit. A killed writer's would break off sooner, and is no loss. */
+export function isSpoilt(line: string): boolean {
+  return /\},?$/.test(line.trimEnd());
+}
 
 /** Has a file of records tell of the lines that are skipped and should not have been. */
 export function reportingLines(path: string, report: (message: string) => void): Omit<RecordFile, "type"> {
@@ -11,8 +14,7 @@ export function reportingLines(path: string, report: (message: string) => void):
     path,
     onCorrupt: ({ message }) => report(message),
     onUnparsed(text, line) {
-      if (CLOSED.test(text.trimEnd()))
-        report(`${path}:${line()}: This is not JSON. Each line must be one whole object.`);
+      if (isSpoilt(text)) report(`${path}:${line()}: This is not JSON. Each line must be one whole object.`);
     },
   };
 }

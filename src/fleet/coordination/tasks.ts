@@ -1,9 +1,10 @@
 import { basename } from "node:path/posix";
-import { type CorruptStateError, FleetError } from "../../runtime/typescript/errors.js";
+import { FleetError } from "../../runtime/typescript/errors.js";
 import { TaskBoard } from "../../runtime/typescript/task-board.js";
 import { countTasks, type TaskCounts, taskFilter, TaskList } from "../../runtime/typescript/task-list.js";
 import type { Task, TaskFilter, Tasks } from "../../runtime/typescript/tasks-api.js";
-import type { StatusSettings, TasksSettings } from "../../runtime/typescript/tasks-settings.js";
+import { CATALOGUE_PIECE, type StatusSettings, type TasksSettings } from "../../runtime/typescript/tasks-settings.js";
+import { reportingLines } from "./line-problems.js";
 import { asOperator, type RunPlace, settingsOf, sourceOf } from "./tasks-place.js";
 
 export interface BoardProblem {
@@ -22,13 +23,15 @@ export class BoardReader {
   private readonly list: TaskList;
   private readonly items: string;
   /** The lines of the catalogue that were skipped, and the graph that lacks them. */
-  private skipped: { graph: unknown; error: CorruptStateError }[] = [];
+  private skipped: { graph: unknown; message: string }[] = [];
   private failure: FleetError | undefined;
 
   constructor(place: RunPlace) {
     const settings = settingsOf<TasksSettings>(place, "tasks");
-    const onCorrupt = (error: CorruptStateError) => this.skipped.push({ graph: this.board.index.graph, error });
-    this.board = new TaskBoard(settings, { ...sourceOf(place.manifest, place.root), onCorrupt }, place.run);
+    const source = sourceOf(place.manifest, place.root);
+    const catalogue = source.type(CATALOGUE_PIECE).fileOf(place.run, undefined).path;
+    const skip = (message: string): void => void this.skipped.push({ graph: this.board.index.graph, message });
+    this.board = new TaskBoard(settings, { ...source, ...reportingLines(catalogue, skip) }, place.run);
     this.list = new TaskList(this.board);
     const { folder } = this.board.index;
     this.items = `${folder}/items`;
@@ -66,7 +69,7 @@ export class BoardReader {
 
   /** What could not be read, and is left out. */
   problems(): BoardProblem[] {
-    const ofCatalogue = [...this.skipped.map(({ error }) => error), ...(this.failure ? [this.failure] : [])];
+    const ofCatalogue = [...this.skipped, ...(this.failure ? [this.failure] : [])];
     return [
       ...[...new Set(ofCatalogue.map(({ message }) => message))].map((message) => ({
         file: this.board.cataloguePath,

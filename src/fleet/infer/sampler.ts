@@ -18,6 +18,7 @@ export class Sampler {
   *read(files: readonly string[], kind: Kind, notes: string[]): Iterable<[file: string, content: Content]> {
     let count = 0;
     let bytes = 0;
+    let spoilt = 0;
     for (const file of interleaved(files)) {
       if (count > 0 && (count >= MAX_FILES_A_PIECE || bytes > MAX_BYTES_A_PIECE || this.bytesLeft < 0)) {
         notes.push(`Only a sample was read: ${count} of the ${countOf(files.length, "file")} like ${files[0]}.`);
@@ -29,6 +30,9 @@ export class Sampler {
         notes.push(
           `${file} holds ${formatBytes(content.size)}, so only a sample was read: its first ${formatBytes(read)}.`,
         );
+      }
+      if (content.spoiltLine !== undefined && spoilt++ < MAX_FAULT_NOTES) {
+        notes.push(`${file}:${content.spoiltLine} is not JSON, so it was skipped. Each line must be one whole object.`);
       }
       count++;
       bytes += read;

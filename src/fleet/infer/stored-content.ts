@@ -9,6 +9,7 @@ import { firstFault } from "../../runtime/typescript/json-scanner.js";
 import { MAX_DEPTH, MAX_JSON_BYTES } from "../../runtime/typescript/limits.js";
 import { requireLineFeeds } from "../../runtime/typescript/record-lines.js";
 import { isUtf16, placeOf } from "../../runtime/typescript/text-encoding.js";
+import { isSpoilt } from "../coordination/line-problems.js";
 
 /** Of a file that is too large to read whole, this much is read. */
 export const SAMPLE_BYTES = 2_000_000;
@@ -21,6 +22,8 @@ export interface Content {
   values: { value: unknown; line: number }[];
   /** The text that a JSON value was read from. */
   text?: string;
+  /** The first line that is skipped because an edit has spoilt it. */
+  spoiltLine?: number;
   size: number;
   /** Only the start of the file was read. */
   sampled: boolean;
@@ -62,12 +65,14 @@ export function readContent(root: string, file: string, kind: Kind, maxBytes: nu
 }
 
 /** The values in a text, which is only the start of its file if `cut`. */
-function contentOf(text: string, kind: Kind, cut: boolean): Pick<Content, "values" | "text" | "fault"> {
+function contentOf(text: string, kind: Kind, cut: boolean): Pick<Content, "values" | "text" | "spoiltLine" | "fault"> {
   if (kind === "lines") {
-    const values = recordsIn(cut ? text.slice(0, text.lastIndexOf("\n") + 1) : text);
+    const records = recordsIn(cut ? text.slice(0, text.lastIndexOf("\n") + 1) : text);
     const firstLine = Buffer.from(text.split("\n", 1)[0]!);
     const hasLineFeeds = worked(() => requireLineFeeds({ path: "" }, firstLine));
-    return hasLineFeeds ? { values } : { values, fault: { line: 1, reason: "Its lines end with CR alone" } };
+    return hasLineFeeds
+      ? records
+      : { values: records.values, fault: { line: 1, reason: "Its lines end with CR alone" } };
   }
   if (kind !== "json") return { values: [{ value: text, line: 1 }] };
 
@@ -81,15 +86,18 @@ function contentOf(text: string, kind: Kind, cut: boolean): Pick<Content, "value
 }
 
 /** Like the accessors, this skips a line that does not parse: a killed writer leaves one. */
-function recordsIn(text: string): Content["values"] {
-  return text.split("\n").flatMap((record, index) => {
+function recordsIn(text: string): Pick<Content, "values" | "spoiltLine"> {
+  let spoiltLine: number | undefined;
+  const values = text.split("\n").flatMap((record, index) => {
     if (record.trim() === "") return [];
     try {
       return { value: JSON.parse(record) as unknown, line: index + 1 };
     } catch {
+      if (isSpoilt(record)) spoiltLine ??= index + 1;
       return [];
     }
   });
+  return { values, spoiltLine };
 }
 
 function startOf(path: string, lengthFor: (size: number) => number): { bytes: Buffer; size: number } {
