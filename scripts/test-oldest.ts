@@ -8,6 +8,10 @@ const MAIN_VIEWS = ["e2e/whole-loop.test", "e2e/state-tree.test", "e2e/coordinat
 const { engines } = JSON.parse(readFileSync(packagePath("package.json"), "utf8")) as { engines: { vscode: string } };
 const env = { ...process.env, FLEETSTATE_VSCODE_VERSION: engines.vscode.replace("^", "") };
 const files = process.argv.length > 2 ? process.argv.slice(2) : MAIN_VIEWS;
-// One window at a time, since the first may have to install VS Code.
-const vitest = [packagePath("node_modules", "vitest", "vitest.mjs"), "run", "--project", "e2e", "--maxWorkers", "1"];
-if (!succeeds(process.execPath, [...vitest, ...files], { env })) process.exitCode = 1;
+const node = (...args: string[]): boolean => succeeds(process.execPath, args, { env });
+
+// VS Code is installed first, or files that run side by side would each begin to install it.
+const passed =
+  node("--import", "tsx", "scripts/install-tools.ts") &&
+  node("node_modules/vitest/vitest.mjs", "run", "--project", "e2e", ...files);
+if (!passed) process.exitCode = 1;

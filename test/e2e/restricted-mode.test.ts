@@ -33,6 +33,6 @@ test("an untrusted workspace is shown, and nothing in it is written", async () =
   const offered = () => workbench.offered("Fleet State: ");
   await expect.poll(offered).toContain("Fleet State: Open State Spec");
   // The list is sorted by title, so Generate would be in sight above Open.
-  expect(await offered()).not.toContain("Fleet State: Generate Accessors");
+  await expect.poll(offered).not.toContain("Fleet State: Generate Accessors");
   expect(readdirSync(vscode.folder, { recursive: true }).sort()).toEqual(before);
 });

@@ -138,7 +138,6 @@ test("Break Lock asks first, and fences the holder", async () => {
   expect(existsSync(site.lock)).toBe(true);
 
   await vscode.workbench.run("Fleet State: Break Lock");
-  await vscode.workbench.pick("state.json.lock");
   await dialog.getByRole("button", { name: "Break Lock" }).click();
   await expect.poll(text).toContain("Locks, none");
   // The list is sorted by title, with recent commands first, so both would be in sight.

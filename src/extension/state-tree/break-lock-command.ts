@@ -17,7 +17,10 @@ interface Choice {
   lock: Lock;
 }
 
-/** Breaks a row's lock, or one that the user picks, after asking. */
+/**
+ * Breaks a row's lock, else the only one, else one that the user picks, after asking. A lock's row is redrawn as it
+ * ages, and VS Code gives no row for a click that falls within a redraw.
+ */
 export function breakLockCommand(fleets: WorkspaceFleets, live: LiveSource): vscode.Disposable {
   return command("fleetState.breakLock", async (node?: RowNode) => {
     requireTrust("break a lock");
@@ -45,9 +48,9 @@ async function pickLock(fleets: readonly Fleet[], live: LiveSource): Promise<Cho
       lock,
     })),
   );
-  if (items.length > 0) return askChoice(items, { placeHolder: "Which lock?" });
-  void showInformation("Nothing is locked.");
-  return undefined;
+  if (items.length > 1) return askChoice(items, { placeHolder: "Which lock?" });
+  if (items.length === 0) void showInformation("Nothing is locked.");
+  return items[0];
 }
 
 function standingOf(lock: Lock): string {
