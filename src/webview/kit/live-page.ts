@@ -1,6 +1,6 @@
 import type { ComponentChild } from "preact";
 import { connect, saveState } from "./connect.js";
-import { passFocusOn } from "./pass-focus-on.js";
+import { keepFocus } from "./keep-focus.js";
 import { mount } from "./mount.js";
 import type { LiveHost, LiveView, Remote } from "./protocol.js";
 import "./live-page.css";
@@ -11,6 +11,6 @@ export function mountLive<Host extends LiveHost>(draw: (host: Remote<Host>, vers
   const changed = (): void => mount(draw(host, ++version));
   const host = connect<Host, LiveView>({ changed });
   void (host as unknown as Remote<LiveHost>).subject().then((subject) => saveState({ subject }));
-  passFocusOn();
+  keepFocus();
   changed();
 }

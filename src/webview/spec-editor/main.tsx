@@ -1,5 +1,5 @@
 import { connect } from "../kit/connect.js";
-import { passFocusOn } from "../kit/pass-focus-on.js";
+import { keepFocus } from "../kit/keep-focus.js";
 import { mount } from "../kit/mount.js";
 import { App } from "./app.js";
 import { commitFocusedInput, guardTyping } from "./keys.js";
@@ -25,7 +25,7 @@ const host = connect<EditorHost, EditorView>({
 
 void host.open().then(({ text, answers }) => {
   store = new SpecStore(text, host.edit);
-  passFocusOn();
+  keepFocus();
   guardTyping(store, host.travel);
   mount(<App store={store} host={host} navigator={navigator} initialAnswers={answers} />);
 });

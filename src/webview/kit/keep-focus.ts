@@ -4,7 +4,7 @@ const CONTROLS = "button, input, select, textarea, [tabindex]";
  * When the control that has the focus is removed, moved or disabled, the browser drops the focus on the page, where
  * nothing shows it and no key works. This hands it to the nearest control, for views with no one home for it.
  */
-export function passFocusOn(): void {
+export function keepFocus(): void {
   let held: HTMLElement | undefined;
   /** Where it stands. A range outlives the elements around it. */
   const place = new Range();
