@@ -104,7 +104,7 @@ export function firstSpecTests(vscode: VsCode) {
         verdict: { enum: ["sure", "doubtful"] },
         score: { type: "number", maximum: 0.95 },
       },
-      required: ["claim", "verdict"],
+      required: ["verdict", "claim"],
     };
     expect(written).toEqual({
       specVersion: 1,
