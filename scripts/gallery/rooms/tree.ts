@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { generateAccessors } from "../../../src/codegen/generate.js";
@@ -9,8 +10,6 @@ import { StateTree } from "../../vscode/state-tree.js";
 import type { Workbench } from "../../vscode/workbench.js";
 import type { Room, Scene } from "../room.js";
 
-/** Above any pid that a system hands out. */
-const DEAD_PID = 2 ** 30;
 const many = (count: number): number[] => Array.from({ length: count }, (_, index) => index);
 
 async function furnish(folder: string): Promise<void> {
@@ -23,10 +22,11 @@ async function furnish(folder: string): Promise<void> {
   writeFiles(join(folder, "research"), { "state-spec.json": RESEARCH_SPEC });
   await (await researchUnderWay(join(folder, "research"))).analyst.complete();
 
+  const deadPid = spawnSync(process.execPath, ["--version"]).pid;
   const crowd = join(folder, "crowd");
   writeFiles(crowd, {
     "state.json": { a_key_with_a_name_that_is_longer_than_the_side_bar: "and a value", pending: many(5000) },
-    "state.json.lock": { pid: DEAD_PID, agent: "summariser-of-quarterly-filings" },
+    "state.json.lock": { pid: deadPid, agent: "summariser-of-quarterly-filings" },
     "queue-state.json": '{\n  "next": ',
     "queue-state.json.lock": { pid: process.pid, agent: "worker-3" },
     ...Object.fromEntries(many(250).map((index) => [`results/part-${index}.md`, "text"])),

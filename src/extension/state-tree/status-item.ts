@@ -35,11 +35,12 @@ export function updateStatusItem(
     [...summaries]
       .filter(([, { phase }]) => phase)
       .sort(([, a], [, b]) => (b.phase!.since ?? 0) - (a.phase!.since ?? 0))[0] ?? [];
+  // A narrow window cuts off the end, so failures stand early.
   const text = [
     `$(layers) ${activity}`,
+    ...(failed > 0 ? [`$(error) ${failed} failed`] : []),
     ...(phase ? [`$(milestone) ${inertText(phase.name)}`] : []),
     ...(conflicts > 0 ? [`$(warning) ${countOf(conflicts, "conflict")}`] : []),
-    ...(failed > 0 ? [`$(error) ${failed} failed`] : []),
   ].join(" ");
   const tooltip = fleets.flatMap((fleet) => linesOf(fleet, summaries.get(fleet.id))).join("\n");
   // Any assignment redraws the item, which closes its tooltip.
