@@ -1,5 +1,6 @@
 import { StateTree } from "../../vscode/state-tree.js";
 import { Walkthrough } from "../../vscode/walkthrough.js";
+import type { Workbench } from "../../vscode/workbench.js";
 import type { Room, Scene } from "../room.js";
 
 const STEPS = [
@@ -19,7 +20,7 @@ export const room: Room = {
   scenes: [
     {
       name: "tree",
-      show: async (workbench) => {
+      show: async (workbench: Workbench): Promise<undefined> => {
         const tree = new StateTree(workbench);
         await tree.show();
         await tree.view.getByText("There is no fleet here yet").waitFor();

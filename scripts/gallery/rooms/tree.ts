@@ -20,7 +20,8 @@ async function furnish(folder: string): Promise<void> {
   await runDemo(blog, () => {});
 
   writeFiles(join(folder, "research"), { "state-spec.json": RESEARCH_SPEC });
-  await (await researchUnderWay(join(folder, "research"))).analyst.complete();
+  const research = (await researchUnderWay(join(folder, "research"))) as { analyst: { complete: () => Promise<void> } };
+  await research.analyst.complete();
 
   const deadPid = spawnSync(process.execPath, ["--version"]).pid;
   const crowd = join(folder, "crowd");
@@ -83,7 +84,7 @@ export const room: Room = {
     }),
     {
       name: "break-lock",
-      show: async (workbench) => {
+      show: async (workbench: Workbench): Promise<undefined> => {
         await workbench.pick("queue-state.json.lock");
         await workbench.page.locator(".monaco-dialog-box").waitFor();
         return undefined;
