@@ -1,6 +1,6 @@
-import { Worker } from "node:worker_threads";
+import type { Worker } from "node:worker_threads";
 import { type BirpcReturn, createBirpc } from "birpc";
-import { packagePath } from "../base/package-path.js";
+import { channelTo, startWorker } from "../base/worker-thread.js";
 import type { LogApi, LogOptions, LogStatus } from "./log-types.js";
 
 export interface LogReaderEvents {
@@ -14,14 +14,10 @@ export class LogReader implements LogApi, Disposable {
   private readonly listeners = new Set<(status: LogStatus) => void>();
 
   constructor(options: LogOptions) {
-    this.worker = new Worker(packagePath("dist", "log-reader.worker.js"), { workerData: options, execArgv: [] });
+    this.worker = startWorker("log-reader", options);
     this.remote = createBirpc<LogApi, LogReaderEvents>(
       { statusChanged: (status) => this.listeners.forEach((listener) => listener(status)) },
-      {
-        post: (message) => this.worker.postMessage(message),
-        on: (receive) => this.worker.on("message", receive),
-        timeout: -1,
-      },
+      channelTo(this.worker),
     );
     this.worker.on("error", (error) => this.remote.$close(error));
   }

@@ -11,7 +11,7 @@ import { NAME_ROLES } from "../../src/log/log-types.js";
 import { LogFile } from "../../src/log/records/log-file.js";
 import { scanObject } from "../../src/log/records/scan-object.js";
 
-const RUNS = Number(process.env.PROPERTY_RUNS ?? 600);
+const RUNS = 600;
 const KEYS = `timestamp ts time t when x agent_id agent actor role id name run_id sessionId session event_type type kind
   payload data status level passed error message code exit_code invocation_id __proto__ constructor 0 data.agent
   \\u0061gent é`.split(/\s+/);

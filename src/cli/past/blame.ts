@@ -12,9 +12,9 @@ import { linesOf } from "../../history/replay/line-diff.js";
 import { pointerTo } from "../../runtime/typescript/json-patch.js";
 import { shellWord } from "../../runtime/typescript/shell-word.js";
 import type { GlobalOptions } from "../command.js";
-import { printError, printJson } from "../output.js";
+import { printColumns, printError, printJson } from "../output.js";
 import { defaultPoint, pointOf, selectorOf, subjectOf } from "./asking.js";
-import { addressJson, originCells, originJson, printColumns } from "./printing.js";
+import { addressJson, originCells, originJson } from "./printing.js";
 
 const PREVIEW_LENGTH = 60;
 

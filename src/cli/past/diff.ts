@@ -8,9 +8,9 @@ import { displayText, jsonTextOf, type PastValue, targetAt, valueAt } from "../.
 import { orNothing } from "../../log/cache-entries.js";
 import { valuePatch } from "../../runtime/typescript/json-patch.js";
 import type { GlobalOptions } from "../command.js";
-import { printError, printJson, printLine } from "../output.js";
+import { printError, printJson, printLine, printText } from "../output.js";
 import { chosenRun, pointOf, refuseLoneName, selectorOf, subjectOf } from "./asking.js";
-import { diffHeading, diffText, omissionJson, printText } from "./printing.js";
+import { diffHeading, diffText, omissionJson } from "./printing.js";
 
 export async function printDiff(piece: string | undefined, command: Command): Promise<void> {
   const options = command.optsWithGlobals<GlobalOptions>();

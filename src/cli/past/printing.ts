@@ -1,15 +1,8 @@
-import { visibleLines, visibleText } from "../../base/visible-text.js";
+import { visibleText } from "../../base/visible-text.js";
 import type { Omission, ValueAddress } from "../../fleet/past/target.js";
 import type { Origin } from "../../history/blame/blame-tree.js";
 import { unifiedDiff } from "../../history/replay/line-diff.js";
 import { instantText } from "../../history/replay/unknown-history.js";
-import { printLine } from "../output.js";
-
-/** Users' text, with its line breaks and tabs and no other control character. */
-export function printText(text: string): void {
-  const shown = visibleLines(text);
-  process.stdout.write(shown === "" || shown.endsWith("\n") ? shown : `${shown}\n`);
-}
 
 export function diffText(fromLabel: string, toLabel: string, before: string, after: string): string {
   const hunks = unifiedDiff(before, after);
@@ -18,19 +11,6 @@ export function diffText(fromLabel: string, toLabel: string, before: string, aft
 
 export function diffHeading(fromLabel: string, toLabel: string): string {
   return `--- ${visibleText(fromLabel)}\n+++ ${visibleText(toLabel)}\n`;
-}
-
-/** Pads every column but the last. */
-export function printColumns(rows: string[][]): void {
-  const shown = rows.map((row) => row.map(visibleText));
-  const widths = shown[0]?.map((_, column) => shown.reduce((most, row) => Math.max(most, row[column]!.length), 0));
-  for (const row of shown)
-    printLine(
-      row
-        .map((cell, column) => cell.padEnd(widths![column]!))
-        .join("  ")
-        .trimEnd(),
-    );
 }
 
 export function originCells({ rev, agent, run, time }: Origin): string[] {

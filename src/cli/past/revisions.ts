@@ -3,9 +3,9 @@ import { withPast } from "../../fleet/past/open-past.js";
 import { listRevisions, type ListedRevision, revisionSummary } from "../../fleet/past/revision-list.js";
 import { addressOf, targetOf } from "../../fleet/past/target.js";
 import type { GlobalOptions } from "../command.js";
-import { printError, printJson, printLine } from "../output.js";
+import { printColumns, printError, printJson, printLine } from "../output.js";
 import { selectorOf, subjectOf } from "./asking.js";
-import { addressJson, originCells, originJson, printColumns } from "./printing.js";
+import { addressJson, originCells, originJson } from "./printing.js";
 
 export async function printRevisions(piece: string, command: Command): Promise<void> {
   const options = command.optsWithGlobals<GlobalOptions & { limit?: number }>();

@@ -7,9 +7,9 @@ import { commitRollback } from "../../fleet/past/commit-rollback.js";
 import { withPast } from "../../fleet/past/open-past.js";
 import { planRollback, type RollbackPlan, type RollbackStep } from "../../fleet/past/rollback-plan.js";
 import type { GlobalOptions } from "../command.js";
-import { printError, printJson, printLine } from "../output.js";
+import { printError, printJson, printLine, printText } from "../output.js";
 import { chosenRun, pointOf, refuseLoneName, selectorOf, subjectOf } from "./asking.js";
-import { addressJson, diffText, omissionJson, printText } from "./printing.js";
+import { addressJson, diffText, omissionJson } from "./printing.js";
 
 export async function rollBack(piece: string | undefined, command: Command): Promise<void> {
   const options = command.optsWithGlobals<GlobalOptions & { yes?: boolean; dryRun?: boolean }>();

@@ -6,9 +6,8 @@ import { pointText } from "../../fleet/past/point.js";
 import { targetOf, type Target } from "../../fleet/past/target.js";
 import { displayText, jsonTextOf, valueAt } from "../../fleet/past/value-at.js";
 import type { GlobalOptions } from "../command.js";
-import { printError } from "../output.js";
+import { printError, printText } from "../output.js";
 import { defaultPoint, pointOf, selectorOf, subjectOf } from "./asking.js";
-import { printText } from "./printing.js";
 
 /** Standard output holds the value alone. What qualifies it goes to standard error. */
 export async function printState(piece: string, command: Command): Promise<void> {

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { parentPort } from "node:worker_threads";
 import { createBirpc } from "birpc";
 import { messageOf } from "../../base/refusal.js";
+import { channelTo } from "../../base/worker-thread.js";
 import type { DiagnosisApi, DiagnosisEvents } from "./diagnosis-protocol.js";
 import { explain } from "./explain.js";
 import { FleetDiagnosis, withAllLogs } from "./fleet-logs.js";
@@ -33,8 +34,7 @@ const api: DiagnosisApi = {
 };
 
 const host = createBirpc<DiagnosisEvents, DiagnosisApi>(api, {
-  post: (message) => parentPort!.postMessage(message),
-  on: (receive) => parentPort!.on("message", receive),
+  ...channelTo(parentPort!),
   eventNames: ["checked"],
 });
 

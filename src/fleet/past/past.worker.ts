@@ -1,5 +1,6 @@
 import { parentPort } from "node:worker_threads";
 import { createBirpc } from "birpc";
+import { channelTo } from "../../base/worker-thread.js";
 import type { Subject } from "../diagnosis/subject.js";
 import type { Address } from "../rows/row.js";
 import { commitRollback } from "./commit-rollback.js";
@@ -83,7 +84,4 @@ const calls = {
 
 export type PastCalls = typeof calls;
 
-createBirpc<object, PastCalls>(calls, {
-  post: (message) => parentPort?.postMessage(message),
-  on: (listener) => parentPort?.on("message", listener),
-});
+createBirpc<object, PastCalls>(calls, channelTo(parentPort!));

@@ -1,4 +1,5 @@
 // The words that findings and Why share.
+import { cutText } from "../../base/cut-text.js";
 import type { Piece } from "./ledger/records.js";
 import type { Step } from "./step.js";
 
@@ -47,7 +48,7 @@ export function kindOf({ file, name }: Piece): string {
 export function remark(text: string | undefined): string {
   const line = text?.trim().split("\n")[0];
   if (!line) return "";
-  return ` (${line.length > MAX_REMARK_LENGTH ? `${line.slice(0, MAX_REMARK_LENGTH - 1)}…` : line})`;
+  return ` (${cutText(line, MAX_REMARK_LENGTH)})`;
 }
 
 /** `a`, `a and b`, `a, b and c`. */

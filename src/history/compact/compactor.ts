@@ -31,7 +31,7 @@ export interface CompactOptions {
   now?: number | undefined;
 }
 
-/** Applies a spec's retention. docs/retention.md says why each step is safe to stop after. */
+/** Applies a spec's retention. docs/formats.md says why each step is safe to stop after. */
 export async function compact(loaded: LoadedSpec, { dryRun = false, now }: CompactOptions = {}): Promise<Compaction> {
   const { retention } = requireValid(loaded).spec.events;
   const isSet = retention?.keepDays !== undefined || retention?.rotateAtMegabytes !== undefined;

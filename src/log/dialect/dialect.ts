@@ -1,3 +1,4 @@
+import { cutText } from "../../base/cut-text.js";
 import { MAX_NAME_LENGTH } from "../limits.js";
 import { type FieldMapping, type Role, ROLES } from "../log-types.js";
 import { type SignalRule, signalOf, signalRuleOf } from "../meaning.js";
@@ -127,5 +128,5 @@ export function timeOf(field: Field, value: unknown): Time | undefined {
 export function nameOf(value: unknown): string | undefined {
   const name = typeof value === "number" ? String(value) : value;
   if (typeof name !== "string" || name === "") return undefined;
-  return name.length > MAX_NAME_LENGTH ? `${name.slice(0, MAX_NAME_LENGTH - 1)}…` : name;
+  return name.length > MAX_NAME_LENGTH ? cutText(name, MAX_NAME_LENGTH - 1) : name;
 }

@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { Worker } from "node:worker_threads";
-import { packagePath } from "../../base/package-path.js";
+import type { Worker } from "node:worker_threads";
+import { startWorker } from "../../base/worker-thread.js";
 import type { Dialect } from "../dialect/dialect.js";
 import { loadKernel } from "../kernel/kernel.js";
 import { NEWLINE } from "../records/ascii.js";
@@ -37,7 +37,7 @@ async function* scanOnThreads(file: LogFile, dialect: Dialect, from: number): As
   const unassigned: Range[] = [];
   const scans = new Map<number, RangeScan>();
   const threads = Math.min(availableParallelism() - 1, MAX_EXTRA_THREADS, (file.size - from) / BYTES_PER_THREAD);
-  const workers = Array.from({ length: threads }, () => startWorker(file, dialect, unassigned, scans));
+  const workers = Array.from({ length: threads }, () => startScanner(file, dialect, unassigned, scans));
   try {
     // The threads are starting up meanwhile.
     const ranges = rangesOf(file, from);
@@ -94,10 +94,10 @@ function memberAfter(file: LogFile, offset: number): number | undefined {
 }
 
 /** Nothing waits for a worker: a range that it has not delivered when its turn comes is scanned here. */
-function startWorker(file: LogFile, dialect: Dialect, unassigned: Range[], scans: Map<number, RangeScan>): Worker {
+function startScanner(file: LogFile, dialect: Dialect, unassigned: Range[], scans: Map<number, RangeScan>): Worker {
   const { descriptor, size, isArray } = file;
   const workerData = { handle: { descriptor, size, isArray }, rules: dialect.rules };
-  const worker = new Worker(packagePath("dist", "log-scan.worker.js"), { workerData, execArgv: [] });
+  const worker = startWorker("log-scan", workerData);
   worker.on("error", () => void worker.terminate());
   worker.on("message", ({ range, scan }: { range: Range; scan: RangeScan }) => {
     scans.set(range.from, scan);

@@ -1,3 +1,4 @@
+import { cutText } from "../../base/cut-text.js";
 import { formatBytes } from "../../base/quantities.js";
 import { visibleText } from "../../base/visible-text.js";
 import type { LogEntry, LogEvent } from "../dialect/log-event.js";
@@ -24,8 +25,7 @@ export function summaryOf(entry: LogEntry): string {
 }
 
 export function shortLine(text: string): string {
-  const cut = text.length > MAX_LENGTH ? `${text.slice(0, MAX_LENGTH - 1).replace(/[\ud800-\udbff]$/, "")}…` : text;
-  return visibleText(cut);
+  return visibleText(text.length > MAX_LENGTH ? cutText(text, MAX_LENGTH - 1) : text);
 }
 
 function eventSummary(event: LogEvent): string {

@@ -1,3 +1,4 @@
+import { cutText } from "../../../base/cut-text.js";
 import type { LogEvent } from "../../../log/dialect/log-event.js";
 import { memoized, wordSet, wordsOf } from "../../../log/dialect/words.js";
 import { isObject, type JsonObject } from "../../../log/records/parse-json.js";
@@ -61,5 +62,5 @@ export function shortText(value: unknown): string | undefined {
   if (typeof text !== "string" || text === "") return undefined;
   if (text.length <= MAX_TEXT_LENGTH) return text;
   // A slice would keep the whole text alive.
-  return Buffer.from(`${text.slice(0, MAX_TEXT_LENGTH - 1)}…`).toString();
+  return Buffer.from(cutText(text, MAX_TEXT_LENGTH - 1)).toString();
 }

@@ -1,6 +1,5 @@
 import { on } from "node:events";
-import { Worker } from "node:worker_threads";
-import { packagePath } from "../../../../base/package-path.js";
+import { startWorker } from "../../../../base/worker-thread.js";
 import type { Dialect, DialectRules } from "../../../../log/dialect/dialect.js";
 import { toEntry } from "../../../../log/dialect/log-event.js";
 import type { FileHandle, LogFile } from "../../../../log/records/log-file.js";
@@ -37,7 +36,7 @@ export async function readInThread(
   const { descriptor, size, isArray } = file;
   const [memory, taken] = [new SharedArrayBuffer(SHARED_BYTES), new Int32Array(new SharedArrayBuffer(4))];
   const workerData: StepsJob = { ...stretch, file: { descriptor, size, isArray }, rules: dialect.rules, memory, taken };
-  const worker = new Worker(packagePath("dist", "steps.worker.js"), { workerData, execArgv: [] });
+  const worker = startWorker("steps", workerData);
 
   function parse({ log, line, offset, bytes: length }: Step): Source {
     const text = file.read(offset, length).toString();
