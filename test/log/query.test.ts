@@ -11,7 +11,7 @@ const LOG = lines(
   event(120, "Lead Agent", "failed", { tokens: { in: 501 }, tags: ["x", "slow"], said: 'a "b"' }),
   String.raw`{"agent":"py","type":"completed","data":{"text":"Caf\u00c9 \u7ea2","path":"a\/b","id":9007199254740993}}`,
   "torn rate",
-  { agent: "js", type: "note", text: "café 红", ok: false, min: 0, in: 7, sizes: [1, 9], n: "12" },
+  { agent: "js", type: "note", text: "café 红 İş VALİ", ok: false, min: 0, in: 7, sizes: [1, 9], n: "12" },
 );
 
 test("queries match these lines, in the index and without it", async () => {
@@ -48,6 +48,8 @@ test("queries match these lines, in the index and without it", async () => {
     "-rate": [2, 3, 4, 6],
     CAFÉ: [4, 6],
     红: [4, 6],
+    İş: [6],
+    VALİ: [6],
     "a/b": [4],
     '"a \\"b\\""': [3],
   };

@@ -48,12 +48,14 @@ export function numberSieve(condition: FieldCondition): (row: string) => boolean
 }
 
 function textAnchors(text: string): Anchors | undefined {
-  const plain = longest(text, NEVER_ESCAPED);
+  // The lower case of İ is i and a combining dot, and a row that has İ holds neither.
+  const plain = longest(text.replaceAll("i\u0307", "\u0307"), NEVER_ESCAPED);
   const [foreign] = /\P{ASCII}/u.exec(text) ?? [];
   if (plain.length >= 3 || foreign === undefined) return plain ? anchors([plain], plain === text) : undefined;
   const cases = [...new Set([foreign, foreign.toUpperCase()])];
   // Bytes that are not UTF-8 read as U+FFFD, and letters such as ß have no one upper case.
-  if (foreign === "\ufffd" || cases.some((letter) => letter.length !== foreign.length)) return undefined;
+  if (foreign === "\ufffd" || foreign === "\u0307" || cases.some((letter) => letter.length !== foreign.length))
+    return undefined;
   const escapes = cases.map((letter) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, "0")}`);
   return anchors([...cases, ...escapes], false);
 }
