@@ -117,7 +117,8 @@ function columnsAndDetail() {
       await keys.type(typed);
       await panel.workbench.page.locator(".quick-input-list .focused", { hasText: typed }).waitFor();
       await keys.press("Enter");
-      await keys.isOn(panel.button(heading));
+      await keys.isOn(panel.grid);
+      await keys.tabTo(panel.button(heading));
     };
     await takeField("invocation_id", "Agent invocation_id");
     await takeField("Detect it", "Agent agent_id");
