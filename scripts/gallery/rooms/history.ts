@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import type { Frame } from "playwright-core";
 import { StateTree } from "../../vscode/state-tree.js";
 import { TimeTravel } from "../../vscode/time-travel.js";
 import { WhyView } from "../../vscode/why.js";
@@ -18,7 +19,7 @@ export const room: Room = {
   scenes: [
     {
       name: "why-unwritten",
-      show: async (workbench) => {
+      show: async (workbench: Workbench): Promise<Frame> => {
         await new StateTree(workbench).show();
         await askWhy(workbench, "unwritten");
         return workbench.webview('.why :text("The log shows no write")');
@@ -26,14 +27,14 @@ export const room: Room = {
     },
     {
       name: "why-deep",
-      show: async (workbench) => {
+      show: async (workbench: Workbench): Promise<Frame> => {
         await askWhy(workbench, "stage17");
         return (await WhyView.of(workbench, "quarterly-digest-17")).frame;
       },
     },
     {
       name: "time-travel",
-      show: async (workbench) => {
+      show: async (workbench: Workbench): Promise<Frame> => {
         await askWhy(workbench, "stage4");
         await WhyView.of(workbench, "notes-4");
         await workbench.run("Fleet State: Time Travel");

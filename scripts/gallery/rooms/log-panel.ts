@@ -1,6 +1,8 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Frame } from "playwright-core";
 import { LogPanel } from "../../vscode/log-panel.js";
+import type { Workbench } from "../../vscode/workbench.js";
 import { crowdedLog } from "../furniture/crowded-log.js";
 import type { Room } from "../room.js";
 
@@ -22,7 +24,7 @@ export const room: Room = {
   scenes: [
     {
       name: "empty",
-      show: async (workbench) => {
+      show: async (workbench: Workbench): Promise<Frame> => {
         view = await (await LogPanel.show(workbench)).choose("quiet");
         await view.frame.getByText("does not exist yet").waitFor();
         return view.frame;
@@ -30,7 +32,7 @@ export const room: Room = {
     },
     {
       name: "refused",
-      show: async () => {
+      show: async (): Promise<Frame> => {
         view = await view.choose("picture.jsonl");
         await view.frame.getByText("is a PNG image").waitFor();
         await view.search("agnet:writer");
@@ -39,7 +41,7 @@ export const room: Room = {
     },
     {
       name: "rows",
-      show: async () => {
+      show: async (): Promise<Frame> => {
         view = await view.choose("earnings-call");
         await view.select("Unreadable");
         await view.button(/findings$/).waitFor();
@@ -48,7 +50,7 @@ export const room: Room = {
     },
     {
       name: "completion",
-      show: async () => {
+      show: async (): Promise<Frame> => {
         await view.grid.press("Shift+F8");
         await view.query.fill("agent:");
         await view.frame.getByRole("option", { name: "planner-1" }).waitFor();
@@ -58,7 +60,7 @@ export const room: Room = {
     },
     {
       name: "timeline",
-      show: async () => {
+      show: async (): Promise<Frame> => {
         await view.search("");
         await view.tab("Timeline");
         await view.shape("planner-1: ").waitFor();
@@ -67,7 +69,7 @@ export const room: Room = {
     },
     {
       name: "editor",
-      show: async (workbench) => {
+      show: async (workbench: Workbench): Promise<Frame> => {
         await view.tab("Events");
         await view.menu("More Actions", "Open in an Editor Tab");
         await workbench.run("View: Toggle Panel Visibility");
@@ -81,7 +83,7 @@ export const room: Room = {
     },
     {
       name: "findings",
-      show: async () => {
+      show: async (): Promise<Frame> => {
         await view.button(/findings$/).click();
         await view.frame.getByRole("menuitem").first().click();
         await view.frame.locator(".row-findings").waitFor();
@@ -91,7 +93,7 @@ export const room: Room = {
     },
     {
       name: "editor-timeline",
-      show: async ({ page }) => {
+      show: async ({ page }: Workbench): Promise<Frame> => {
         await page.keyboard.press("Escape");
         await view.tab("Timeline");
         await view.shape("planner-1: ").waitFor();
