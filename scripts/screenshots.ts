@@ -91,10 +91,10 @@ async function research(parent: string): Promise<void> {
 
     await workbench.run("Fleet State: Show Memory");
     const memory = await MemoryView.of(workbench);
-    await memory.search.fill("where can I learn when a business was established?");
+    await memory.search.fill("how should a write-up begin?");
     // No keyword of the query is in this lesson, so it comes first only once the model has answered.
     const best = memory.list.getByRole("option").first();
-    await best.filter({ hasText: "founding year" }).click(PATIENCE);
+    await best.filter({ hasText: "conclusion" }).click(PATIENCE);
     await photograph(workbench, "memory");
   });
   await endRun();
