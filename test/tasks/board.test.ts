@@ -67,7 +67,7 @@ test("the reader follows agents, hand edits and deaths, and writes nothing", asy
 
   rmSync(path(`.fleet/live/${me.invocationId}`));
   writeFileSync(path(`${BOARD}/items/y.json`), "{");
-  appendFileSync(path(`${BOARD}/catalogue.jsonl`), '{"id":5}\n');
+  appendFileSync(path(`${BOARD}/catalogue.jsonl`), '{"id":5}\n{"id":"z",}\n');
   const stamps = () =>
     readdirSync(root, { recursive: true }).map((file) => [file, statSync(join(root, `${file}`)).mtimeMs]);
   const before = stamps();
@@ -75,6 +75,7 @@ test("the reader follows agents, hand edits and deaths, and writes nothing", asy
   expect(reader.tasks()).toMatchObject([{ id: "x", status: "pending", expired: true, lastAssignee: "a" }]);
   expect(reader.problems().map(({ message }) => message.split(": ")[0])).toEqual([
     `${BOARD}/catalogue.jsonl:3:7`,
+    `${BOARD}/catalogue.jsonl:4`,
     `${BOARD}/items/y.json:1:2`,
   ]);
   expect(stamps()).toEqual(before);

@@ -39,10 +39,6 @@ export class KnowledgeGraph {
     return this.byId.get(id);
   }
 
-  hasSubject(subject: string): boolean {
-    return [...(this.slots.get(subject)?.values() ?? [])].some((slot) => slot.hasValue);
-  }
-
   /** The facts that match, whatever their status unless the pattern names one. */
   matching(pattern: FactPattern): Entry[] {
     const { status, minConfidence = 0 } = pattern;

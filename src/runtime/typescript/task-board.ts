@@ -15,6 +15,7 @@ export interface BoardSource {
   store: Store;
   type(piece: string): PieceType;
   onCorrupt?: RecordFile["onCorrupt"];
+  onUnparsed?: RecordFile["onUnparsed"];
 }
 
 /** One run's board, as anybody may read it: with no lock, and writing nothing. */
@@ -29,12 +30,16 @@ export class TaskBoard {
   private readonly run: string;
 
   constructor(settings: TasksSettings, source: BoardSource, run: string) {
-    const { store, onCorrupt } = source;
+    const { store, onCorrupt, onUnparsed } = source;
     const type = source.type(CATALOGUE_PIECE);
     this.store = store;
     this.rules = new TaskRules(settings);
     this.cataloguePath = type.fileOf(run, undefined).path;
-    this.index = new TaskIndex(store, { path: this.cataloguePath, type, format: TASKS_FORMAT, onCorrupt }, settings);
+    this.index = new TaskIndex(
+      store,
+      { path: this.cataloguePath, type, format: TASKS_FORMAT, onCorrupt, onUnparsed },
+      settings,
+    );
     this.items = source.type(TASKS_PIECE);
     this.run = run;
   }
