@@ -67,9 +67,13 @@ describe("state", () => {
     expect(cli("rollback", "--name", "a.png", "--before", "b", "--yes").status).toBe(2);
   });
 
-  test("an append-only file that was rewritten has no past", async () => {
+  test("an append-only file that was rewritten has no past, and its spoilt lines are named", async () => {
     const { path, refusal, cli } = await story();
-    writeFileSync(path("reviews.jsonl"), '{"by":"z"}\n{"by":"b"}\n');
+    writeFileSync(path("reviews.jsonl"), '{"by":"z"}\n\n{"by":"b"},\n');
+    expect(cli("state", "reviews")).toMatchObject({
+      stdout: '{"by":"z"}\n',
+      stderr: expect.stringContaining("Line 3 of reviews.jsonl is left out:"),
+    });
     expect(refusal("state", "reviews", "--at", "1")).toContain("unknown from byte 0");
     expect(cli("replay", "--verify").status).toBe(1);
   });

@@ -1,4 +1,5 @@
 import { decodeText } from "../../base/decode-text.js";
+import { countOf } from "../../base/quantities.js";
 import { Refusal } from "../../base/refusal.js";
 import { fileAtMoment, fileAtPosition, type PastFile } from "../../history/replay/file-at.js";
 import { FileHistory, UNWRITTEN } from "../../history/replay/file-history.js";
@@ -34,7 +35,9 @@ export function targetAt(target: Target, point: Point): Target {
 export function valueAt(past: Past, asked: Target, point: Point, run?: string): PastValue {
   const target = targetAt(asked, point);
   if (target.format === "records") {
-    return valueOfRecords(recordsAt(past, new RecordHistory(past.history, target.file), target, point, run));
+    const appends = new RecordHistory(past.history, target.file);
+    const value = valueOfRecords(recordsAt(past, appends, target, point, run));
+    return point.kind === "now" ? { ...value, caveats: skippedCaveats(appends) } : value;
   }
   const revisions = new FileHistory(past.history, target.file);
   return valueIn(revisions, target, fileAt(past, revisions, target, point, run));
@@ -89,6 +92,14 @@ export function recordsAt(
   if (point.kind === "now") return appends.records;
   if (point.kind === "revision" && point.of === undefined) return appends.first(point.rev);
   return appends.at(momentOf(past, point, run ?? target.run));
+}
+
+function skippedCaveats({ file, skippedLines: [first, ...others] }: RecordHistory): string[] {
+  if (first === undefined) return [];
+  const more = others.length > 0 ? `, with ${countOf(others.length, "other")}` : "";
+  return [
+    `Line ${first} of ${file} is left out${more}: each line must be one whole JSON value, and end with LF or CRLF.`,
+  ];
 }
 
 export function valueOfRecords(records: StoredRecord[]): PastValue {

@@ -29,6 +29,8 @@ export class RecordHistory {
   readonly records: StoredRecord[];
   /** The logged appends that the file no longer holds. */
   readonly lost: Entry[] = [];
+  /** The lines that hold something other than a record. */
+  readonly skippedLines: number[] = [];
 
   constructor(
     readonly history: History,
@@ -36,7 +38,8 @@ export class RecordHistory {
   ) {
     this.track = history.index.track("append", file);
     const saved = history.stored.content(file, MAX_RECORDS_BYTES) ?? Buffer.alloc(0);
-    this.records = recordsIn(isUtf16(saved) ? Buffer.from(decodeText(saved)) : saved);
+    const content = isUtf16(saved) ? Buffer.from(decodeText(saved)) : saved;
+    this.records = recordsIn(content, Infinity, (line) => this.skippedLines.push(line));
     const byOffset = new Map(this.records.map((record) => [record.offset, record]));
     for (let position = 0; position < this.track.length; position++) {
       const entry = this.track.at(position)!;
@@ -82,13 +85,14 @@ export function lostRecordText(file: string, { rank }: Entry): string {
 }
 
 /** The lines that parse. The others are what killed writers left, which readers skip too. */
-export function recordsIn(content: Buffer, limit = Infinity): StoredRecord[] {
+export function recordsIn(content: Buffer, limit: number, onSkipped?: (line: number) => void): StoredRecord[] {
   const records: StoredRecord[] = [];
   for (let offset = 0, line = 1; offset < content.length && records.length < limit; line++) {
     const newline = content.indexOf(NEWLINE, offset);
     const end = newline < 0 ? content.length : newline;
     const text = content.toString("utf8", offset, end).trim();
     if (orNothing((): unknown => JSON.parse(text)) !== undefined) records.push({ offset, line, text });
+    else if (text !== "") onSkipped?.(line);
     offset = end + 1;
   }
   return records;
