@@ -110,7 +110,7 @@ test("the graph is walked by keyboard, and a fact is retracted", async () => {
   await view.node(MARKUP).waitFor();
   await view.graph.getByText("Around Globex").waitFor();
   await view.keys.isOn(view.node("Globex"));
-  await view.keys.press("ArrowRight", "Enter");
+  await view.keys.press("ArrowRight", "ArrowDown", "Enter");
   await expect.poll(() => view.rows.count()).toBe(1);
   await view.keys.press("Tab", "ArrowDown");
   await view.keys.tabTo(view.button("Retract…"));
