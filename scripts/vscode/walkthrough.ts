@@ -7,7 +7,8 @@ export class Walkthrough {
 
   static async open(workbench: Workbench): Promise<Walkthrough> {
     await workbench.run("Fleet State: Get Started");
-    await workbench.activeTab.filter({ hasText: "Fleet State" }).waitFor();
+    // The command opens the page twice, and only then keeps it from being a preview.
+    await workbench.activeTab.filter({ hasNot: workbench.page.locator(".italic") }).waitFor();
     return new Walkthrough(workbench);
   }
 

@@ -30,7 +30,9 @@ test("in a workspace with no fleet, the extension is not activated until it is a
 test("a person opens the spec, walks the five steps, changes a schema and generates", async () => {
   const { workbench } = vscode;
   cpSync(packagePath("examples", "blog-autopilot"), vscode.folder, { recursive: true });
-  await new StateTree(workbench).row("blog-autopilot");
+  const tree = new StateTree(workbench);
+  await tree.show();
+  await tree.row("blog-autopilot");
   const forms = await SpecEditor.open(workbench);
   for (const step of ["Shared state", "Files and schemas", "Writers and locks", "Events", "Memory"]) {
     await forms.goTo(step);
