@@ -34,7 +34,10 @@ test("both languages write the same token for any agent", async () => {
 test("whatever a hand-made lock holds, its pid is one that names a single process, and its time is a time", () => {
   const key = fc.constantFrom("pid", "processId", "host", "owner", "ts", "since", "__proto__");
   const scalar = fc.oneof(fc.constantFrom(0, -1, 1.5, 7, 1e9, 1e300, null, true), textOf([..."019-.eT:Z "]));
-  const text = fc.oneof(jsonOf(key, scalar).map((value) => JSON.stringify(value)), textOf(["pid", ..."019-=\n a"]));
+  const text = fc.oneof(
+    jsonOf(key, scalar).map((value) => JSON.stringify(value)),
+    textOf(["pid", ..."019-=\n a"]),
+  );
   const property = fc.property(text, (text) => {
     const { pid = 1, since = 0, agent = "a", host = "h" } = parseHolderRecord(text);
     expect(Number.isInteger(pid) && pid > 0 && pid < 2 ** 31).toBe(true);

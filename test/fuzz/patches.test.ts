@@ -20,7 +20,21 @@ function patched(document, patch) {
 test("both languages make the same patch, and it gives the later value with its keys in order", async () => {
   // Unrelated values are mostly replaced whole, so the later one is often the earlier with a part changed.
   const pairs = fc.tuple(json, json, json, fc.constantFrom(...KEYS)).chain(([a, b, c, key]) =>
-    fc.constantFrom([a, b], [[a, c], [b, a, c]], [{ [key]: a, z: c }, { [key]: b, z: c }], [{ y: a, z: c }, { z: c, y: a }]),
+    fc.constantFrom(
+      [a, b],
+      [
+        [a, c],
+        [b, a, c],
+      ],
+      [
+        { [key]: a, z: c },
+        { [key]: b, z: c },
+      ],
+      [
+        { y: a, z: c },
+        { z: c, y: a },
+      ],
+    ),
   );
   const property = fc.asyncProperty(pairs, async ([before, after]) => {
     const patch = makePatch(before, after);

@@ -10,14 +10,18 @@ import { textOf } from "./arbitraries.js";
 const WORDS = "agent: run: type: is: after: payload payload. __proto__ failure OR 2026-03-01 1e999 \\u00".split(" ");
 const typed = textOf([...WORDS, ...'a1   -*"",:<>=!\\\n.('], 12);
 const value = textOf([...'aAn -*",:<>=!\\\n\r\u001b\u202e.é/İΣ😀1', "u0041"], 4);
-const field = fc.oneof(fc.constantFrom("agent", "run", "type"), value.map((key) => `payload.${key}`));
+const field = fc.oneof(
+  fc.constantFrom("agent", "run", "type"),
+  value.map((key) => `payload.${key}`),
+);
 
 test("any text is read as terms and mistakes, each of which lies within it", async () => {
   const { reader } = await openReader({ "events.jsonl": lines(event(0, "a", "started", { a: 1 })) });
   const [entry] = await entriesIn(lines(event(0, "a", "started", { a: 1 })));
   const property = fc.asyncProperty(typed, fc.nat(), async (query, place) => {
     const { terms, errors } = parseQuery(query);
-    for (const { start, end } of [...terms, ...errors]) expect(0 <= start && start < end && end <= query.length).toBe(true);
+    for (const { start, end } of [...terms, ...errors])
+      expect(0 <= start && start < end && end <= query.length).toBe(true);
     expect(terms.length + errors.length > 0).toBe(query.trim() !== "");
     expect(entryMatcher(terms)(entry!)).toBeTypeOf("boolean");
     const { start, end } = await reader.complete(query, place % (query.length + 1));
@@ -36,7 +40,11 @@ test("a click on a value gives a query of one harmless line, which matches that 
     expect(/[\n\t]/.test(query) || LIVE_CHARACTERS.test(query)).toBe(false);
     const { terms, errors } = parseQuery(query);
     const matches = entryMatcher(terms);
-    expect([errors, matches(entryWith(field, value)), matches(entryWith(field, `${value}x`))]).toEqual([[], true, false]);
+    expect([errors, matches(entryWith(field, value)), matches(entryWith(field, `${value}x`))]).toEqual([
+      [],
+      true,
+      false,
+    ]);
   });
   fc.assert(property, { numRuns: 1000 });
 });
@@ -55,7 +63,8 @@ test("adding a value to a query and taking it off leaves the query's meaning", (
 
 test("the index finds the rows that a query means, however the log spells their text", async () => {
   const values = fc.sample(value, 40);
-  const ascii = (json: string) => json.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  const ascii = (json: string) =>
+    json.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
   const records = values.map((text, at) => JSON.stringify(event(at, text, "note", { a: text, b: [values.at(-at)] })));
   const log = lines(...records, ...records.map(ascii), "torn a");
   const [{ reader }, entries] = [await openReader({ "events.jsonl": log }), await entriesIn(log)];
@@ -63,7 +72,9 @@ test("the index finds the rows that a query means, however the log spells their 
   const known = fc.oneof(fc.constantFrom(...values), value).map((text) => `"${text.replace(/["\\]/g, "\\$&")}"`);
   const glob = textOf([..."a*é1Σ"], 3).filter((text) => /^[^\s",]+$/.test(text));
   const head = fc.constantFrom("", "", "agent:", "payload.a:", "payload.b:");
-  const term = fc.tuple(fc.constantFrom("", "", "-"), head, fc.oneof(known, known, glob)).map((parts) => parts.join(""));
+  const term = fc
+    .tuple(fc.constantFrom("", "", "-"), head, fc.oneof(known, known, glob))
+    .map((parts) => parts.join(""));
   const property = fc.asyncProperty(fc.array(term, { minLength: 1, maxLength: 2 }), async (parts) => {
     const query = parts.join(" ");
     fc.pre((await reader.setQuery(query)).length === 0);
