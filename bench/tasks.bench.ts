@@ -9,7 +9,7 @@ import { packagePath } from "../src/base/package-path.js";
 import { generateAccessors } from "../src/codegen/generate.js";
 import { buildManifest } from "../src/codegen/manifest.js";
 import { BoardReader, operateBoard } from "../src/fleet/coordination/tasks.js";
-import type { RunPlace } from "../src/fleet/coordination/tasks-place.js";
+import type { RunPlace } from "../src/fleet/coordination/run-place.js";
 import { loadSpec } from "../src/spec/spec-file.js";
 import { median, printTable, timed, verdict } from "./report.js";
 

@@ -1,6 +1,6 @@
 // Writes the files that are derived from the source. With --check it writes nothing, and fails if one has drifted.
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { isRecord } from "../src/base/json-tree.js";
+import { isObject } from "../src/runtime/typescript/json-value.js";
 import { packagePath } from "../src/base/package-path.js";
 import { emittedSpecSchema } from "../src/spec/emitted-schema.js";
 
@@ -11,7 +11,7 @@ const readJson = (path: string): Record<string, unknown> =>
 function merge(a: unknown, b: unknown): unknown {
   if (a === undefined || b === undefined) return a ?? b;
   if (Array.isArray(a) && Array.isArray(b)) return [...(a as unknown[]), ...(b as unknown[])];
-  if (!isRecord(a) || !isRecord(b)) throw new Error(`Two features contribute ${JSON.stringify([a, b])} to one field.`);
+  if (!isObject(a) || !isObject(b)) throw new Error(`Two features contribute ${JSON.stringify([a, b])} to one field.`);
   return Object.fromEntries(Object.keys({ ...a, ...b }).map((key) => [key, merge(a[key], b[key])]));
 }
 

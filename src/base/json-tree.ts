@@ -84,10 +84,6 @@ export function keyNodeOf(node: Node): Node | undefined {
   return node.parent?.type === "property" ? node.parent.children?.[0] : undefined;
 }
 
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 function offsetPastDepthLimit(text: string): number | undefined {
   const scanner = createScanner(text, true);
   const open: string[] = [];

@@ -1,5 +1,5 @@
 import { buildManifest } from "../codegen/manifest.js";
-import type { RunPlace } from "../fleet/coordination/tasks-place.js";
+import type { RunPlace } from "../fleet/coordination/run-place.js";
 import { openManifest } from "../runtime/typescript/fleet.js";
 import { requireValid } from "../spec/spec-file.js";
 import type { GlobalOptions } from "./command.js";

@@ -3,13 +3,13 @@ import { Command } from "commander";
 import { packagePath } from "../base/package-path.js";
 import { visibleLines } from "../base/visible-text.js";
 import { compactCommands } from "./compact/commands.js";
-import { factCommands } from "./coordination/facts.js";
-import { handoffCommands } from "./coordination/handoffs.js";
-import { phaseCommands } from "./coordination/phase.js";
-import { taskCommands } from "./coordination/tasks.js";
+import { factCommands } from "./facts/commands.js";
+import { handoffCommands } from "./handoffs/commands.js";
+import { phaseCommands } from "./phase/commands.js";
+import { taskCommands } from "./tasks/commands.js";
 import { designCommands } from "./design/commands.js";
 import { generateCommands } from "./generate/commands.js";
-import { historyCommands } from "./history/commands.js";
+import { diagnosisCommands } from "./diagnosis/commands.js";
 import { lockCommands } from "./locks/commands.js";
 import { logCommands } from "./log/commands.js";
 import { mcpCommands } from "./mcp/commands.js";
@@ -22,7 +22,7 @@ const groups = [
   specCommands,
   generateCommands,
   logCommands,
-  historyCommands,
+  diagnosisCommands,
   pastCommands,
   taskCommands,
   factCommands,

@@ -2,6 +2,7 @@
 import { mkdirSync, openSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { cacheFolder } from "../base/cache-folder.js";
+import { orNothing } from "../base/or-nothing.js";
 import { digestOf } from "./digest.js";
 import { MAX_CACHE_BYTES } from "./limits.js";
 
@@ -39,13 +40,5 @@ export function trimCache(kept: string, maxBytes = MAX_CACHE_BYTES): void {
   for (const { path, stats } of entries.sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs)) {
     total += stats.size;
     if (total > maxBytes && path !== kept) orNothing(() => rmSync(path));
-  }
-}
-
-export function orNothing<T>(attempt: () => T): T | undefined {
-  try {
-    return attempt();
-  } catch {
-    return undefined;
   }
 }

@@ -1,7 +1,7 @@
 import { type Dirent, existsSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { Refusal } from "../base/refusal.js";
-import { orNothing } from "./cache-entries.js";
+import { orNothing } from "../base/or-nothing.js";
 import { wordSet, wordsOf } from "./dialect/words.js";
 import { MAX_MERGED_LOGS } from "./limits.js";
 

@@ -1,6 +1,7 @@
 // A cached index is its data, then a footer of JSON that describes the data, then the footer's length.
 import { closeSync, fstatSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { createDraft, openEntry, orNothing, trimCache } from "./cache-entries.js";
+import { orNothing } from "../base/or-nothing.js";
+import { createDraft, openEntry, trimCache } from "./cache-entries.js";
 import { LogFile } from "./records/log-file.js";
 
 const LENGTH_BYTES = 4;

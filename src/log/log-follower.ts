@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../base/refusal.js";
-import { orNothing } from "./cache-entries.js";
+import { orNothing } from "../base/or-nothing.js";
 import { detectRules, SAMPLE_BYTES, sampleRecords } from "./dialect/detect-dialect.js";
 import { Dialect } from "./dialect/dialect.js";
 import type { LogEntry } from "./dialect/log-event.js";

@@ -1,7 +1,9 @@
 // What an event means, in any dialect. Everything that tells starts, ends, failures, reads and writes asks here.
-import { memoized, wordSet, wordsOf } from "./dialect/words.js";
+import { memoized } from "../base/memoized.js";
+import { wordSet, wordsOf } from "./dialect/words.js";
 import type { Lifecycle } from "./log-types.js";
-import { isObject, type JsonObject } from "./records/parse-json.js";
+import { isObject } from "../runtime/typescript/json-value.js";
+import type { JsonObject } from "./records/parse-json.js";
 
 const START = wordSet(`start started starting begin began begun spawn spawned launch launched running resumed opened
   enter entered`);

@@ -1,6 +1,6 @@
 import { type FSWatcher, statSync, watch } from "node:fs";
 import { basename, dirname } from "node:path";
-import { orNothing } from "./cache-entries.js";
+import { orNothing } from "../base/or-nothing.js";
 
 const POLL_MS = 500;
 

@@ -2,7 +2,7 @@ import type { CallToolRequest, CallToolResult, ListToolsResult, ServerContext } 
 import { cutText } from "../base/cut-text.js";
 import { messageOf, Refusal } from "../base/refusal.js";
 import { currentRun } from "../fleet/state/live-invocations.js";
-import { orNothing } from "../log/cache-entries.js";
+import { orNothing } from "../base/or-nothing.js";
 import { requireSegment } from "../runtime/typescript/piece-type.js";
 import { DEFAULT_RUN } from "../runtime/typescript/run-file.js";
 import type { LoadedSpec } from "../spec/spec-file.js";

@@ -1,6 +1,6 @@
 import { statSync, watchFile } from "node:fs";
 import { Refusal } from "../base/refusal.js";
-import { orNothing } from "../log/cache-entries.js";
+import { orNothing } from "../base/or-nothing.js";
 import { stampOf } from "../log/file-change.js";
 import { type LoadedSpec, requireValid } from "../spec/spec-file.js";
 import { ServedFleet } from "./served-fleet.js";

@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { isRecord, type JsonPath } from "../base/json-tree.js";
+import type { JsonPath } from "../base/json-tree.js";
+import { isObject } from "../runtime/typescript/json-value.js";
 
 export const EVERY_AGENT = "*";
 
@@ -14,7 +15,7 @@ export const roles = z.registry<{ role: Role; owner?: JsonPath }>();
 /** The schema is kept as given. `emitted-schema.ts` puts the keywords' documentation behind the reference. */
 export function jsonSchema(description: string): z.ZodCustom<JsonSchema, JsonSchema> {
   return z
-    .custom<JsonSchema>((value) => typeof value === "boolean" || isRecord(value), {
+    .custom<JsonSchema>((value) => typeof value === "boolean" || isObject(value), {
       error: 'must be a JSON Schema, such as { "type": "string" }',
     })
     .meta({ description, allOf: [{ $ref: "#/definitions/schema" }] })

@@ -1,6 +1,6 @@
-import { isRecord, type JsonPath } from "../base/json-tree.js";
+import type { JsonPath } from "../base/json-tree.js";
+import { getOwn, isObject } from "../runtime/typescript/json-value.js";
 import { definitionName } from "../runtime/typescript/json-schema.js";
-import { getOwn } from "../runtime/typescript/json-value.js";
 import { entriesAt, type PlacedSchema, referencesOf, subschemas, usersOf } from "./schemas-in.js";
 
 type Definitions = Record<string, unknown>;
@@ -16,21 +16,21 @@ export interface Field {
 
 /** A schema's keywords, together with those behind its `$ref`. */
 export function resolved(schema: unknown, defs: Definitions): Record<string, unknown> {
-  let keywords = isRecord(schema) ? schema : {};
+  let keywords = isObject(schema) ? schema : {};
   const seen = new Set<string | undefined>([undefined]);
   while (typeof keywords.$ref === "string") {
     const { $ref, ...own } = keywords;
     const name = definitionName($ref);
     const target = seen.has(name) ? undefined : getOwn(defs, name ?? "");
     seen.add(name);
-    keywords = isRecord(target) ? { ...target, ...own } : own;
+    keywords = isObject(target) ? { ...target, ...own } : own;
   }
   return keywords;
 }
 
 /** The types that a schema names, also in its alternatives. None means that it does not say. */
 export function typesOf(schema: Record<string, unknown>): string[] {
-  const alternatives = [schema.anyOf, schema.oneOf].flat().filter(isRecord);
+  const alternatives = [schema.anyOf, schema.oneOf].flat().filter(isObject);
   return [schema, ...alternatives].flatMap(({ type }) => type).filter((type) => typeof type === "string");
 }
 

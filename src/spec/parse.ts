@@ -1,5 +1,6 @@
 import type { Node } from "jsonc-parser";
-import { isRecord, type JsonPath, keyNodeOf, nearestNode, parseJsonTree, valueOf } from "../base/json-tree.js";
+import { type JsonPath, keyNodeOf, nearestNode, parseJsonTree, valueOf } from "../base/json-tree.js";
+import { isObject } from "../runtime/typescript/json-value.js";
 import { lineIndex } from "../base/line-index.js";
 import { SPEC_VERSION, type Spec, specDefinition } from "./definition.js";
 import { error, type Problem, type Rule, type RuleContext, type SpecFinding } from "./problem.js";
@@ -40,11 +41,11 @@ export function parseSpec(text: string, file: string, extraRules: readonly Rule[
   const written = root && valueOf(root);
   const unreadable = (...findings: SpecFinding[]): ParsedSpec => ({
     spec: specDefinition.parse({ specVersion: SPEC_VERSION, name: "unnamed" }),
-    written: isRecord(written) ? written : {},
+    written: isObject(written) ? written : {},
     findings,
     locate,
   });
-  if (!root || !isRecord(written)) {
+  if (!root || !isObject(written)) {
     const message = 'A spec is a JSON object, such as { "specVersion": 1, "name": "my-fleet" }.';
     const explained = text.trim() !== "" && syntaxFindings.length > 0;
     return explained ? unreadable(...syntaxFindings) : unreadable(locate(error("syntax", [], message)));

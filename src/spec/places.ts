@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { isRecord, type JsonPath } from "../base/json-tree.js";
+import type { JsonPath } from "../base/json-tree.js";
+import { getOwn, isObject } from "../runtime/typescript/json-value.js";
 import { type Role, roles } from "./definition-parts.js";
 import { specDefinition } from "./definition.js";
-import { getOwn } from "../runtime/typescript/json-value.js";
 
 /** Somewhere in a spec that the definition gives a role. A key with no other role is a `name` of the user's choice. */
 export interface Place {
@@ -27,14 +27,14 @@ export function placesIn(spec: unknown, ...wanted: Place["role"][]): Place[] {
       if (wanted.includes(role)) places.push({ role, path, atKey: false, value, owner });
     } else if (definition instanceof z.ZodArray && Array.isArray(value)) {
       value.forEach((item, index) => visit(definition.element, item, [...path, index]));
-    } else if (definition instanceof z.ZodRecord && isRecord(value)) {
+    } else if (definition instanceof z.ZodRecord && isObject(value)) {
       const { role: keyRole = "name", owner: keyOwner } = roles.get(definition.keyType) ?? {};
       for (const [key, item] of Object.entries(value)) {
         if (wanted.includes(keyRole))
           places.push({ role: keyRole, path: [...path, key], atKey: true, value: key, owner: keyOwner });
         visit(definition.valueType, item, [...path, key]);
       }
-    } else if (definition instanceof z.ZodObject && isRecord(value)) {
+    } else if (definition instanceof z.ZodObject && isObject(value)) {
       for (const [key, field] of Object.entries(definition.shape as z.core.$ZodShape))
         visit(field, getOwn(value, key), [...path, key]);
     }

@@ -1,4 +1,5 @@
-import { isRecord, type JsonPath } from "../base/json-tree.js";
+import type { JsonPath } from "../base/json-tree.js";
+import { isObject } from "../runtime/typescript/json-value.js";
 import { definitionName } from "../runtime/typescript/json-schema.js";
 import { placesIn } from "./places.js";
 import { valueAt } from "./problem.js";
@@ -15,7 +16,7 @@ const LISTED = ["prefixItems", "anyOf", "oneOf", "allOf"];
 /** The entries of the object at `path`, or none if something else is there. */
 export function entriesAt(root: unknown, path: JsonPath): [string, unknown][] {
   const section = valueAt(root, path);
-  return isRecord(section) ? Object.entries(section) : [];
+  return isObject(section) ? Object.entries(section) : [];
 }
 
 /** The outermost schemas of a spec, parsed or as written: of pieces, events, sections and `$defs`. */
@@ -28,7 +29,7 @@ export function* subschemas({
   path,
   schema,
 }: PlacedSchema): Iterable<{ path: JsonPath; schema: Record<string, unknown> }> {
-  if (!isRecord(schema)) return;
+  if (!isObject(schema)) return;
   yield { path, schema };
   const inner: JsonPath[] = [
     ...entriesAt(schema, ["properties"]).map(([name]) => ["properties", name]),
@@ -48,7 +49,7 @@ export function referenceTo(name: string): string {
 
 export function definitionsOf(spec: unknown): Record<string, unknown> {
   const defs = valueAt(spec, ["$defs"]);
-  return isRecord(defs) ? defs : {};
+  return isObject(defs) ? defs : {};
 }
 
 /** The names of the definitions that a schema mentions itself. */

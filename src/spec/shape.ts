@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { isRecord, type JsonPath } from "../base/json-tree.js";
+import type { JsonPath } from "../base/json-tree.js";
+import { isObject } from "../runtime/typescript/json-value.js";
 import { likelyName } from "../base/likely-name.js";
 import { SPEC_VERSION, type Spec, specDefinition } from "./definition.js";
 import { definitionAt } from "./places.js";
@@ -61,7 +62,7 @@ function drop(spec: Record<string, unknown>, path: JsonPath): JsonPath {
 
 function remove(root: unknown, path: JsonPath): void {
   const owner = valueAt(root, path.slice(0, -1));
-  if (isRecord(owner)) delete owner[path.at(-1) ?? ""];
+  if (isObject(owner)) delete owner[path.at(-1) ?? ""];
 }
 
 function problemsOf(issue: z.core.$ZodIssue, written: unknown): Problem[] {

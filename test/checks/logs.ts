@@ -1,5 +1,5 @@
 import { checkOnce } from "../../src/fleet/diagnosis/diagnosis.js";
-import { subjectsOf } from "../../src/cli/history/subjects-of.js";
+import { subjectsOf } from "../../src/cli/diagnosis/subjects-of.js";
 import { type Files, workspace } from "../support/workspace.js";
 
 /** `agent type`, with `@run` and `#invocation` after the agent if they matter; then the payload, or a file's name. */

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { subjectsOf } from "../../src/cli/history/subjects-of.js";
+import { subjectsOf } from "../../src/cli/diagnosis/subjects-of.js";
 import { explain } from "../../src/fleet/diagnosis/explain.js";
 import { parsePoint } from "../../src/fleet/past/point.js";
 import { questionAt } from "../../src/fleet/past/question-at.js";

@@ -4,7 +4,7 @@ import { existsSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
 import { expect, onTestFinished } from "vitest";
-import { compact } from "../../src/history/compact/compactor.js";
+import { compact } from "../../src/fleet/compact/compactor.js";
 import { loadSpec } from "../../src/spec/spec-file.js";
 import { workspace } from "../support/workspace.js";
 

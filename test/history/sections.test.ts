@@ -11,7 +11,7 @@ import { withPast } from "../../src/fleet/past/open-past.js";
 import { snapshotAt } from "../../src/fleet/past/past-snapshot.js";
 import { momentOf } from "../../src/fleet/past/moment.js";
 import { verifyFleet } from "../../src/fleet/past/verify-fleet.js";
-import { compact } from "../../src/history/compact/compactor.js";
+import { compact } from "../../src/fleet/compact/compactor.js";
 import { openManifest } from "../../src/runtime/typescript/fleet.js";
 import { loadSpec } from "../../src/spec/spec-file.js";
 import { findingsIn, rulesIn } from "../checks/logs.js";

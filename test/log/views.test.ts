@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import type { Timeline } from "../../src/log/log-types.js";
+import type { Timeline } from "../../src/log/timeline-types.js";
 import { event, lines, openReader, shown, T0 } from "./reading.js";
 
 const own = (second: number, invocation: string, type: string, payload: object = {}) =>

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { isRecord, parseJsonTree, valueOf } from "../../src/base/json-tree.js";
-import { canonicalJson, cloneJson, setOwn } from "../../src/runtime/typescript/json-value.js";
+import { parseJsonTree, valueOf } from "../../src/base/json-tree.js";
+import { canonicalJson, cloneJson, isObject, setOwn } from "../../src/runtime/typescript/json-value.js";
 import { editedText, type SpecEdit, textEditsFor } from "../../src/spec/edits/spec-edit.js";
 
 const set = (path, value): SpecEdit => ({ op: "set", path, value });
@@ -124,7 +124,7 @@ describe("for any layout and any edits", () => {
       else delete owner[step];
       return [remove(...path, step)];
     }
-    if (!isRecord(owner) || Object.hasOwn(owner, key) || !Object.hasOwn(owner, step)) return [];
+    if (!isObject(owner) || Object.hasOwn(owner, key) || !Object.hasOwn(owner, step)) return [];
     setOwn(owner, key, owner[step]);
     delete owner[step];
     return [{ op: "rename", path: [...path, step], name: key }];

@@ -4,8 +4,8 @@ import { BoardView, KnowledgeView } from "../../vscode/coordination.js";
 import { MemoryView } from "../../vscode/memory.js";
 import { StateTree } from "../../vscode/state-tree.js";
 import type { Workbench } from "../../vscode/workbench.js";
-import { writeCrowdedFleet } from "../crowded-fleet.js";
-import { CROWDED_SPEC, writeSpec } from "../crowded-spec.js";
+import { writeCrowdedFleet } from "../furniture/crowded-fleet.js";
+import { CROWDED_SPEC, writeSpec } from "../furniture/crowded-spec.js";
 import type { Room, Scene } from "../room.js";
 
 /** A view of one of the fleets, alone in the editor. */

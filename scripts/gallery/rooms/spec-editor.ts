@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { SpecEditor } from "../../vscode/spec-editor.js";
 import { StateTree } from "../../vscode/state-tree.js";
-import { CROWDED_SPEC, LONG_AGENT, writeSpec } from "../crowded-spec.js";
+import { CROWDED_SPEC, LONG_AGENT, writeSpec } from "../furniture/crowded-spec.js";
 import type { Room, Scene } from "../room.js";
 
 const MISTAKES = {

@@ -1,5 +1,5 @@
-import { compactionLines } from "../../history/compact/compaction-text.js";
-import { compact } from "../../history/compact/compactor.js";
+import { compactionLines } from "../../fleet/compact/compaction-text.js";
+import { compact } from "../../fleet/compact/compactor.js";
 import type { GlobalOptions } from "../command.js";
 import { printJson, printLine } from "../output.js";
 import { specOf } from "../spec-of.js";

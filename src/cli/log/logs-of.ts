@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 
-import { orNothing } from "../../log/cache-entries.js";
+import { orNothing } from "../../base/or-nothing.js";
 import { findLogs } from "../../log/find-logs.js";
 import type { FieldMapping, LogOptions } from "../../log/log-types.js";
 import { findSpec } from "../../spec/find-spec.js";

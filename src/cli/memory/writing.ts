@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { Refusal } from "../../base/refusal.js";
-import type { RunPlace } from "../../fleet/coordination/tasks-place.js";
+import type { RunPlace } from "../../fleet/coordination/run-place.js";
 import { collectionOf, ownPieceOf } from "../../memory/collections.js";
 import { openManifest } from "../../runtime/typescript/fleet.js";
 import { requireMemory } from "../../runtime/typescript/memory-input.js";

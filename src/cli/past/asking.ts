@@ -7,9 +7,9 @@ import { type Past, runOf, type Selector, type Target } from "../../fleet/past/t
 import { NoLogs } from "../../log/find-logs.js";
 import { getOwn } from "../../runtime/typescript/json-value.js";
 import type { GlobalOptions } from "../command.js";
-import { subjectsOf } from "../history/subjects-of.js";
+import { subjectsOf } from "../diagnosis/subjects-of.js";
 import { rootOption } from "../spec-of.js";
-import { targetOf } from "../target-of.js";
+import { targetOf } from "./target-of.js";
 
 /** For the commands that take no path, and so must not be told to give one. */
 export function subjectOf(options: GlobalOptions): Subject {

@@ -5,7 +5,7 @@ import { NOW, type Point, pointText } from "../../fleet/past/point.js";
 import { listRevisions } from "../../fleet/past/revision-list.js";
 import { type Past, type Target, targetOf } from "../../fleet/past/target.js";
 import { displayText, jsonTextOf, type PastValue, targetAt, valueAt } from "../../fleet/past/value-at.js";
-import { orNothing } from "../../log/cache-entries.js";
+import { orNothing } from "../../base/or-nothing.js";
 import { valuePatch } from "../../runtime/typescript/json-patch.js";
 import type { GlobalOptions } from "../command.js";
 import { printError, printJson, printLine, printText } from "../output.js";

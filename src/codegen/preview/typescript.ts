@@ -1,4 +1,4 @@
-import { isRecord } from "../../base/json-tree.js";
+import { isObject } from "../../runtime/typescript/json-value.js";
 import { normalizeTemplate } from "../../runtime/typescript/path-template.js";
 import { literal, propertyName } from "../typescript/source-text.js";
 import { type AgentCalls, bodyOf, type PieceUse } from "./calls.js";
@@ -51,7 +51,7 @@ function statements({ name, piece, action, isCollection, sample, words }: PieceU
 
 function expression(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(expression).join(", ")}]`;
-  if (!isRecord(value)) return literal(value);
+  if (!isObject(value)) return literal(value);
   const members = Object.entries(value).map(
     ([key, member]) => `${key === "__proto__" ? `[${literal(key)}]` : propertyName(key)}: ${expression(member)}`,
   );

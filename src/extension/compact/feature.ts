@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
 import { Refusal } from "../../base/refusal.js";
-import type { CompactJob } from "../../history/compact/compact.worker.js";
-import { changesAnything, type Compaction } from "../../history/compact/compaction.js";
-import { compactionLines } from "../../history/compact/compaction-text.js";
-import { compactInWorker } from "../../history/compact/in-worker.js";
+import type { CompactJob } from "../../fleet/compact/compact.worker.js";
+import { changesAnything, type Compaction } from "../../fleet/compact/compaction.js";
+import { compactionLines } from "../../fleet/compact/compaction-text.js";
+import { compactInWorker } from "../../fleet/compact/in-worker.js";
 import { loadSpec } from "../../spec/spec-file.js";
 import { command, type Feature, requireTrust } from "../feature.js";
 import { inertText, showInformation } from "../notify.js";

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { isRecord } from "../../base/json-tree.js";
+import { isObject } from "../../runtime/typescript/json-value.js";
 import { Refusal } from "../../base/refusal.js";
 import { visibleText } from "../../base/visible-text.js";
 import { LogPage, type LogServices } from "./log-page.js";
@@ -32,7 +32,7 @@ export function registerLogEditors(services: LogServices): vscode.Disposable[] {
     vscode.window.registerCustomEditorProvider(COMPRESSED, provider, options),
     vscode.window.registerWebviewPanelSerializer(MERGED, {
       deserializeWebviewPanel: async (panel, state) =>
-        isRecord(state) && Array.isArray(state.chosen)
+        isObject(state) && Array.isArray(state.chosen)
           ? restore(state.chosen.map(String), panel)
           : void panel.dispose(),
     }),

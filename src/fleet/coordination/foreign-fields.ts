@@ -1,5 +1,6 @@
 // What the words of a field's path say about its part in a transition. A higher rank wins within a record.
-import { memoized, wordSet, wordsOf } from "../../log/dialect/words.js";
+import { memoized } from "../../base/memoized.js";
+import { wordSet, wordsOf } from "../../log/dialect/words.js";
 
 export type Part = "task" | "from" | "to" | "pair" | "status" | "title" | "assignee" | "error";
 

@@ -1,4 +1,5 @@
-import { memoized, wordSet, wordsOf } from "../../log/dialect/words.js";
+import { memoized } from "../../base/memoized.js";
+import { wordSet, wordsOf } from "../../log/dialect/words.js";
 import type { ColumnKind } from "../views/board/board-types.js";
 
 const KINDS: [ColumnKind, ReadonlySet<string>][] = [

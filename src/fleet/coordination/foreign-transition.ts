@@ -1,6 +1,8 @@
-import { memoized, wordSet, wordsOf } from "../../log/dialect/words.js";
+import { memoized } from "../../base/memoized.js";
+import { wordSet, wordsOf } from "../../log/dialect/words.js";
 import type { LogEvent } from "../../log/read-events.js";
-import { isObject, type JsonObject, valueAt } from "../../log/records/parse-json.js";
+import { type JsonObject, valueAt } from "../../log/records/parse-json.js";
+import { isObject } from "../../runtime/typescript/json-value.js";
 import { BARE_ID, EXPLICIT, type Part, rankField } from "./foreign-fields.js";
 import { kindOfName } from "./foreign-statuses.js";
 

@@ -4,7 +4,7 @@ import { HANDOFFS_PIECE } from "../../runtime/typescript/handoffs-settings.js";
 import type { Manifest } from "../../runtime/typescript/manifest.js";
 import type { Store } from "../../runtime/typescript/store.js";
 import { LineProblems, reportingLines } from "./line-problems.js";
-import { settingsOf, sourceOf } from "./tasks-place.js";
+import { settingsOf, sourceOf } from "./run-place.js";
 
 export interface ShownHandoff extends Handoff {
   /** It is taken, and its holder is dead. The next receiver to look will put it back. */

@@ -5,7 +5,7 @@ import { KNOWLEDGE_PIECE, type KnowledgeSettings } from "../../runtime/typescrip
 import type { Manifest } from "../../runtime/typescript/manifest.js";
 import { DEFAULT_RUN } from "../../runtime/typescript/run-file.js";
 import { LineProblems, reportingLines } from "./line-problems.js";
-import { asOperator, settingsOf, sourceOf } from "./tasks-place.js";
+import { asOperator, settingsOf, sourceOf } from "./run-place.js";
 
 /** A fleet's knowledge as of the last `refresh`. It takes no lock and writes nothing. */
 export class KnowledgeReader {

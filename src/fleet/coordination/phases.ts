@@ -1,6 +1,6 @@
 import { peekPhase, type PhaseRecord } from "../../runtime/typescript/phases-layer.js";
 import type { PhasesSettings } from "../../runtime/typescript/phases-settings.js";
-import { asOperator, type RunPlace, settingsOf, sourceOf } from "./tasks-place.js";
+import { asOperator, type RunPlace, settingsOf, sourceOf } from "./run-place.js";
 
 export interface PhaseView extends PhaseRecord {
   /** Where it can go from here, and the agents that may take it there. A person always may. */

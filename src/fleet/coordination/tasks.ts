@@ -5,7 +5,7 @@ import { countTasks, type TaskCounts, taskFilter, TaskList } from "../../runtime
 import type { Task, TaskFilter, Tasks } from "../../runtime/typescript/tasks-api.js";
 import { CATALOGUE_PIECE, type StatusSettings, type TasksSettings } from "../../runtime/typescript/tasks-settings.js";
 import { reportingLines } from "./line-problems.js";
-import { asOperator, type RunPlace, settingsOf, sourceOf } from "./tasks-place.js";
+import { asOperator, type RunPlace, settingsOf, sourceOf } from "./run-place.js";
 
 export interface BoardProblem {
   /** Relative to the root. */

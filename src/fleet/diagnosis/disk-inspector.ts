@@ -4,7 +4,7 @@ import { isReallyInside } from "../../base/real-path.js";
 import { buildManifest } from "../../codegen/manifest.js";
 import type { Ledger } from "../../history/checks/ledger/ledger.js";
 import type { FileFault, Present } from "../../history/checks/present.js";
-import { orNothing } from "../../log/cache-entries.js";
+import { orNothing } from "../../base/or-nothing.js";
 import { stampOf } from "../../log/file-change.js";
 import { headPath } from "../../runtime/typescript/layout.js";
 import { MAX_FILE_BYTES } from "../../runtime/typescript/limits.js";

@@ -5,7 +5,7 @@ import { instantText } from "../../history/replay/unknown-history.js";
 import { buildGraph } from "../../history/why/build-graph.js";
 import { Lineage } from "../../history/why/lineage.js";
 import type { Question, WhyGraph } from "../../history/why/why-graph.js";
-import { orNothing } from "../../log/cache-entries.js";
+import { orNothing } from "../../base/or-nothing.js";
 import { FollowedLedger } from "./followed-ledger.js";
 import { memberName } from "./implied-pieces.js";
 import { movedOn } from "./moved-on.js";

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import { orNothing } from "../../log/cache-entries.js";
+import { orNothing } from "../../base/or-nothing.js";
 import { findLogs } from "../../log/find-logs.js";
 import { type CheckOptions, type CheckReport, Diagnosis } from "./diagnosis.js";
 import { type Subject, subjectsOfLogs } from "./subject.js";

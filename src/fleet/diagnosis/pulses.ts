@@ -3,7 +3,7 @@ import { hostname } from "node:os";
 import { join } from "node:path";
 import type { Invocation } from "../../history/checks/ledger/records.js";
 import type { Present } from "../../history/checks/present.js";
-import { orNothing } from "../../log/cache-entries.js";
+import { orNothing } from "../../base/or-nothing.js";
 import { isDeadProcess } from "../../runtime/typescript/dead-process.js";
 import { LIVE_FOLDER } from "../../runtime/typescript/layout.js";
 import { isBeating, parseLiveRecord } from "../../runtime/typescript/live-record.js";

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import type { FileFault, FilePlace } from "../../history/checks/present.js";
-import { orNothing } from "../../log/cache-entries.js";
+import { orNothing } from "../../base/or-nothing.js";
 import { contentHash } from "../../runtime/typescript/content-hash.js";
 import { CorruptStateError } from "../../runtime/typescript/errors.js";
 import { parseHead } from "../../runtime/typescript/head.js";

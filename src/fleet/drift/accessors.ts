@@ -1,5 +1,5 @@
 import { dirname, resolve } from "node:path";
-import { isRecord } from "../../base/json-tree.js";
+import { isObject } from "../../runtime/typescript/json-value.js";
 import { messageOf } from "../../base/refusal.js";
 import { readRecord } from "../../codegen/record.js";
 import { type Manifest, MANIFEST_FORMAT } from "../../runtime/typescript/manifest.js";
@@ -39,9 +39,9 @@ function recordedIn({ file }: LoadedSpec, { out }: Target): Manifest | undefined
 
 /** The record is a file like any other: a merge or a later release may have changed it. */
 function isUsable({ format, root, pieces, events, $defs }: Manifest): boolean {
-  if (format !== MANIFEST_FORMAT || typeof root !== "string" || !Array.isArray(pieces) || !isRecord($defs))
+  if (format !== MANIFEST_FORMAT || typeof root !== "string" || !Array.isArray(pieces) || !isObject($defs))
     return false;
-  if (!isRecord(events) || typeof events.file !== "string" || !isRecord(events.types)) return false;
+  if (!isObject(events) || typeof events.file !== "string" || !isObject(events.types)) return false;
   const canEnforce = enforceable($defs);
-  return pieces.every((piece) => isRecord(piece) && typeof piece.file === "string" && canEnforce(piece.schema ?? true));
+  return pieces.every((piece) => isObject(piece) && typeof piece.file === "string" && canEnforce(piece.schema ?? true));
 }

@@ -3,7 +3,7 @@ import { countOf } from "../../base/quantities.js";
 import { historyEventOf, type Revision } from "../../history/replay/logged-event.js";
 import { replay } from "../../history/replay/rebuild.js";
 import { StoredFiles } from "../../history/replay/stored-files.js";
-import { orNothing } from "../../log/cache-entries.js";
+import { orNothing } from "../../base/or-nothing.js";
 import type { LogEvent } from "../../log/read-events.js";
 import { problemText } from "../../runtime/typescript/problem.js";
 import { quote, valueAt, warning } from "../../spec/problem.js";

@@ -1,6 +1,6 @@
 import { hasErrors } from "../../base/finding.js";
 import { buildManifest } from "../../codegen/manifest.js";
-import { memoized } from "../../log/dialect/words.js";
+import { memoized } from "../../base/memoized.js";
 import { segmentsOf } from "../../log/find-logs.js";
 import { isImplied, type PieceManifest } from "../../runtime/typescript/manifest.js";
 import type { LoadedSpec } from "../../spec/spec-file.js";

@@ -1,5 +1,4 @@
-import { isRecord } from "../../base/json-tree.js";
-import { getOwn } from "../../runtime/typescript/json-value.js";
+import { getOwn, isObject } from "../../runtime/typescript/json-value.js";
 import { MAX_PROBLEMS } from "../../runtime/typescript/limits.js";
 import type { Problem } from "../../runtime/typescript/problem.js";
 import { compileSchema, type Validator } from "../../runtime/typescript/schema-validator.js";
@@ -21,7 +20,7 @@ export function schemaChecker(defs: Record<string, unknown>): Checker {
     if (found.length < MAX_PROBLEMS || typeof value !== "object" || value === null) return found;
 
     const { items, properties, additionalProperties, ...outer } = resolved(schema, defs);
-    const fields = isRecord(properties) ? properties : {};
+    const fields = isObject(properties) ? properties : {};
     const closed = additionalProperties === false;
     const outline = {
       ...outer,

@@ -1,4 +1,5 @@
-import { isRecord, type JsonPath } from "../../base/json-tree.js";
+import type { JsonPath } from "../../base/json-tree.js";
+import { isObject } from "../../runtime/typescript/json-value.js";
 import { definitionName } from "../../runtime/typescript/json-schema.js";
 import { valueAt } from "../../spec/problem.js";
 
@@ -19,7 +20,7 @@ export function schemaPlace(spec: unknown, start: JsonPath, valuePath: JsonPath)
   for (const step of valuePath) {
     const ways =
       typeof step === "number" ? [["prefixItems", step], ["items"]] : [["properties", step], ["additionalProperties"]];
-    const way = place.exact ? ways.find((each) => isRecord(valueAt(spec, [...place.path, ...each]))) : undefined;
+    const way = place.exact ? ways.find((each) => isObject(valueAt(spec, [...place.path, ...each]))) : undefined;
     place.owner = place.exact ? place.path : undefined;
     place.steps.push(typeof step === "number" || way?.[0] === "additionalProperties" ? null : step);
     place.exact = way !== undefined;

@@ -1,6 +1,7 @@
 import type { Node } from "jsonc-parser";
 import type { Finding } from "../../base/finding.js";
-import { isRecord, type JsonPath, keyNodeOf, nearestNode, parseJsonTree } from "../../base/json-tree.js";
+import { type JsonPath, keyNodeOf, nearestNode, parseJsonTree } from "../../base/json-tree.js";
+import { isObject } from "../../runtime/typescript/json-value.js";
 import { lineIndex } from "../../base/line-index.js";
 import { firstFault } from "../../runtime/typescript/json-scanner.js";
 import { MAX_DEPTH } from "../../runtime/typescript/limits.js";
@@ -38,7 +39,7 @@ export function stateFindings(loaded: LoadedSpec, path: string, content: string)
   function checkJson(text: string, start: number): void {
     const fault = firstFault(text, MAX_DEPTH + 1);
     const value: unknown = fault ? undefined : JSON.parse(text);
-    const lacksKeys = !isRecord(value) && pieces.some(([, { key }]) => key !== undefined);
+    const lacksKeys = !isObject(value) && pieces.some(([, { key }]) => key !== undefined);
     const reason = fault?.reason ?? (lacksKeys ? "It must hold an object, since pieces are its keys" : undefined);
     if (reason !== undefined) {
       const [severity, effect] =

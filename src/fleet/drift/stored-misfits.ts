@@ -1,8 +1,7 @@
 import { join } from "node:path";
-import { isRecord } from "../../base/json-tree.js";
+import { getOwn, isObject } from "../../runtime/typescript/json-value.js";
 import { countOf } from "../../base/quantities.js";
 import { offsetOfPath } from "../../runtime/typescript/json-scanner.js";
-import { getOwn } from "../../runtime/typescript/json-value.js";
 import { normalizeTemplate } from "../../runtime/typescript/path-template.js";
 import { problemText } from "../../runtime/typescript/problem.js";
 import { placeOf } from "../../runtime/typescript/text-encoding.js";
@@ -37,7 +36,7 @@ function* inFilesOf(pieces: [string, Piece][], scan: Scan): Iterable<DriftProble
   for (const [file, content] of scan.sampler.read(scan.filesOf(firstName), kind, scan.notes)) {
     // The start of one value says nothing about the whole, but the first of many records do.
     if (content.sampled && kind !== "lines") continue;
-    const lacksKeys = key !== undefined && !isRecord(content.values[0]?.value);
+    const lacksKeys = key !== undefined && !isObject(content.values[0]?.value);
     const fault =
       content.fault ??
       (lacksKeys ? { line: 1, reason: "It must hold an object, since pieces are its keys" } : undefined);
@@ -74,7 +73,7 @@ function count(
   const former = formerPiece(before, name, piece);
   const prefix = piece.key === undefined ? [] : [piece.key];
   for (const { value: whole, line } of values) {
-    const value = piece.key !== undefined && isRecord(whole) ? getOwn(whole, piece.key) : whole;
+    const value = piece.key !== undefined && isObject(whole) ? getOwn(whole, piece.key) : whole;
     const problems = value === undefined ? [] : check(value, piece.schema);
     const known = new Set(problems.length > 0 && former ? checkBefore(value, former.schema).map(problemText) : []);
     for (const problem of problems) {

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
-import { isRecord } from "../../base/json-tree.js";
+import { isObject } from "../../runtime/typescript/json-value.js";
 import { countOf } from "../../base/quantities.js";
-import { memoized } from "../../log/dialect/words.js";
+import { memoized } from "../../base/memoized.js";
 import { secretSearch } from "../../spec/advice/secret-in-history.js";
 import type { WrittenSpec } from "../../spec/definition.js";
 import { isTable, schemaOfShape } from "../../spec/infer/schema-of.js";
@@ -136,5 +136,5 @@ function commonKind(kinds: Kind[]): Kind {
 function outlineOf(root: string, file: string): string | undefined {
   const value = readContent(root, file, "json", OUTLINE_BYTES).values[0]?.value;
   const [isList, record] = Array.isArray(value) ? [true, value[0] as unknown] : [false, value];
-  return isRecord(record) ? JSON.stringify([isList, Object.keys(record).sort()]) : undefined;
+  return isObject(record) ? JSON.stringify([isList, Object.keys(record).sort()]) : undefined;
 }

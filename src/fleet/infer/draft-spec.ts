@@ -3,7 +3,7 @@ import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { countOf } from "../../base/quantities.js";
 import { isReallyInside } from "../../base/real-path.js";
 import { Refusal } from "../../base/refusal.js";
-import { orNothing } from "../../log/cache-entries.js";
+import { orNothing } from "../../base/or-nothing.js";
 import { findLogs, segmentsOf } from "../../log/find-logs.js";
 import { readTail } from "../../log/read-events.js";
 import { SPEC_VERSION, type WrittenSpec } from "../../spec/definition.js";

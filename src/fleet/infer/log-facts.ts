@@ -1,4 +1,4 @@
-import { isRecord } from "../../base/json-tree.js";
+import { isObject } from "../../runtime/typescript/json-value.js";
 import { ROLES } from "../../log/log-types.js";
 import { accessOf } from "../../log/meaning.js";
 import type { LogEvent } from "../../log/read-events.js";
@@ -131,7 +131,7 @@ function noteLayout(facts: LogFacts, { record, payload, sources }: LogEvent): vo
 }
 
 function noteMove(facts: LogFacts, { type = "", payload, record }: LogEvent): void {
-  if (!MOVE_TYPES.includes(type) || !isRecord(payload) || !("event_id" in record)) return;
+  if (!MOVE_TYPES.includes(type) || !isObject(payload) || !("event_id" in record)) return;
   const [from, to, reason] = [payload.from, payload.to, payload.reason].map((part) =>
     typeof part === "string" ? part : undefined,
   );
@@ -144,7 +144,7 @@ function noteUses(facts: LogFacts, event: LogEvent, agent: string): void {
   const access = accessOf(event);
   if (!access) return;
   const { kind, file: path, piece } = access;
-  const payload = isRecord(event.payload) ? event.payload : {};
+  const payload = isObject(event.payload) ? event.payload : {};
   const op = typeof payload.op === "string" ? payload.op : undefined;
   const keys = keysIn(payload).filter((key) => key !== path);
   for (const key of keys.length > 0 ? keys : [undefined]) {
@@ -168,7 +168,7 @@ function noteUses(facts: LogFacts, event: LogEvent, agent: string): void {
 function keysIn(payload: Record<string, unknown>): string[] {
   const patch: unknown[] = Array.isArray(payload.patch) ? payload.patch : [];
   const patched = patch.map((step) =>
-    isRecord(step) && typeof step.path === "string" ? step.path.split("/")[1] : undefined,
+    isObject(step) && typeof step.path === "string" ? step.path.split("/")[1] : undefined,
   );
   const named = KEY_FIELDS.flatMap((field) => payload[field]);
   const keys = [...named, ...patched.map((key) => key?.replaceAll("~1", "/").replaceAll("~0", "~"))];

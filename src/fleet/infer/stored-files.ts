@@ -1,7 +1,7 @@
 import { type Dirent, readdirSync, statSync } from "node:fs";
 import { isAbsolute, join, posix, relative, sep } from "node:path";
 import { isReallyInside } from "../../base/real-path.js";
-import { orNothing } from "../../log/cache-entries.js";
+import { orNothing } from "../../base/or-nothing.js";
 import { segmentsOf } from "../../spec/rules/paths.js";
 import { isSpecFile } from "../../spec/spec-file.js";
 import { isToolFolder } from "../folder-names.js";

@@ -1,5 +1,5 @@
-import { isRecord } from "../../base/json-tree.js";
-import { orNothing } from "../../log/cache-entries.js";
+import { isObject } from "../../runtime/typescript/json-value.js";
+import { orNothing } from "../../base/or-nothing.js";
 import { parseTime } from "../../log/dialect/parse-time.js";
 import type { Holder, Lock } from "./lock.js";
 
@@ -42,8 +42,8 @@ export function parseHolderRecord(text: string): HolderRecord {
 /** An object's fields and those one level down, with names in snake_case. */
 function fieldsOf(text: string): [string, unknown][] | undefined {
   const record = orNothing((): unknown => JSON.parse(text));
-  if (!isRecord(record)) return undefined;
-  return [record, ...Object.values(record).filter(isRecord)]
+  if (!isObject(record)) return undefined;
+  return [record, ...Object.values(record).filter(isObject)]
     .flatMap((object) => Object.entries(object))
     .map(([name, value]) => [name.replace(/([a-z])([A-Z])|-/g, "$1_$2").toLowerCase(), value]);
 }

@@ -1,5 +1,5 @@
 import { readFileSync, type Stats } from "node:fs";
-import { orNothing } from "../../log/cache-entries.js";
+import { orNothing } from "../../base/or-nothing.js";
 
 /** `1: FLOCK  ADVISORY  WRITE 4121 08:01:131090 0 EOF`. A waiter's line has `->` after the number. */
 const HELD = /^\d+: \w+ +\w+ +\w+ +(\d+) ([0-9a-f]+):([0-9a-f]+):(\d+) /gm;

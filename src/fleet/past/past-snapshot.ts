@@ -4,7 +4,7 @@ import { fileAtMoment, fileAtPosition } from "../../history/replay/file-at.js";
 import { FileHistory, UNWRITTEN } from "../../history/replay/file-history.js";
 import type { Revision } from "../../history/replay/logged-event.js";
 import { RecordHistory } from "../../history/replay/record-history.js";
-import { orNothing } from "../../log/cache-entries.js";
+import { orNothing } from "../../base/or-nothing.js";
 import { valueAt as fieldOf } from "../../log/records/parse-json.js";
 import { isImplied } from "../../runtime/typescript/manifest.js";
 import { PHASE_PIECE } from "../../runtime/typescript/phases-settings.js";

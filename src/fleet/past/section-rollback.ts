@@ -1,6 +1,6 @@
 // A person's rollback of a task or the phase, by the runtime's rules.
 import { decodeText } from "../../base/decode-text.js";
-import { orNothing } from "../../log/cache-entries.js";
+import { orNothing } from "../../base/or-nothing.js";
 import type { Written } from "../../runtime/typescript/api.js";
 import type { Author } from "../../runtime/typescript/event.js";
 import { jsonText } from "../../runtime/typescript/json-value.js";

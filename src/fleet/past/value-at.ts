@@ -12,7 +12,7 @@ import { soundObject } from "../../runtime/typescript/piece-format.js";
 import { momentOf } from "./moment.js";
 import type { Point } from "./point.js";
 import { type Past, pieceTarget, type Target } from "./target.js";
-import { orNothing } from "../../log/cache-entries.js";
+import { orNothing } from "../../base/or-nothing.js";
 
 /** What a target held at a point. */
 export interface PastValue {

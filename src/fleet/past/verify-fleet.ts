@@ -5,7 +5,7 @@ import { countOf } from "../../base/quantities.js";
 import { FileHistory } from "../../history/replay/file-history.js";
 import { shortHash } from "../../history/replay/index/entry.js";
 import { type Verdict, verifyFile } from "../../history/replay/verify.js";
-import { orNothing } from "../../log/cache-entries.js";
+import { orNothing } from "../../base/or-nothing.js";
 import { contentHash } from "../../runtime/typescript/content-hash.js";
 import type { Subject } from "../diagnosis/subject.js";
 import { withPast } from "./open-past.js";

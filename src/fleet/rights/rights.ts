@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { memoized } from "../../log/dialect/words.js";
+import { memoized } from "../../base/memoized.js";
 import type { Manifest, PieceManifest } from "../../runtime/typescript/manifest.js";
 import { matchTemplate } from "../../runtime/typescript/path-template.js";
 import { INBOXES, wordsFor } from "./section-rights.js";

@@ -3,7 +3,7 @@ import type { Step } from "../../history/checks/step.js";
 import type { Question, WhyGraph } from "../../history/why/why-graph.js";
 import { Dialect } from "../../log/dialect/dialect.js";
 import { type LogEvent, toEntry } from "../../log/dialect/log-event.js";
-import { isObject } from "../../log/records/parse-json.js";
+import { isObject } from "../../runtime/typescript/json-value.js";
 import { type CheckOptions, checkOnce } from "../diagnosis/diagnosis.js";
 import { explain } from "../diagnosis/explain.js";
 import type { Subject } from "../diagnosis/subject.js";

@@ -1,6 +1,7 @@
 import { Dialect } from "../../log/dialect/dialect.js";
 import { type LogEntry, type LogEvent, toEntry } from "../../log/dialect/log-event.js";
-import { isObject, type JsonObject } from "../../log/records/parse-json.js";
+import type { JsonObject } from "../../log/records/parse-json.js";
+import { isObject } from "../../runtime/typescript/json-value.js";
 import { pointerSteps } from "../../runtime/typescript/json-patch.js";
 import type { Rights } from "./rights.js";
 import { INBOXES, sectionPieceOf } from "./section-rights.js";

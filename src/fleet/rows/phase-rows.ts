@@ -1,4 +1,4 @@
-import { orNothing } from "../../log/cache-entries.js";
+import { orNothing } from "../../base/or-nothing.js";
 import { quoteValue } from "../../log/query/edit-query.js";
 import { valueAt } from "../../log/records/parse-json.js";
 import { expandTemplate } from "../../runtime/typescript/path-template.js";

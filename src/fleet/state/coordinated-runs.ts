@@ -1,6 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { orNothing } from "../../log/cache-entries.js";
+import { orNothing } from "../../base/or-nothing.js";
 import { segmentFault } from "../../runtime/typescript/path-template.js";
 import { DEFAULT_RUN } from "../../runtime/typescript/run-file.js";
 import type { FleetOutline } from "./outline.js";

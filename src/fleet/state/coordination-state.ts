@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../../base/refusal.js";
-import { orNothing } from "../../log/cache-entries.js";
+import { orNothing } from "../../base/or-nothing.js";
 import type { Conflict } from "../../runtime/typescript/knowledge-api.js";
 import type { Manifest } from "../../runtime/typescript/manifest.js";
 import { memoryPiece } from "../../runtime/typescript/memory-record.js";

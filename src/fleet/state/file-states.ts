@@ -1,6 +1,6 @@
 import { type Stats, statSync } from "node:fs";
 import { join } from "node:path";
-import { orNothing } from "../../log/cache-entries.js";
+import { orNothing } from "../../base/or-nothing.js";
 import { stampOf } from "../../log/file-change.js";
 import { headPath } from "../../runtime/typescript/layout.js";
 import { isStateFile } from "../folder-names.js";

@@ -1,6 +1,6 @@
 import { type FSWatcher, statSync, watch } from "node:fs";
 import { join } from "node:path";
-import { orNothing } from "../../log/cache-entries.js";
+import { orNothing } from "../../base/or-nothing.js";
 
 /** Watches are a resource that the whole machine shares. The poll covers the other folders. */
 const MAX_WATCHES = 200;

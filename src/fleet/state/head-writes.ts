@@ -1,5 +1,5 @@
 import { readFileSync, type Stats } from "node:fs";
-import { isRecord } from "../../base/json-tree.js";
+import { isObject } from "../../runtime/typescript/json-value.js";
 import { contentHash } from "../../runtime/typescript/content-hash.js";
 import { EXTERNAL_AGENT } from "../../runtime/typescript/event.js";
 import { parseHead, type PieceRecord } from "../../runtime/typescript/head.js";
@@ -29,7 +29,7 @@ export function readHeadWrites(path: string, stats: Stats, headStats: Stats): He
     const pieces = new Map(Object.entries(head.pieces).map(([name, record]) => [name, writeOf(record)]));
     const partial = [...pieces.values()].find((write) => write.partial);
     const { agent_id: agent, run_id: run, payload } = head.event;
-    const note = partial?.note ?? (isRecord(payload) ? textOf(payload.note) : undefined);
+    const note = partial?.note ?? (isObject(payload) ? textOf(payload.note) : undefined);
     const file = { agent: String(agent), run: textOf(run), revision: head.rev, partial: partial !== undefined, note };
     return { file, pieces };
   } catch {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { countOf } from "../../base/quantities.js";
 import { isInside, realPath } from "../../base/real-path.js";
 import { codeOf, messageOf } from "../../base/refusal.js";
-import { orNothing } from "../../log/cache-entries.js";
+import { orNothing } from "../../base/or-nothing.js";
 import { isToolFolder } from "../folder-names.js";
 import { isLockPath } from "../locks/lock-names.js";
 import { pathInRoot } from "./outline.js";

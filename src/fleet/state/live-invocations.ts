@@ -1,6 +1,6 @@
 import { lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { orNothing } from "../../log/cache-entries.js";
+import { orNothing } from "../../base/or-nothing.js";
 import { LIVE_FOLDER, RUN_FILE } from "../../runtime/typescript/layout.js";
 import { isBeating, parseLiveRecord } from "../../runtime/typescript/live-record.js";
 import { parseRunFile } from "../../runtime/typescript/run-file.js";

@@ -3,7 +3,8 @@ import { Refusal } from "../../base/refusal.js";
 import { parseRecord } from "../../log/dialect/log-event.js";
 import { LogReader } from "../../log/log-reader.js";
 import type { Facet, RowDetail } from "../../log/log-types.js";
-import { isObject, type JsonObject } from "../../log/records/parse-json.js";
+import type { JsonObject } from "../../log/records/parse-json.js";
+import { isObject } from "../../runtime/typescript/json-value.js";
 import type { FleetOutline } from "../state/outline.js";
 
 export interface FoundEvents {

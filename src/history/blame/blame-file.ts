@@ -1,4 +1,4 @@
-import { orNothing } from "../../log/cache-entries.js";
+import { orNothing } from "../../base/or-nothing.js";
 import { contentHash } from "../../runtime/typescript/content-hash.js";
 import { EXTERNAL_AGENT } from "../../runtime/typescript/event.js";
 import { valuePatch } from "../../runtime/typescript/json-patch.js";

@@ -1,6 +1,6 @@
 import { countOf } from "../../base/quantities.js";
 import { decodeText } from "../../base/decode-text.js";
-import { orNothing } from "../../log/cache-entries.js";
+import { orNothing } from "../../base/or-nothing.js";
 import { NEWLINE } from "../../log/records/ascii.js";
 import { contentHash } from "../../runtime/typescript/content-hash.js";
 import { MAX_RECORDS_BYTES } from "../../runtime/typescript/limits.js";

@@ -1,5 +1,5 @@
 import { type Stats, statSync } from "node:fs";
-import { orNothing } from "../../log/cache-entries.js";
+import { orNothing } from "../../base/or-nothing.js";
 import { contentHash, isContentHash } from "../../runtime/typescript/content-hash.js";
 import { readWhole } from "../../runtime/typescript/file-calls.js";
 import { parseHead, type SavedHead } from "../../runtime/typescript/head.js";

@@ -1,7 +1,7 @@
 import { decodeText } from "../../base/decode-text.js";
 import type { Finding } from "../../base/finding.js";
 import { messageOf } from "../../base/refusal.js";
-import { orNothing } from "../../log/cache-entries.js";
+import { orNothing } from "../../base/or-nothing.js";
 import { contentHash } from "../../runtime/typescript/content-hash.js";
 import { sameJson } from "../../runtime/typescript/json-value.js";
 import { countOf } from "../../base/quantities.js";

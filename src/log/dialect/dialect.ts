@@ -2,11 +2,12 @@ import { cutText } from "../../base/cut-text.js";
 import { MAX_NAME_LENGTH } from "../limits.js";
 import { type FieldMapping, type Role, ROLES } from "../log-types.js";
 import { type SignalRule, signalOf, signalRuleOf } from "../meaning.js";
-import { isObject, type JsonObject, valueAt } from "../records/parse-json.js";
+import { isObject } from "../../runtime/typescript/json-value.js";
+import { type JsonObject, valueAt } from "../records/parse-json.js";
 import { mayHoldTime, OWN_FIELDS, rankKey, rankNestedKey } from "./field-names.js";
 import { parseTime, type Time } from "./parse-time.js";
 import { joinTime, type SplitTime } from "./split-time.js";
-import { memoized } from "./words.js";
+import { memoized } from "../../base/memoized.js";
 import type { Wrapping } from "./wrapping.js";
 
 /** All that decides how a file's records are read. Plain data, so it can go to a thread or into a cache key. */

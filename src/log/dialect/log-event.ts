@@ -1,6 +1,7 @@
 import type { Lifecycle, RowRef } from "../log-types.js";
 import { meaningOf } from "../meaning.js";
-import { isObject, type JsonObject, parseJson, valueAt } from "../records/parse-json.js";
+import { isObject } from "../../runtime/typescript/json-value.js";
+import { type JsonObject, parseJson, valueAt } from "../records/parse-json.js";
 import type { RawRow } from "../records/row-cursor.js";
 import { type Dialect, type Field, nameOf } from "./dialect.js";
 import { OWN_FIELDS, PAYLOAD_KEYS } from "./field-names.js";

@@ -1,6 +1,7 @@
 // Fields whose names promise a role that a log's first records show they do not have.
 import { ROLES } from "../log-types.js";
-import { isObject, type JsonObject } from "../records/parse-json.js";
+import { isObject } from "../../runtime/typescript/json-value.js";
+import type { JsonObject } from "../records/parse-json.js";
 import { type Dialect, nameOf, type RoleValues } from "./dialect.js";
 import { OWN_FIELDS, rankKey } from "./field-names.js";
 import { wordsOf } from "./words.js";

@@ -1,6 +1,7 @@
 // Logs whose records keep their fields out of reach. Such a record is read as if it had been written flat.
 import { type Role, ROLES } from "../log-types.js";
-import { isObject, type JsonObject, parseJson } from "../records/parse-json.js";
+import { isObject } from "../../runtime/typescript/json-value.js";
+import { type JsonObject, parseJson } from "../records/parse-json.js";
 import { scanObject } from "../records/scan-object.js";
 import type { Dialect } from "./dialect.js";
 import { PAYLOAD_KEYS, rankKey } from "./field-names.js";

@@ -1,3 +1,5 @@
+import { isObject } from "../../runtime/typescript/json-value.js";
+
 export type JsonObject = Record<string, unknown>;
 
 const NEEDS_CARE = /[:,[]\s*-?(?:\d{16}|NaN|Infinity)/;
@@ -40,10 +42,6 @@ export function endOfString(text: string, start: number): number {
     if (backslashes % 2 === 0) return quote + 1;
   }
   return text.length;
-}
-
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 /** The value at a dotted path. A key may itself hold dots, as OpenTelemetry's do. */

@@ -1,4 +1,4 @@
-import type { TimelineArrow, TimelineMark, TimelinePoint } from "../log-types.js";
+import type { TimelineArrow, TimelineMark, TimelinePoint } from "../timeline-types.js";
 import type { Access } from "../meaning.js";
 
 export interface PlacedAccess {

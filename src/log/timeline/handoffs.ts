@@ -1,6 +1,7 @@
 import type { LogEvent } from "../dialect/log-event.js";
-import type { TimelineHandoff, TimelinePoint } from "../log-types.js";
-import { isObject, valueAt } from "../records/parse-json.js";
+import type { TimelineHandoff, TimelinePoint } from "../timeline-types.js";
+import { isObject } from "../../runtime/typescript/json-value.js";
+import { valueAt } from "../records/parse-json.js";
 import { shortLine } from "../view/summary.js";
 
 type Outcome = TimelineHandoff["outcome"];

@@ -1,7 +1,7 @@
 import { PHASE_CHANGED } from "../../runtime/typescript/phases-settings.js";
 import type { LogEvent } from "../dialect/log-event.js";
-import type { TimelinePhase, TimelinePoint } from "../log-types.js";
-import { isObject } from "../records/parse-json.js";
+import type { TimelinePhase, TimelinePoint } from "../timeline-types.js";
+import { isObject } from "../../runtime/typescript/json-value.js";
 import { shortLine } from "../view/summary.js";
 
 /** The phases of one run, from its moves. */

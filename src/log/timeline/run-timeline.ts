@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { LogSet } from "../index/log-set.js";
 import { allRows, readEntries } from "../index/read-rows.js";
-import type { Timeline } from "../log-types.js";
+import type { Timeline } from "../timeline-types.js";
 import { MatchList, type Selection } from "../view/match-list.js";
 import { inOrder } from "../view/merged-matches.js";
 import { keepByCode } from "../view/select-rows.js";

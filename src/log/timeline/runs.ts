@@ -1,6 +1,6 @@
 import { type Block, Flag, NOT_EVENT } from "../index/block.js";
 import { MAX_DISTINCT } from "../limits.js";
-import type { Outcome, RunList, RunSummary } from "../log-types.js";
+import type { Outcome, RunList, RunSummary } from "../timeline-types.js";
 
 interface Tally {
   first: number;

@@ -1,7 +1,8 @@
 import { HANDOFFS_PIECE } from "../../runtime/typescript/handoffs-settings.js";
 import type { LogEvent } from "../dialect/log-event.js";
 import { MAX_TIMELINE_EVENTS, MAX_TIMELINE_SHAPES } from "../limits.js";
-import type { RowRef, Timeline, TimelineBar, TimelineLane, TimelineMark, TimelinePoint } from "../log-types.js";
+import type { RowRef } from "../log-types.js";
+import type { Timeline, TimelineBar, TimelineLane, TimelineMark, TimelinePoint } from "../timeline-types.js";
 import { type Access, accessOf, subjectOf } from "../meaning.js";
 import { valueAt } from "../records/parse-json.js";
 import { arrowsBetween, type PlacedAccess } from "./arrows.js";

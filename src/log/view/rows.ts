@@ -1,7 +1,8 @@
 import { fieldValue, type LogEntry, type LogEvent, recordText } from "../dialect/log-event.js";
 import type { Row, RowDetail, RowField } from "../log-types.js";
 import { layoutJson } from "../records/layout-json.js";
-import { isObject, leavesOf, textOf } from "../records/parse-json.js";
+import { isObject } from "../../runtime/typescript/json-value.js";
+import { leavesOf, textOf } from "../records/parse-json.js";
 import { shortLine, summaryOf } from "./summary.js";
 
 const MAX_FIELDS = 500;

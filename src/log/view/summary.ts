@@ -4,7 +4,8 @@ import { visibleText } from "../../base/visible-text.js";
 import type { LogEntry, LogEvent } from "../dialect/log-event.js";
 import { MAX_DEPTH, MAX_RECORD_BYTES } from "../limits.js";
 import { accessOf } from "../meaning.js";
-import { isObject, leavesOf, textOf } from "../records/parse-json.js";
+import { isObject } from "../../runtime/typescript/json-value.js";
+import { leavesOf, textOf } from "../records/parse-json.js";
 import { coordinationSummary } from "./coordination-summary.js";
 
 const MAX_LENGTH = 240;

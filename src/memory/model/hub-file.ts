@@ -2,7 +2,7 @@ import { createHash, type Hash } from "node:crypto";
 import * as fs from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { orNothing } from "../../log/cache-entries.js";
+import { orNothing } from "../../base/or-nothing.js";
 import { rename } from "../../runtime/typescript/file-calls.js";
 import { proxiedFetch, secretIn, Watchdog } from "./network.js";
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import lockfile from "proper-lockfile";
 import { codeOf, Refusal } from "../../base/refusal.js";
-import { orNothing } from "../../log/cache-entries.js";
+import { orNothing } from "../../base/or-nothing.js";
 import { replaceFile } from "../../runtime/typescript/file-calls.js";
 import { HUB_NAME } from "../../spec/sections/memory.js";
 import { type ProgressListener, throttled } from "../progress.js";

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { decodeText } from "../../base/decode-text.js";
-import { isRecord } from "../../base/json-tree.js";
+import { isObject } from "../../runtime/typescript/json-value.js";
 import { messageOf, Refusal } from "../../base/refusal.js";
 import { hashFile } from "./hub-file.js";
 
@@ -43,7 +43,7 @@ export function jsonIn({ folder }: ModelFiles, file: string): Record<string, unk
   const path = join(folder, file);
   try {
     const value: unknown = existsSync(path) ? JSON.parse(decodeText(readFileSync(path))) : {};
-    return isRecord(value) ? value : {};
+    return isObject(value) ? value : {};
   } catch (error) {
     throw new Refusal(`${path} cannot be read: ${messageOf(error)}.`);
   }

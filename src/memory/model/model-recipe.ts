@@ -1,4 +1,4 @@
-import { isRecord } from "../../base/json-tree.js";
+import { isObject } from "../../runtime/typescript/json-value.js";
 import { Refusal } from "../../base/refusal.js";
 import type { ModelSettings } from "../../runtime/typescript/memory-types.js";
 import type { TextKind } from "./embedder.js";
@@ -34,7 +34,7 @@ export function recipeOf(files: ModelFiles, given: ModelSettings["prefixes"]): R
   const { prompts, default_prompt_name: fallback } = jsonIn(files, SETTINGS.prompts);
   const prompt = (...names: string[]): string =>
     [...names, String(fallback)]
-      .map((name) => isRecord(prompts) && prompts[name])
+      .map((name) => isObject(prompts) && prompts[name])
       .find((text): text is string => typeof text === "string" && text !== "") ?? "";
   return {
     pooling: poolingOf(files),

@@ -4,7 +4,7 @@ import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { crc32 } from "node:zlib";
 import { cacheFolder } from "../../base/cache-folder.js";
-import { orNothing } from "../../log/cache-entries.js";
+import { orNothing } from "../../base/or-nothing.js";
 import { contentHash } from "../../runtime/typescript/content-hash.js";
 import { rename, worked } from "../../runtime/typescript/file-calls.js";
 import { KEY_BYTES, type KeyedVector } from "./vector-table.js";

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { messageOf } from "../../base/refusal.js";
 import { unquotedFault } from "../../fleet/rights/unquoted-fault.js";
-import { orNothing } from "../../log/cache-entries.js";
+import { orNothing } from "../../base/or-nothing.js";
 import { stampOf } from "../../log/file-change.js";
 import { contentHash } from "../../runtime/typescript/content-hash.js";
 import { readFound } from "../../runtime/typescript/file-commit.js";

@@ -1,5 +1,5 @@
-import { isRecord } from "../../base/json-tree.js";
-import { orNothing } from "../../log/cache-entries.js";
+import { isObject } from "../../runtime/typescript/json-value.js";
+import { orNothing } from "../../base/or-nothing.js";
 import { contentHash } from "../../runtime/typescript/content-hash.js";
 import type { FleetEvent } from "../../runtime/typescript/event.js";
 import type { Memory } from "../../runtime/typescript/memory-types.js";
@@ -58,7 +58,7 @@ export class LoggedCommits {
 
   private note(line: string): void {
     const event = orNothing(() => JSON.parse(line) as FleetEvent);
-    if (!isRecord(event?.payload) || typeof event.payload.file !== "string") return;
+    if (!isObject(event?.payload) || typeof event.payload.file !== "string") return;
     const { file, rev } = event.payload;
     const provenance = { agent: event.agent_id, run: event.run_id, time: event.timestamp };
     if (event.event_type === "state_appended") this.noteAppend(file, event.payload, provenance);

@@ -1,5 +1,5 @@
 import { matchTemplate } from "../../runtime/typescript/path-template.js";
-import { orNothing } from "../../log/cache-entries.js";
+import { orNothing } from "../../base/or-nothing.js";
 import type { Store } from "../../runtime/typescript/store.js";
 
 /** The paths that a piece's template may have given, in every run. Some may not exist. */

@@ -1,4 +1,4 @@
-import { isRecord } from "../../base/json-tree.js";
+import { isObject } from "../../runtime/typescript/json-value.js";
 
 /** A JSON value as prose, which a model reads better than brackets: a line for each field, a paragraph for each object. */
 export function valueText(value: unknown): string {
@@ -16,7 +16,7 @@ function addLines(value: unknown, label: string, lines: string[]): void {
       addLines(item, label, lines);
       if (typeof item === "string" && item.includes(" ")) lines.push("");
     }
-  } else if (isRecord(value)) {
+  } else if (isObject(value)) {
     if (label && lines.at(-1) !== "") lines.push(`${label}:`);
     for (const [key, field] of Object.entries(value)) addLines(field, key, lines);
     lines.push("");

@@ -1,5 +1,4 @@
-import { isRecord } from "../../base/json-tree.js";
-import { canonicalJson } from "../../runtime/typescript/json-value.js";
+import { canonicalJson, isObject } from "../../runtime/typescript/json-value.js";
 import { writersOf } from "../access.js";
 import type { Piece, Spec } from "../definition.js";
 import type { SpecEdit } from "../edits/spec-edit.js";
@@ -45,7 +44,7 @@ function concernsOf(piece: Piece, { $defs }: Spec): string[] {
       types.includes("object") || types.includes("array") || (types.includes("string") && WORK_PRODUCT.test(words));
     if (!isThing) continue;
     // Fields of one detailed shape, such as the columns of a board, belong together.
-    const concern = PROGRESS.test(words) ? "progress" : isRecord(inner) ? canonicalJson(inner) : `field ${name}`;
+    const concern = PROGRESS.test(words) ? "progress" : isObject(inner) ? canonicalJson(inner) : `field ${name}`;
     if (!concerns.has(concern)) concerns.set(concern, name);
   }
   return [...concerns.values()];

@@ -1,4 +1,4 @@
-import { isRecord } from "../../base/json-tree.js";
+import { isObject } from "../../runtime/typescript/json-value.js";
 import { definitionName } from "../../runtime/typescript/json-schema.js";
 
 /** A schema's keywords. The schema `true`, like none at all, has none. */
@@ -57,7 +57,7 @@ const KIND_OF_TYPE = new Map<unknown, Kind>([
 ]);
 
 export function keywordsOf(schema: unknown): Keywords {
-  return isRecord(schema) ? schema : {};
+  return isObject(schema) ? schema : {};
 }
 
 function typesOf(schema: unknown): unknown[] {
@@ -66,14 +66,14 @@ function typesOf(schema: unknown): unknown[] {
 }
 
 export function kindOf(schema: unknown): Kind {
-  if (schema !== undefined && schema !== true && !isRecord(schema)) return "custom";
+  if (schema !== undefined && schema !== true && !isObject(schema)) return "custom";
   const keywords = keywordsOf(schema);
   const [type, ...moreTypes] = typesOf(schema).filter((name) => name !== "null");
   if ("$ref" in keywords) return sharedName(schema) === undefined ? "custom" : "shared";
   if ("enum" in keywords) return isTextList(keywords.enum) ? "choice" : "custom";
   if (moreTypes.length > 0) return "custom";
   if (type === "object" || (type === undefined && "properties" in keywords)) {
-    const isMap = isRecord(keywords.additionalProperties) && !("properties" in keywords) && !("required" in keywords);
+    const isMap = isObject(keywords.additionalProperties) && !("properties" in keywords) && !("required" in keywords);
     return isMap ? "map" : "group";
   }
   if (type !== undefined) return KIND_OF_TYPE.get(type) ?? "custom";

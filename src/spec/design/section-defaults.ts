@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { isRecord, type JsonPath } from "../../base/json-tree.js";
-import { getOwn } from "../../runtime/typescript/json-value.js";
+import type { JsonPath } from "../../base/json-tree.js";
+import { getOwn, isObject } from "../../runtime/typescript/json-value.js";
 import { specDefinition } from "../definition.js";
 import type { SpecEdit } from "../edits/spec-edit.js";
 import { unwrapped } from "../places.js";
@@ -29,7 +29,7 @@ export function withSectionDefaults(written: Record<string, unknown>): {
     const definition = unwrapped(wrapped);
     if (definition instanceof z.ZodArray && Array.isArray(value))
       return value.map((item, index) => fill(definition.element, item, [...path, index]));
-    if (!(definition instanceof z.ZodObject) || !isRecord(value)) return value;
+    if (!(definition instanceof z.ZodObject) || !isObject(value)) return value;
     const fields = Object.entries(definition.shape as z.core.$ZodShape)
       .filter(([key]) => path.length > 0 || Object.hasOwn(COORDINATION, key))
       .map(([key, field]) => [key, fill(field, getOwn(value, key), [...path, key])] as const);

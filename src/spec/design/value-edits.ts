@@ -1,5 +1,5 @@
-import { isRecord, type JsonPath } from "../../base/json-tree.js";
-import { getOwn, sameJson } from "../../runtime/typescript/json-value.js";
+import type { JsonPath } from "../../base/json-tree.js";
+import { getOwn, isObject, sameJson } from "../../runtime/typescript/json-value.js";
 import type { SpecEdit } from "../edits/spec-edit.js";
 import { valueAt } from "../problem.js";
 
@@ -10,7 +10,7 @@ import { valueAt } from "../problem.js";
 export function editsToSet(written: unknown, path: JsonPath, value: unknown): SpecEdit[] {
   const owner = valueAt(written, path.slice(0, -1));
   const step = path.at(-1);
-  const fits = typeof step === "number" ? Array.isArray(owner) : isRecord(owner);
+  const fits = typeof step === "number" ? Array.isArray(owner) : isObject(owner);
   if (fits || step === undefined || value === undefined) return editsBetween(path, valueAt(written, path), value);
   return editsToSet(written, path.slice(0, -1), typeof step === "number" ? [value] : { [step]: value });
 }
@@ -19,7 +19,7 @@ function editsBetween(path: JsonPath, before: unknown, after: unknown): SpecEdit
   if (sameJson(before, after)) return [];
   if (after === undefined) return [{ op: "remove", path }];
   if (Array.isArray(before) && Array.isArray(after)) return listEdits(path, before, after);
-  if (!isRecord(before) || !isRecord(after)) return [{ op: "set", path, value: after }];
+  if (!isObject(before) || !isObject(after)) return [{ op: "set", path, value: after }];
   const keys = new Set([...Object.keys(after), ...Object.keys(before)]);
   return [...keys].flatMap((key) => editsBetween([...path, key], getOwn(before, key), getOwn(after, key)));
 }

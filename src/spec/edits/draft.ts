@@ -1,5 +1,6 @@
 import { createScanner, type Node } from "jsonc-parser";
-import { isRecord, valueOf } from "../../base/json-tree.js";
+import { valueOf } from "../../base/json-tree.js";
+import { isObject } from "../../runtime/typescript/json-value.js";
 
 /** A JSON text while it is edited. Only the containers on the way to a change are taken apart. */
 export type Draft = Kept | Scalar | Container;
@@ -37,7 +38,7 @@ export interface Member {
 
 export function draftOf(value: unknown): Draft {
   if (Array.isArray(value)) return newContainer("array", value.map(newItem));
-  if (!isRecord(value)) return { kind: "scalar", value: value ?? null };
+  if (!isObject(value)) return { kind: "scalar", value: value ?? null };
   const members = Object.entries(value).flatMap(([name, each]) => (each === undefined ? [] : newProperty(name, each)));
   return newContainer("object", members);
 }

@@ -1,6 +1,6 @@
-import { isRecord, type JsonPath } from "../../base/json-tree.js";
+import type { JsonPath } from "../../base/json-tree.js";
+import { isObject, sameJson } from "../../runtime/typescript/json-value.js";
 import { Refusal } from "../../base/refusal.js";
-import { sameJson } from "../../runtime/typescript/json-value.js";
 import { pathText, quote } from "../problem.js";
 import {
   type Container,
@@ -105,7 +105,7 @@ function assign(slot: Slot, value: unknown, source: Source): void {
   if (sameJson(valueOfDraft(slot.value), value)) return;
   const container = opened(slot, source);
   if (container?.kind === "array" && Array.isArray(value)) assignItems(container, value, source);
-  else if (container?.kind === "object" && isRecord(value)) assignProperties(container, value, source);
+  else if (container?.kind === "object" && isObject(value)) assignProperties(container, value, source);
   else slot.value = draftOf(value);
 }
 

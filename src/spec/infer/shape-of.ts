@@ -1,4 +1,4 @@
-import { isRecord } from "../../base/json-tree.js";
+import { isObject } from "../../runtime/typescript/json-value.js";
 
 /** Below this anything is accepted. It keeps a draft readable, and inside the limit on a schema's depth. */
 const MAX_DEPTH = 12;
@@ -30,7 +30,7 @@ export function addSample(shape: Shape, value: unknown, depth = 0): void {
   shape.types.set(type, (shape.types.get(type) ?? 0) + 1);
   if (typeof value === "string" && DATE_TIME.test(value)) shape.dateTimes++;
   if (Array.isArray(value)) for (const item of value) addSample((shape.items ??= emptyShape()), item, depth + 1);
-  if (isRecord(value)) for (const name of Object.keys(value)) addSample(fieldOf(shape, name), value[name], depth + 1);
+  if (isObject(value)) for (const name of Object.keys(value)) addSample(fieldOf(shape, name), value[name], depth + 1);
 }
 
 /** The shape of all the values of these shapes together. */
@@ -45,7 +45,7 @@ function typeOf(value: unknown): ValueType {
   if (typeof value === "string") return "string";
   if (typeof value === "boolean") return "boolean";
   if (Array.isArray(value)) return "array";
-  return isRecord(value) ? "object" : "null";
+  return isObject(value) ? "object" : "null";
 }
 
 function fieldOf(shape: Shape, name: string): Shape {

@@ -1,4 +1,5 @@
-import { isRecord, type JsonPath } from "../../base/json-tree.js";
+import type { JsonPath } from "../../base/json-tree.js";
+import { isObject } from "../../runtime/typescript/json-value.js";
 import { likelyName } from "../../base/likely-name.js";
 import { type Guarded, writersOf } from "../access.js";
 import { EVERY_AGENT, type Spec } from "../definition.js";
@@ -29,7 +30,7 @@ function guardedOf(spec: Spec): { name: string; path: JsonPath; guarded: Guarded
 }
 
 export function* unknownAgent(spec: Spec, { written }: RuleContext): Iterable<Problem> {
-  if (written.agents !== undefined && !isRecord(written.agents)) return;
+  if (written.agents !== undefined && !isObject(written.agents)) return;
   const known = new Set(Object.keys(written.agents ?? {}));
   for (const { role, path, atKey, value: agent } of agentMentionsIn(spec)) {
     if (known.has(agent) || (agent === EVERY_AGENT && role === "agent-or-all")) continue;

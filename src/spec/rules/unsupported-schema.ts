@@ -1,4 +1,5 @@
-import { isRecord, type JsonPath } from "../../base/json-tree.js";
+import type { JsonPath } from "../../base/json-tree.js";
+import { isObject } from "../../runtime/typescript/json-value.js";
 import { likelyName } from "../../base/likely-name.js";
 import { definitionName } from "../../runtime/typescript/json-schema.js";
 import type { Spec } from "../definition.js";
@@ -35,7 +36,7 @@ export function* unsupportedSchema(_spec: Spec, { written }: RuleContext): Itera
   const defs = definitionsOf(written);
   for (const outer of schemasIn(written)) {
     // Anything else is not a schema at all, which is reported with the spec's other fields.
-    const problems = isRecord(outer.schema) ? subsetProblems(outer.schema, defs) : [];
+    const problems = isObject(outer.schema) ? subsetProblems(outer.schema, defs) : [];
     if (problems.length === 0) continue;
     const owners = new Set<unknown>([...subschemas(outer)].map(({ schema }) => schema));
     for (const problem of problems) {
@@ -72,7 +73,7 @@ function keywordFixes(path: JsonPath, written: unknown): Offer[] {
 function hoistFix(path: JsonPath, written: unknown): Fix | undefined {
   const inner = valueAt(written, path);
   const defs = definitionsOf(written);
-  if (!isRecord(inner) || Object.keys(inner).some((name) => Object.hasOwn(defs, name))) return undefined;
+  if (!isObject(inner) || Object.keys(inner).some((name) => Object.hasOwn(defs, name))) return undefined;
   const moves = Object.entries(inner).map(([name, value]): SpecEdit => ({ op: "set", path: ["$defs", name], value }));
   return { title: `Move them to the spec's "$defs"`, edits: [...moves, { op: "remove", path }] };
 }

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { cutText } from "../../../base/cut-text.js";
-import { orNothing } from "../../../log/cache-entries.js";
+import { orNothing } from "../../../base/or-nothing.js";
 import { collectionsOf, ownPieceOf } from "../../../memory/collections.js";
 import { isDownloaded } from "../../../memory/model/hub-cache.js";
 import type { Manifest } from "../../../runtime/typescript/manifest.js";

@@ -2,7 +2,7 @@
 import { collectionOf } from "../../../memory/collections.js";
 import type { Manifest } from "../../../runtime/typescript/manifest.js";
 import { requireMemory } from "../../../runtime/typescript/memory-input.js";
-import { asOperator } from "../../coordination/tasks-place.js";
+import { asOperator } from "../../coordination/run-place.js";
 import type { NewMemory } from "./memory-view-types.js";
 
 export async function remember(

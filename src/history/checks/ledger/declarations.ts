@@ -1,4 +1,4 @@
-import { memoized } from "../../../log/dialect/words.js";
+import { memoized } from "../../../base/memoized.js";
 import { matchTemplate, normalizeTemplate } from "../../../runtime/typescript/path-template.js";
 import { writersOf } from "../../../spec/access.js";
 import type { Piece, Spec } from "../../../spec/definition.js";

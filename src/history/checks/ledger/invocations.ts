@@ -1,4 +1,4 @@
-import { memoized } from "../../../log/dialect/words.js";
+import { memoized } from "../../../base/memoized.js";
 import { subjectOf } from "../../../log/meaning.js";
 import { EXTERNAL_AGENT, FLEET_AGENT, OPERATOR_AGENT } from "../../../runtime/typescript/event.js";
 import type { Step } from "../step.js";

@@ -1,7 +1,9 @@
 import { cutText } from "../../../base/cut-text.js";
 import type { LogEvent } from "../../../log/dialect/log-event.js";
-import { memoized, wordSet, wordsOf } from "../../../log/dialect/words.js";
-import { isObject, type JsonObject } from "../../../log/records/parse-json.js";
+import { memoized } from "../../../base/memoized.js";
+import { wordSet, wordsOf } from "../../../log/dialect/words.js";
+import type { JsonObject } from "../../../log/records/parse-json.js";
+import { isObject } from "../../../runtime/typescript/json-value.js";
 
 /** The names under which hand-written events say each thing, without separators. */
 const KIN = {

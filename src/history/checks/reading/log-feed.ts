@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { orNothing } from "../../../log/cache-entries.js";
+import { orNothing } from "../../../base/or-nothing.js";
 import { detectRules, SAMPLE_BYTES, sampleRecords } from "../../../log/dialect/detect-dialect.js";
 import { Dialect } from "../../../log/dialect/dialect.js";
 import { changeSince, type FileMark, markOf, stampOf } from "../../../log/file-change.js";

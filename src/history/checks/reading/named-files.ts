@@ -1,6 +1,7 @@
 // A hand-written event may name its file inside an object, or several in a list. Each is read as a flat event would be.
 import type { LogEvent } from "../../../log/dialect/log-event.js";
-import { isObject, type JsonObject } from "../../../log/records/parse-json.js";
+import type { JsonObject } from "../../../log/records/parse-json.js";
+import { isObject } from "../../../runtime/typescript/json-value.js";
 import { type EventFields, meaningOfKey } from "./event-fields.js";
 
 /** The list of files in an event that `reads`, or else writes or ends. */

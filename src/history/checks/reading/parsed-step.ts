@@ -1,5 +1,5 @@
 import type { LogEntry, LogEvent } from "../../../log/dialect/log-event.js";
-import { memoized } from "../../../log/dialect/words.js";
+import { memoized } from "../../../base/memoized.js";
 import { hashText } from "../hash-text.js";
 import { blankStep, PARTIAL_ENDING, type Source, type Step } from "../step.js";
 import { type EventFields, fieldsOf, shortText } from "./event-fields.js";

@@ -2,7 +2,7 @@
 import type { LogEvent } from "../../../log/dialect/log-event.js";
 import { accessOf, looksLikePath } from "../../../log/meaning.js";
 import { DOT } from "../../../log/records/ascii.js";
-import { isObject } from "../../../log/records/parse-json.js";
+import { isObject } from "../../../runtime/typescript/json-value.js";
 import { EXTERNAL_AGENT, FLEET_AGENT } from "../../../runtime/typescript/event.js";
 import { hashText } from "../hash-text.js";
 import { blankUse, type Use } from "../step.js";

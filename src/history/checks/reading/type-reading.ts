@@ -1,5 +1,6 @@
 // What the words of an event's type, and of its status, tell the checks.
-import { memoized, wordsOf } from "../../../log/dialect/words.js";
+import { memoized } from "../../../base/memoized.js";
+import { wordsOf } from "../../../log/dialect/words.js";
 import { accessOf } from "../../../log/meaning.js";
 import type { Use } from "../step.js";
 import type { EventFields } from "./event-fields.js";

@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
-import { cacheEntry, orNothing } from "../../../log/cache-entries.js";
+import { orNothing } from "../../../base/or-nothing.js";
+import { cacheEntry } from "../../../log/cache-entries.js";
 import { type HistoryEvent, historyEventOf } from "../logged-event.js";
 import type { PlacedRow, Segments } from "../segments.js";
 import { type Entry, shortHash } from "./entry.js";

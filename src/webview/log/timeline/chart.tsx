@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import type { Timeline } from "../../../log/log-types.js";
+import type { Timeline } from "../../../log/timeline-types.js";
 import { agentColour } from "../../kit/agent-colour.js";
 import { ClippedName } from "../../kit/clipped-name.js";
 import { IconButton } from "../../kit/icon.js";

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { formatDuration } from "../../../base/quantities.js";
 import { visibleText } from "../../../base/visible-text.js";
-import type { Timeline, TimelineArrow, TimelinePoint } from "../../../log/log-types.js";
+import type { Timeline, TimelineArrow, TimelinePoint } from "../../../log/timeline-types.js";
 import { agentColour } from "../../kit/agent-colour.js";
 import { clamp } from "../clamp.js";
 import { HandoffArrows } from "./handoff-arrows.js";

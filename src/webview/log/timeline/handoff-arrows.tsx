@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { visibleText } from "../../../base/visible-text.js";
-import type { TimelineHandoff, TimelinePoint } from "../../../log/log-types.js";
+import type { TimelineHandoff, TimelinePoint } from "../../../log/timeline-types.js";
 import { type Layout, onePerSpot, OUTCOME_WORDS, type Place, type Shape } from "./shapes.js";
 import type { Span } from "./time-scale.js";
 

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { countOf, formatDuration } from "../../../base/quantities.js";
 import { visibleText } from "../../../base/visible-text.js";
-import type { RunList as Runs, RunSummary } from "../../../log/log-types.js";
+import type { RunList as Runs, RunSummary } from "../../../log/timeline-types.js";
 import { ClippedName } from "../../kit/clipped-name.js";
 import { Icon } from "../../kit/icon.js";
 import { listKeys, onKeys } from "../../kit/keys.js";

@@ -1,15 +1,15 @@
 import { formatDuration } from "../../../base/quantities.js";
 import { visibleText } from "../../../base/visible-text.js";
+import type { RowRef } from "../../../log/log-types.js";
 import type {
   Outcome,
-  RowRef,
   Timeline,
   TimelineBar,
   TimelineHandoff,
   TimelineLane,
   TimelineMark,
   TimelinePhase,
-} from "../../../log/log-types.js";
+} from "../../../log/timeline-types.js";
 import type { Running } from "../protocol.js";
 import type { Span } from "./time-scale.js";
 

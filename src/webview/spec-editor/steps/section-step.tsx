@@ -1,5 +1,6 @@
 import type { ComponentChildren, FunctionComponent, JSX } from "preact";
-import { isRecord, type JsonPath } from "../../../base/json-tree.js";
+import type { JsonPath } from "../../../base/json-tree.js";
+import { isObject } from "../../../runtime/typescript/json-value.js";
 import type { Spec } from "../../../spec/definition.js";
 import type { CoordinationName } from "../../../spec/design/coordination.js";
 import { useEditor } from "../editor.js";
@@ -39,7 +40,7 @@ export function sectionStep<Name extends CoordinationName>(step: SectionStep<Nam
             {use}
           </label>
         </Editable>
-        {isRecord(written[id]) ? <Form /> : <Findings findings={findingsUnder([id])} />}
+        {isObject(written[id]) ? <Form /> : <Findings findings={findingsUnder([id])} />}
         {!isOn && (
           <p class="muted">
             <Prose text={defaults} /> A fleet that does without it can go on to the next step.

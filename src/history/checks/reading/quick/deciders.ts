@@ -1,5 +1,5 @@
 // Most values of an event are only carried into its step. These are the ones that can change what kind of step it is.
-import { memoized } from "../../../../log/dialect/words.js";
+import { memoized } from "../../../../base/memoized.js";
 import { ROLES } from "../../../../log/log-types.js";
 import { looksLikePath, mayHoldPath, signalOf } from "../../../../log/meaning.js";
 import { meaningOfKey } from "../event-fields.js";

@@ -1,6 +1,7 @@
 import type { Dialect } from "../../../../log/dialect/dialect.js";
 import { type LogEvent, toEntry } from "../../../../log/dialect/log-event.js";
-import { isObject, type JsonObject } from "../../../../log/records/parse-json.js";
+import type { JsonObject } from "../../../../log/records/parse-json.js";
+import { isObject } from "../../../../runtime/typescript/json-value.js";
 import { hashText } from "../../hash-text.js";
 import type { Source } from "../../step.js";
 import { sourceOf } from "../parsed-step.js";

@@ -1,7 +1,7 @@
 import type { FleetEvent } from "../../runtime/typescript/event.js";
 import { jsonText } from "../../runtime/typescript/json-value.js";
-import { type Append, historyEventOf, type Revision } from "../replay/logged-event.js";
-import { Replayer } from "../replay/replayer.js";
+import { type Append, historyEventOf, type Revision } from "../../history/replay/logged-event.js";
+import { Replayer } from "../../history/replay/replayer.js";
 
 /** A revision with those that its patch needs, back to a whole content. */
 interface Link {

@@ -1,5 +1,5 @@
 import { movePhase, readPhase } from "../../fleet/coordination/phases.js";
-import type { RunPlace } from "../../fleet/coordination/tasks-place.js";
+import type { RunPlace } from "../../fleet/coordination/run-place.js";
 import type { GlobalOptions } from "../command.js";
 import { printJson, printLine } from "../output.js";
 import { placeOf } from "../place-of.js";

@@ -1,7 +1,7 @@
 import { Option } from "commander";
 import { type CommandDefinition, lazyAction } from "../command.js";
 
-const load = () => import("./handoffs-work.js");
+const load = () => import("./handoffs.js");
 
 const handoffs: CommandDefinition = (program) =>
   program

@@ -1,7 +1,7 @@
 import { type CommandDefinition, lazyAction } from "../command.js";
 import { json, number, repeated } from "../option-values.js";
 
-const load = () => import("./tasks-work.js");
+const load = () => import("./tasks.js");
 
 const tasks: CommandDefinition = (program) => {
   const group = program.command("tasks").description("list the task board, or change it as a person");

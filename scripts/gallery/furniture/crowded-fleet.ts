@@ -1,10 +1,10 @@
 import { appendFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { buildManifest } from "../../src/codegen/manifest.js";
-import { openManifest } from "../../src/runtime/typescript/fleet.js";
-import type { Knowledge } from "../../src/runtime/typescript/knowledge-api.js";
-import type { Tasks } from "../../src/runtime/typescript/tasks-api.js";
-import { loadSpec, requireValid } from "../../src/spec/spec-file.js";
+import { buildManifest } from "../../../src/codegen/manifest.js";
+import { openManifest } from "../../../src/runtime/typescript/fleet.js";
+import type { Knowledge } from "../../../src/runtime/typescript/knowledge-api.js";
+import type { Tasks } from "../../../src/runtime/typescript/tasks-api.js";
+import { loadSpec, requireValid } from "../../../src/spec/spec-file.js";
 import { AGENTS, CROWDED_SPEC, inTurn, LONG_AGENT, writeSpec } from "./crowded-spec.js";
 
 const COMPANIES = ["Acme", "Globex", "Initech", "Umbrella", "The Consolidated Northern Lithium and Graphite Company"];

@@ -29,4 +29,4 @@ const why: CommandDefinition = (program) =>
       await printWhy(piece, path, command);
     });
 
-export const historyCommands: CommandDefinition[] = [check, why];
+export const diagnosisCommands: CommandDefinition[] = [check, why];

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { type CommandDefinition, lazyAction } from "../command.js";
 import { number } from "../option-values.js";
 
-const load = () => import("./facts-work.js");
+const load = () => import("./facts.js");
 
 function scoped(command: Command): Command {
   return command

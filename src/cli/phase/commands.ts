@@ -1,6 +1,6 @@
 import { type CommandDefinition, lazyAction } from "../command.js";
 
-const load = () => import("./phase-work.js");
+const load = () => import("./phase.js");
 
 const phase: CommandDefinition = (program) => {
   const group = program.command("phase").description("print the current phase, or change it as a person");

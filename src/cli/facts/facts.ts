@@ -1,7 +1,7 @@
 import { cutText } from "../../base/cut-text.js";
 import { Refusal } from "../../base/refusal.js";
 import { KnowledgeReader, retractFact, settleConflict } from "../../fleet/coordination/knowledge.js";
-import type { RunPlace } from "../../fleet/coordination/tasks-place.js";
+import type { RunPlace } from "../../fleet/coordination/run-place.js";
 import { sameJson } from "../../runtime/typescript/json-value.js";
 import type { Conflict, Scope } from "../../runtime/typescript/knowledge-api.js";
 import { slotText } from "../../runtime/typescript/knowledge-settings.js";

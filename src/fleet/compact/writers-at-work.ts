@@ -1,9 +1,9 @@
 import * as fs from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
-import type { Fleet } from "../../fleet/fleet.js";
-import { locksOf } from "../../fleet/locks/find-locks.js";
-import { orNothing } from "../../log/cache-entries.js";
+import type { Fleet } from "../fleet.js";
+import { locksOf } from "../locks/find-locks.js";
+import { orNothing } from "../../base/or-nothing.js";
 import { isDeadProcess } from "../../runtime/typescript/dead-process.js";
 import { LIVE_FOLDER } from "../../runtime/typescript/layout.js";
 import { parseLiveRecord } from "../../runtime/typescript/live-record.js";

@@ -2,7 +2,7 @@ import * as fs from "node:fs";
 import { basename, join } from "node:path";
 import { Readable } from "node:stream";
 import { createGzip } from "node:zlib";
-import { orNothing } from "../../log/cache-entries.js";
+import { orNothing } from "../../base/or-nothing.js";
 import { type LogFile, openLog } from "../../log/records/log-file.js";
 import { letOthersRun } from "../../runtime/typescript/turns.js";
 import type { Workbench } from "./workbench.js";

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { isInside } from "../base/real-path.js";
-import type { Subject } from "../fleet/diagnosis/subject.js";
-import { pathInRoot } from "../fleet/state/outline.js";
-import { normalizeTemplate } from "../runtime/typescript/path-template.js";
+import { isInside } from "../../base/real-path.js";
+import type { Subject } from "../../fleet/diagnosis/subject.js";
+import { pathInRoot } from "../../fleet/state/outline.js";
+import { normalizeTemplate } from "../../runtime/typescript/path-template.js";
 
 /** What was typed, as a piece's name, else a path from the working directory, else one from the root. */
 export function targetOf(typed: string, { outline: { root, pieces } }: Subject): string {

@@ -3,7 +3,7 @@ import { dirname, resolve } from "node:path";
 import { Refusal } from "../../base/refusal.js";
 import { type Subject, subjectOfFleet, subjectsOfLogs } from "../../fleet/diagnosis/subject.js";
 import { fleetOfFolder, fleetOfSpec } from "../../fleet/fleet.js";
-import { orNothing } from "../../log/cache-entries.js";
+import { orNothing } from "../../base/or-nothing.js";
 import { findLogs } from "../../log/find-logs.js";
 import { isSpecFile } from "../../spec/spec-file.js";
 import type { GlobalOptions } from "../command.js";
