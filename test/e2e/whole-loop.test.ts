@@ -17,6 +17,7 @@ const read = (file: string) => readFileSync(join(vscode.folder, file), "utf8");
 
 test("in a workspace with no fleet, the extension is not activated until it is asked for", async () => {
   const { workbench } = vscode;
+  expect(await workbench.runningExtensions()).not.toContain("Fleet State");
   await workbench.open("data/train.jsonl");
   await workbench.activeTab.getByText("train.jsonl").waitFor();
   expect(await workbench.runningExtensions()).not.toContain("Fleet State");
