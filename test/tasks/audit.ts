@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 export const BOARD = "coordination/default/tasks";
@@ -47,4 +47,11 @@ export function faultsIn(root: string, tasks: { id: string; dependsOn?: string[]
   for (const line of acknowledged)
     if (!results.delete(line)) faults.push(`${line} was acknowledged, and lost or doubled`);
   return faults;
+}
+
+/** Changes the first line of the index's saved table. */
+export function editTable(index: string, old: string, replacement: string): void {
+  const text = readFileSync(join(index, "table"), "latin1");
+  if (!text.includes(old)) throw new Error(`The table has no ${old}`);
+  writeFileSync(join(index, "table"), text.replace(old, replacement), "latin1");
 }

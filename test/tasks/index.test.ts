@@ -9,7 +9,7 @@ import { SortedTable } from "../../src/runtime/typescript/sorted-table.js";
 import { doubtTasks } from "../../src/runtime/typescript/task-hints.js";
 import { fleetWith } from "../runtime/open-fleet.js";
 import { workspace } from "../support/workspace.js";
-import { BOARD, faultsIn } from "./audit.js";
+import { BOARD, editTable, faultsIn } from "./audit.js";
 
 async function drained(me): Promise<string[]> {
   const ids: string[] = [];
@@ -81,10 +81,17 @@ test("a writer that is killed before any system call leaves a board that drains 
   }
 });
 
+function makeFolderOf(file: string): void {
+  fs.rmSync(file);
+  fs.mkdirSync(file);
+}
+
 test.each([
   ["deleted", (index) => fs.rmSync(index, { recursive: true })],
   ["without its hints", (index) => fs.rmSync(join(index, "hints.jsonl"))],
   ["with half a table", (index) => fs.truncateSync(join(index, "table"), 700)],
+  ["with no place in the hints", (index) => editTable(index, '"hints":', '"other":')],
+  ["with a table that cannot be read", (index) => makeFolderOf(join(index, "table"))],
 ])("with the index %s, open and fresh handles go on in the same order", async (_, spoil) => {
   const { path, start } = fleetWith({}, {}, { tasks: {} });
   const me = await start();

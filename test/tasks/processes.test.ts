@@ -3,7 +3,7 @@ import { readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { removeFolder, workspace } from "../support/workspace.js";
-import { BOARD, eventsIn, faultsIn } from "./audit.js";
+import { BOARD, editTable, eventsIn, faultsIn } from "./audit.js";
 import { type Project, projectWith } from "./project.js";
 
 const LEASE_MS = 600;
@@ -155,4 +155,19 @@ describe.each(["worker.bundle.mjs", "worker.py"])("%s", (program) => {
 
 test("Python watches and waits for tasks and phases, and its concurrent claims differ", async () => {
   expect(await project.launch(workspace(), "reacting.py").next()).toBe("done");
+});
+
+test.each([
+  ["a key that it does not know", '"seal":', '"later":1,"seal":'],
+  ["no place in the hints", '"hints":', '"other":'],
+])("Python claims from a board whose saved table has %s", async (_, old, replacement) => {
+  const root = workspace();
+  const agent = project.open(root).agent("b");
+  await agent.run(async (me) => {
+    for (let n = 0; n < 40; n++) await me.tasks.add({ id: `t${n}` });
+  });
+  editTable(join(root, BOARD, ".index"), old, replacement);
+  const holder = project.launch(root, "holder.py");
+  holder.child.stdin.end();
+  expect([await holder.next(), await holder.next()]).toEqual(["claimed", "completed"]);
 });

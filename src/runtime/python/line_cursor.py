@@ -1,5 +1,5 @@
 import zlib
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from .errors import CorruptStateError, Place
 from .limits import MAX_SAFE_INTEGER
@@ -8,6 +8,7 @@ from .store import Store
 from .text_encoding import is_utf16
 
 _SEAL_BYTES = 64
+_MAX_SUM = 0xFFFF_FFFF
 
 
 class Cursor(NamedTuple):
@@ -24,6 +25,18 @@ class NewLines(NamedTuple):
     # Each with its offset.
     lines: list[tuple[int, bytes]]
     cursor: Cursor
+
+
+def cursor_in(saved: object) -> Cursor | None:
+    """A cursor that was saved as JSON. None if it is damaged."""
+    offset, seal, total = map((saved if isinstance(saved, dict) else {}).get, Cursor._fields)
+    if not is_count(offset) or not is_count(total) or total > _MAX_SUM or not isinstance(seal, str):
+        return None
+    return Cursor(offset, seal, total) if len(seal) == 2 * min(offset, _SEAL_BYTES) else None
+
+
+def is_count(value: object) -> TypeGuard[int]:
+    return type(value) is int and 0 <= value <= MAX_SAFE_INTEGER
 
 
 def lines_after(store: Store, path: str, cursor: Cursor) -> NewLines | None:

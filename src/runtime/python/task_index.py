@@ -1,14 +1,14 @@
 import json
 import threading
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any, NamedTuple, TypeAlias
 
 from .content_hash import content_hash
-from .errors import CorruptStateError, Place
-from .file_calls import worked
+from .errors import CorruptStateError, FleetError, Place
 from .json_value import ABSENT, json_bytes
 from .layout import INVOCATION_ID
-from .line_cursor import Cursor, is_unedited, lines_after, stamp_of
+from .line_cursor import Cursor, cursor_in, is_count, is_unedited, lines_after, stamp_of
 from .record_lines import RecordFile, record_in
 from .sorted_table import SortedTable
 from .store import Store
@@ -37,6 +37,12 @@ class _Position(NamedTuple):
     hints: Cursor = Cursor()
     # The catalogue's stamp when it was last known to be unedited. While it has that, a fresh reader need not check.
     checked: str = ""
+
+
+class _SavedTable(NamedTuple):
+    position: _Position
+    lines: str
+    is_complete: bool
 
 
 class TaskIndex:
@@ -85,13 +91,15 @@ class TaskIndex:
             due = position.lines - max(_LINES_BETWEEN_SAVES, table.length / _TABLE_BYTES_PER_LINE)
             # Another process may have seen to it.
             if self._saved_lines is not None and self._saved_lines <= due:
-                self._saved_lines = self._saved_table(_MAX_HEADER_BYTES)[0].get("lines", 0)
+                saved = self._saved_table(_MAX_HEADER_BYTES)
+                self._saved_lines = saved.position.lines if saved else 0
             if (self._saved_lines or 0) > due:
                 return
             lines = table.merged()
             header = {"format": _TABLE_FORMAT, "meaning": self._meaning, "bytes": len(lines), **position._asdict()}
             header |= {"catalogue": position.catalogue._asdict(), "hints": position.hints._asdict()}
-            worked(self._store.put_cache, self._table_path, b"%b\n%b" % (json_bytes(header), lines.encode("latin1")))
+            with suppress(OSError, FleetError):
+                self._store.put_cache(self._table_path, b"%b\n%b" % (json_bytes(header), lines.encode("latin1")))
             self._saved_lines = position.lines
 
     def entry(self, key: str) -> Entry | None:
@@ -144,20 +152,24 @@ class TaskIndex:
         return True
 
     def _open(self) -> None:
-        header, lines = self._saved_table(None)
+        saved = self._saved_table(None)
         self._is_open = True
-        if header.get("bytes") == len(lines):
-            cursors = (Cursor(**header["catalogue"]), Cursor(**header["hints"]))
-            self.graph = TaskGraph(SortedTable(lines), self._rules.kinds)
-            self.position = _Position(header["lines"], header["whole"], *cursors, header.get("checked", ""))
-            self._saved_lines = header["lines"]
+        if saved and saved.is_complete:
+            self.graph = TaskGraph(SortedTable(saved.lines), self._rules.kinds)
+            self.position = saved.position
+            self._saved_lines = saved.position.lines
 
-    def _saved_table(self, max_bytes: int | None) -> tuple[dict[str, Any], str]:
-        content = self._store.read_part(self._table_path, 0, max_bytes) or b""
+    def _saved_table(self, max_bytes: int | None) -> _SavedTable | None:
+        """None if it cannot be read or trusted. It is only a cache, so that is no error."""
+        content = b""
+        with suppress(OSError, FleetError):
+            content = self._store.read_part(self._table_path, 0, max_bytes) or b""
         end = content.find(b"\n")
         header = _json_in(content[:end])
-        is_ours = header.get("format") == _TABLE_FORMAT and header.get("meaning") == self._meaning
-        return (header, str(memoryview(content)[end + 1 :], "latin1")) if is_ours else ({}, "")
+        if header.get("format") != _TABLE_FORMAT or header.get("meaning") != self._meaning:
+            return None
+        position, lines = _position_in(header), str(memoryview(content)[end + 1 :], "latin1")
+        return position and _SavedTable(position, lines, header.get("bytes") == len(lines))
 
     def _start_over(self) -> None:
         self.graph = TaskGraph(SortedTable(), self._rules.kinds)
@@ -212,10 +224,18 @@ class TaskIndex:
             self.touched.update(beliefs)
 
 
+def _position_in(header: dict[str, Any]) -> _Position | None:
+    lines, whole, checked = header.get("lines"), header.get("whole"), header.get("checked")
+    catalogue, hints = cursor_in(header.get("catalogue")), cursor_in(header.get("hints"))
+    if catalogue and hints and is_count(lines) and isinstance(whole, bool) and isinstance(checked, str):
+        return _Position(lines, whole, catalogue, hints, checked)
+    return None
+
+
 def _json_in(line: bytes) -> dict[str, Any]:
     """Empty for a line that is torn or damaged."""
     try:
         value = json.loads(line.decode())
-    except ValueError:
+    except (ValueError, RecursionError):
         return {}
     return value if isinstance(value, dict) else {}

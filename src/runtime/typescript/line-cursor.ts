@@ -1,10 +1,12 @@
 import { crc32 } from "node:zlib";
 import { CorruptStateError } from "./errors.js";
+import { isObject } from "./json-value.js";
 import { isJson, lineEnd, NEWLINE, requireLineFeeds, RETURN } from "./record-lines.js";
 import type { Store } from "./store.js";
 import { isUtf16 } from "./text-encoding.js";
 
 const SEAL_BYTES = 64;
+const MAX_SUM = 0xffff_ffff;
 
 /** How far a file of lines has been read. It is plain data, so another process can go on from it. */
 export interface Cursor {
@@ -16,6 +18,17 @@ export interface Cursor {
 }
 
 export const START: Cursor = { offset: 0, seal: "", sum: 0 };
+
+/** A cursor that was saved as JSON. Undefined if it is damaged. */
+export function cursorIn(saved: unknown): Cursor | undefined {
+  const { offset, seal, sum } = isObject(saved) ? saved : {};
+  if (!isCount(offset) || !isCount(sum) || sum > MAX_SUM || typeof seal !== "string") return undefined;
+  return seal.length === 2 * Math.min(offset, SEAL_BYTES) ? { offset, seal, sum } : undefined;
+}
+
+export function isCount(value: unknown): value is number {
+  return Number.isSafeInteger(value) && (value as number) >= 0;
+}
 
 export interface NewLines {
   lines: { offset: number; bytes: Buffer }[];

@@ -2,7 +2,7 @@ import { contentHash } from "./content-hash.js";
 import { CorruptStateError } from "./errors.js";
 import { worked } from "./file-calls.js";
 import { isObject } from "./json-value.js";
-import { type Cursor, isUnedited, linesAfter, stampOf, START } from "./line-cursor.js";
+import { type Cursor, cursorIn, isCount, isUnedited, linesAfter, stampOf, START } from "./line-cursor.js";
 import { isInvocationId } from "./live-record.js";
 import { countLines, type RecordFile, recordIn } from "./record-lines.js";
 import { SortedTable } from "./sorted-table.js";
@@ -41,6 +41,12 @@ interface Position {
   hints: Cursor;
   /** The catalogue's stamp when it was last known to be unedited. While it has that, a fresh reader need not check. */
   checked: string;
+}
+
+interface SavedTable {
+  position: Position;
+  lines: string;
+  isComplete: boolean;
 }
 
 const BEGINNING: Position = { lines: 0, whole: false, catalogue: START, hints: START, checked: "" };
@@ -109,7 +115,7 @@ export class TaskIndex {
     const due = this.position.lines - Math.max(LINES_BETWEEN_SAVES, table.length / TABLE_BYTES_PER_LINE);
     if ((this.savedLines ?? 0) > due) return;
     // Another process may have seen to it.
-    if (this.savedLines !== undefined) this.savedLines = this.savedTable(MAX_HEADER_BYTES)?.header.lines ?? 0;
+    if (this.savedLines !== undefined) this.savedLines = this.savedTable(MAX_HEADER_BYTES)?.position.lines ?? 0;
     if ((this.savedLines ?? 0) > due) return;
     const lines = table.merged();
     const header = JSON.stringify({
@@ -145,10 +151,9 @@ export class TaskIndex {
   private open(): void {
     const saved = this.savedTable();
     this.isOpen = true;
-    if (!saved || saved.header.bytes !== saved.lines.length) return;
-    const { lines, whole, catalogue, hints, checked } = saved.header;
-    this.startFrom(saved.lines, { lines, whole, catalogue, hints, checked });
-    this.savedLines = lines;
+    if (!saved?.isComplete) return;
+    this.startFrom(saved.lines, saved.position);
+    this.savedLines = saved.position.lines;
   }
 
   /** False if the catalogue was edited. Growth is taken for appends, or each add would have every handle read it all. */
@@ -162,12 +167,15 @@ export class TaskIndex {
     return isUnedited(this.store, this.catalogue.path, this.position.catalogue);
   }
 
-  private savedTable(maxBytes?: number): { header: Position & { bytes: number }; lines: string } | undefined {
-    const text = this.store.readPart(this.tablePath, 0, maxBytes)?.toString("latin1") ?? "";
+  /** Undefined if it cannot be read or trusted. It is only a cache, so that is no error. */
+  private savedTable(maxBytes?: number): SavedTable | undefined {
+    let text = "";
+    worked(() => (text = this.store.readPart(this.tablePath, 0, maxBytes)?.toString("latin1") ?? ""));
     const end = text.indexOf("\n");
     const header = jsonIn(text.slice(0, end));
     if (header["format"] !== TABLE_FORMAT || header["meaning"] !== this.meaning) return undefined;
-    return { header: header as unknown as Position & { bytes: number }, lines: text.slice(end + 1) };
+    const [position, lines] = [positionIn(header), text.slice(end + 1)];
+    return position && { position, lines, isComplete: header["bytes"] === lines.length };
   }
 
   private startFrom(lines: string, position: Position): void {
@@ -226,6 +234,13 @@ export class TaskIndex {
   private placeOf(status: string | undefined): number {
     return this.settings.statuses.findIndex(({ name }) => name === status);
   }
+}
+
+function positionIn(header: Record<string, unknown>): Position | undefined {
+  const { lines, whole, checked } = header;
+  const [catalogue, hints] = [cursorIn(header["catalogue"]), cursorIn(header["hints"])];
+  const fits = catalogue && hints && isCount(lines) && typeof whole === "boolean" && typeof checked === "string";
+  return fits ? { lines, whole, catalogue, hints, checked } : undefined;
 }
 
 /** Empty for a line that is torn or damaged. */
