@@ -124,14 +124,16 @@ describe("for any layout and any edits", () => {
       else delete owner[step];
       return [remove(...path, step)];
     }
-    if (!isObject(owner) || Object.hasOwn(owner, key) || !Object.hasOwn(owner, step)) return [];
+    if (!isObject(owner) || !Object.hasOwn(owner, step)) return [];
+    if (op === "move") return [{ op, path: [...path, step], to: where % 3 }];
+    if (Object.hasOwn(owner, key)) return [];
     setOwn(owner, key, owner[step]);
     delete owner[step];
     return [{ op: "rename", path: [...path, step], name: key }];
   }
 
   test("the value is right, and comments and line endings are kept", () => {
-    const step = fc.tuple(fc.nat(), fc.nat(), fc.constantFrom("set", "remove", "rename"), name, json);
+    const step = fc.tuple(fc.nat(), fc.nat(), fc.constantFrom("set", "remove", "rename", "move"), name, json);
     const property = fc.property(
       fc.tuple(json, json),
       fc.infiniteStream(fc.nat()),

@@ -14,8 +14,6 @@ export interface Kept {
 export interface Scalar {
   kind: "scalar";
   value: unknown;
-  /** The text of a value that has been moved, with its comments. */
-  text?: string;
 }
 
 export interface Container {

@@ -7,7 +7,6 @@ import {
   containerOf,
   type Draft,
   draftOf,
-  endOf,
   type Member,
   newContainer,
   newItem,
@@ -87,17 +86,12 @@ function remove(owner: Container, step: Step): void {
   }
 }
 
-/** Kept text is printed in the order in which it stood, so what moves is written anew. */
 function move(owner: Container, step: Step, to: number, source: Source): void {
   const index = indexOf(owner, step);
-  const { key, value: draft } = owner.members[index] ?? {};
-  if (!key || !draft || to === index || !owner.members[to]) return;
-  const value = valueOfDraft(draft);
-  const member = newProperty(key.name, value);
-  if (draft.kind === "kept")
-    member.value = { kind: "scalar", value, text: source.text.slice(draft.node.offset, endOf(draft.node)) };
+  const { key, value } = owner.members[index] ?? {};
+  if (!key || !value || to === index || !owner.members[to]) return;
   removeMember(owner, index);
-  insertMember(owner, to, member, source);
+  insertMember(owner, to, { ...newProperty(key.name, null), value }, source);
 }
 
 /** Changes only what differs, so that the comments and layout inside the old value stay. */

@@ -47,7 +47,7 @@ export function printDraft(root: Draft, source: Source, linePrefix = ""): Fragme
 
 function oneLine(draft: Draft, fragments: Fragment[] = []): Fragment[] {
   if (draft.kind === "kept") fragments.push(draft.node);
-  else if (draft.kind === "scalar") fragments.push(draft.text ?? JSON.stringify(draft.value));
+  else if (draft.kind === "scalar") fragments.push(JSON.stringify(draft.value));
   else {
     const put = (text: string): unknown => fragments.push(text);
     inOwnLayout(draft.node ? draft : spaced(draft), put, (value) => oneLine(value, fragments));

@@ -8,7 +8,8 @@ import { sourceOf } from "./source.js";
 
 /**
  * One change to a spec. `set` creates missing parents, and at a list's length it appends. `move` gives a property
- * another position in its object. The others do nothing where nothing is. In a list of edits, each path is read after the edits before it are made.
+ * another position in its object. The others do nothing where nothing is. In a list of edits, each path is
+ * read after the edits before it are made.
  */
 export type SpecEdit =
   | { op: "set"; path: JsonPath; value: unknown }
@@ -46,13 +47,14 @@ export function textEditsFor(text: string, edits: readonly SpecEdit[]): TextEdit
     if (old !== content) changes.push(narrowed(position, old, content));
   };
   for (const fragment of printDraft(slot.value, source)) {
-    if (typeof fragment === "string") {
-      content += fragment;
-      continue;
+    if (typeof fragment === "string") content += fragment;
+    // A move has put it after text that stood later, and only one of the two can stay in place.
+    else if (fragment.offset < position) content += text.slice(fragment.offset, endOf(fragment));
+    else {
+      replaceUpTo(fragment.offset);
+      position = endOf(fragment);
+      content = "";
     }
-    replaceUpTo(fragment.offset);
-    position = endOf(fragment);
-    content = "";
   }
   if (!root) content += source.eol;
   replaceUpTo(root ? endOf(root) : text.length);
