@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { failure, fleetWith, owned, shared } from "./open-fleet.js";
@@ -63,6 +63,17 @@ describe("history", () => {
     await expect(x.rollback(99)).rejects.toMatchObject(failure("HistoryUnavailableError", "Its last is 6"));
     rmSync(path(".fleet/archive"), { recursive: true });
     await expect(x.rollback(2)).rejects.toMatchObject(failure("HistoryUnavailableError", "no revision 2"));
+  });
+
+  test("a segment that is a link to nothing is passed over", async () => {
+    const { start, path } = fleetWith({ v: owned("v.json") });
+    mkdirSync(path(".fleet/archive"), { recursive: true });
+    symlinkSync(path("unmounted"), path(".fleet/archive/1.jsonl.gz"), "junction");
+    const { v } = (await start()).state;
+    await v.write(1);
+    await v.write(2);
+    await v.rollback(1);
+    expect(await v.read()).toBe(1);
   });
 
   test("an outside edit is a revision with no status, and the operator can undo a corrupt one", async () => {

@@ -72,6 +72,7 @@ class LogScan:
             self._offset = log.tell() - unfinished
 
     def _read_segment(self, path: str) -> Iterator[Event]:
+        # A link to nothing would be listed again, and so have `read_all` start over for ever.
         if status_of(path) is None and os.path.islink(path):
             return
         # A damaged segment gives what it has. Replay notices the revisions that are missing.

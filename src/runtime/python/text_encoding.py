@@ -16,7 +16,7 @@ def decode_text(content: bytes, file: str) -> str:
     try:
         return content.decode().removeprefix(BOM)
     except UnicodeDecodeError as error:
-        before = content[: error.start].decode()
+        before = content[: error.start].decode().removeprefix(BOM)
         raise CorruptStateError(file, place_of(before, len(before)), "This is not UTF-8") from None
 
 

@@ -14,7 +14,7 @@ import type { LockSite } from "./held-lock.js";
 import { Journal } from "./journal.js";
 import { LastRevision } from "./last-revision.js";
 import * as layout from "./layout.js";
-import { MAX_FILE_BYTES, MAX_RECORDS_BYTES } from "./limits.js";
+import { MAX_FILE_BYTES, MAX_LINE_BYTES, MAX_RECORDS_BYTES } from "./limits.js";
 import { encodeLiveRecord, isInvocationId, type LiveRecord, MISSED_LEASES } from "./live-record.js";
 import { LogScan, type WriteVisitor } from "./log-scan.js";
 import type { LockSettings } from "./manifest.js";
@@ -174,7 +174,7 @@ export class FileStore implements Store {
   currentRun(): string | undefined {
     // Asking first is cheaper than the error, and many fleets never start a run.
     if (!fs.existsSync(this.runFile)) return undefined;
-    const bytes = unless(ABSENT, () => fs.readFileSync(this.runFile));
+    const bytes = readWhole(this.runFile, layout.RUN_FILE, MAX_LINE_BYTES)?.content;
     return bytes && parseRunFile(decodeText(bytes, layout.RUN_FILE));
   }
 

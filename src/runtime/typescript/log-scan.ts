@@ -92,6 +92,8 @@ export class LogScan {
   }
 
   private async readSegment(path: string): Promise<void> {
+    // A link to nothing would be listed again, and so have `readAll` start over for ever.
+    if (!fs.existsSync(path) && fs.lstatSync(path).isSymbolicLink()) return;
     const stream = fs.createReadStream("", { fd: fs.openSync(path, "r"), highWaterMark: CHUNK_BYTES });
     if (!path.endsWith(".gz")) return void (await this.readChunks(stream));
     try {

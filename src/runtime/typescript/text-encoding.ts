@@ -6,8 +6,8 @@ const BOM = "\uFEFF";
 /** Reads UTF-8, and UTF-16 with a byte order mark as PowerShell saves it. The mark is not part of the text. */
 export function decodeText(bytes: Buffer, file: string): string {
   if (!isUtf16(bytes) && !isUtf8(bytes)) {
-    const text = bytes.toString();
-    throw new CorruptStateError(file, placeOf(text, text.indexOf("\uFFFD")), "This is not UTF-8");
+    const before = textBeforeFault(bytes);
+    throw new CorruptStateError(file, placeOf(before, before.length), "This is not UTF-8");
   }
   const text = isUtf16(bytes) ? decodeUtf16(bytes, file) : bytes.toString();
   return text.startsWith(BOM) ? text.slice(1) : text;
@@ -20,6 +20,16 @@ export function encodeText(text: string): Buffer {
 
 export function isUtf16(bytes: Buffer): boolean {
   return (bytes[0] === 0xff && bytes[1] === 0xfe) || (bytes[0] === 0xfe && bytes[1] === 0xff);
+}
+
+/** A fault is decoded as U+FFFD, but the text may hold that character in its own right. */
+function textBeforeFault(bytes: Buffer): string {
+  const repaired = Buffer.from(bytes.toString());
+  let at = 0;
+  while (bytes[at] === repaired[at]) at++;
+  // That byte is inside the fault's U+FFFD, and any beginning of that decodes as one character.
+  const text = repaired.toString("utf8", 0, at + 1);
+  return text.slice(text.startsWith(BOM) ? 1 : 0, -1);
 }
 
 function decodeUtf16(bytes: Buffer, file: string): string {
