@@ -171,3 +171,8 @@ describe("the subset", () => {
     expect(subsetProblems(schema, loop)).toEqual([{ path, message: expect.stringContaining(message) }]);
   });
 });
+
+test("a long alternative is cut between characters, where Python cuts it", () => {
+  const [{ message }] = valueProblems(1, { anyOf: [{ const: "😀".repeat(400) }, false] });
+  expect(message).toContain(`(1) must be "${"😀".repeat(291)}; (2)`);
+});

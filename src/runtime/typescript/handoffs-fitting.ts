@@ -1,8 +1,8 @@
+import { shortened } from "./cut-text.js";
 import { UsageError } from "./errors.js";
 import type { HandoffRequest, LeftOut, PackedMemory, Packet, StateReference } from "./handoffs-api.js";
 import { HandoffRefusedError } from "./handoffs-errors.js";
 import { type Contents, packetText } from "./handoffs-text.js";
-import { shortened } from "./note.js";
 
 const NAMED_LENGTH = 80;
 

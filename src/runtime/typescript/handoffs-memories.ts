@@ -1,3 +1,4 @@
+import { firstCharacters } from "./cut-text.js";
 import { MemoryUnavailableError } from "./errors.js";
 import { OPERATOR_AGENT } from "./event.js";
 import type { PackedMemory } from "./handoffs-api.js";
@@ -23,7 +24,7 @@ export async function memoriesFor(
 ): Promise<{ memories: PackedMemory[]; notes: string[] }> {
   const { collections = [] } = (fleet.manifest.sections?.memory ?? {}) as Partial<MemorySettings>;
   const ends = [context.invocation.author.agent, question.receiver].filter((agent) => agent !== OPERATOR_AGENT);
-  const query = [...question.directive].slice(0, MAX_QUERY_CHARACTERS).join("");
+  const query = firstCharacters(question.directive, MAX_QUERY_CHARACTERS);
   const found: (PackedMemory & { score: number })[] = [];
   const notes: string[] = [];
 

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { hostname } from "node:os";
+import { firstCharacters } from "./cut-text.js";
 import { StateValidationError, unrecorded, UsageError } from "./errors.js";
 import { type Author, eventLine } from "./event.js";
 import { onProcessExit } from "./exit-hook.js";
@@ -180,7 +181,7 @@ export class LiveInvocation {
 /** Anything can be thrown, including what cannot be turned into a string. */
 function describe(error: unknown): object {
   const { name, message, stack } = Object(error) as Partial<Record<string, unknown>>;
-  const cut = (text: unknown) => (typeof text === "string" ? text.slice(0, MAX_ERROR_LENGTH) : undefined);
+  const cut = (text: unknown) => (typeof text === "string" ? firstCharacters(text, MAX_ERROR_LENGTH) : undefined);
   const shown = cut(message) ?? cut(Object(error) === error ? Object.prototype.toString.call(error) : String(error));
   return { error: shown, error_type: cut(name) ?? typeof error, stack: cut(stack) };
 }

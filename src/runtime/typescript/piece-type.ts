@@ -1,3 +1,4 @@
+import { firstCharacters } from "./cut-text.js";
 import { CorruptStateError, UsageError } from "./errors.js";
 import { splitMembers } from "./json-members.js";
 import type { Manifest, PieceManifest } from "./manifest.js";
@@ -70,5 +71,5 @@ export function requireSegment(what: string, text: string): string {
   const windowsFault = process.platform === "win32" && /[<>:"|?*]|\.$/.test(text);
   const fault = segmentFault(text) ?? (windowsFault ? "cannot be part of a file's name on Windows" : undefined);
   if (fault === undefined) return text;
-  throw new UsageError(`${what} ${fault}, but is ${JSON.stringify(text)?.slice(0, 80)}.`);
+  throw new UsageError(`${what} ${fault}, but is ${firstCharacters(String(JSON.stringify(text)), 80)}.`);
 }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { firstCharacters } from "./cut-text.js";
 import { StateValidationError } from "./errors.js";
 import { definitionName, type JsonType, type Schema, type SchemaObject } from "./json-schema.js";
 import { canonicalJson, getOwn, keysOf, sameJson } from "./json-value.js";
@@ -212,7 +213,7 @@ function noBranchFits(failures: (readonly Problem[])[]): readonly Problem[] {
   if (candidates[0] && candidates.length === 1) return candidates[0];
   const alternatives = candidates.map((problems, index) => {
     const texts = problems.map((problem) => (problem.path.length > 0 ? problemText(problem) : problem.message));
-    return `(${index + 1}) ${texts.join(" and ").slice(0, LONGEST_ALTERNATIVE)}`;
+    return `(${index + 1}) ${firstCharacters(texts.join(" and "), LONGEST_ALTERNATIVE)}`;
   });
   return [{ path: [], message: `must fit one of these alternatives: ${alternatives.join("; ")}` }];
 }

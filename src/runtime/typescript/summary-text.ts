@@ -1,5 +1,5 @@
+import { shortened } from "./cut-text.js";
 import type { AgentSummary, PieceSummary, RunSummary } from "./api.js";
-import { shortened } from "./note.js";
 
 const MAX_REMARK_LENGTH = 200;
 const MAX_NAMED_MEMBERS = 3;
