@@ -9,7 +9,7 @@ const spec = `{
     "worker": { "description": "Claims tasks until none is left. Several run at once." }
   },
 
-  // A claim is atomic, so two workers never get the same task. That of a worker that dies returns to the board.
+  // A claim is atomic, so two workers never get the same task. If a worker dies, its task returns to the board.
   "tasks": {
     "description": "The work of this run.",
     "maxAttempts": 3,
