@@ -1,14 +1,8 @@
-import type { JsonPath } from "../base/json-tree.js";
 import type { Piece, Spec } from "./definition.js";
-import type { ImpliedPiece } from "./sections/section.js";
+import type { PlacedPiece } from "./sections/section.js";
 import { sections } from "./sections/sections.js";
 
-/** A piece with the part of the spec that declares or implies it. */
-export interface PlacedPiece {
-  name: string;
-  at: JsonPath;
-  piece: Piece;
-}
+export type { PlacedPiece };
 
 /** Every piece by its name: those that the spec declares, and then those that its sections imply. */
 export function piecesOf(spec: Spec): Record<string, Piece> {
@@ -20,7 +14,7 @@ export function placedPieces(spec: Spec): PlacedPiece[] {
   return [...declared, ...impliedPieces(spec)];
 }
 
-export function impliedPieces(spec: Spec): ImpliedPiece[] {
+export function impliedPieces(spec: Spec): PlacedPiece[] {
   return sections
     .flatMap((section) => section.pieces(spec))
     .map((each) => (each.piece.file.includes("{run}") ? { ...each, piece: { ...each.piece, lifetime: "run" } } : each));

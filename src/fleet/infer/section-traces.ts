@@ -6,7 +6,7 @@ import { matchTemplate } from "../../runtime/typescript/path-template.js";
 import { SPEC_VERSION, specDefinition } from "../../spec/definition.js";
 import { COORDINATION } from "../../spec/design/coordination.js";
 import { impliedPieces } from "../../spec/pieces.js";
-import type { ImpliedPiece } from "../../spec/sections/section.js";
+import type { PlacedPiece } from "../../spec/sections/section.js";
 import { sections } from "../../spec/sections/sections.js";
 import type { Use } from "./log-facts.js";
 
@@ -41,9 +41,9 @@ export function sectionTraces(
     ...usual.map(({ name, piece: { file } }) => ({ name, file })),
   ];
 
-  const traces: (Omit<SectionTrace, "writers"> & { pieces: ImpliedPiece[] })[] = [];
+  const traces: (Omit<SectionTrace, "writers"> & { pieces: PlacedPiece[] })[] = [];
   const unplaced: string[] = [];
-  const holds = (pieces: ImpliedPiece[], file: string): boolean =>
+  const holds = (pieces: PlacedPiece[], file: string): boolean =>
     pieces.some(({ piece }) => matchTemplate(piece.file, file));
   for (const file of files) {
     const known = traces.find(({ pieces }) => holds(pieces, file));
@@ -80,7 +80,7 @@ function settingsThatCouldGive(file: string): Record<string, string>[] {
 }
 
 /** None if the section has no such settings. */
-function piecesFor(at: JsonPath, settings: object): ImpliedPiece[] {
+function piecesFor(at: JsonPath, settings: object): PlacedPiece[] {
   const part = at.reduceRight<object>((inner, key) => ({ [key]: inner }), settings);
   const { data } = specDefinition.safeParse({ specVersion: SPEC_VERSION, name: "trace", ...part });
   return data ? impliedPieces(data) : [];

@@ -4,7 +4,7 @@ import { mayWrite, writersOf } from "../access.js";
 import { agentNames, EVERY_AGENT, lifetime, nameIn } from "../definition-parts.js";
 import type { Spec } from "../definition.js";
 import { error, type Problem, quote, type RuleContext, setFix } from "../problem.js";
-import { type ImpliedPiece, impliedPiece, type Section } from "./section.js";
+import { impliedPiece, type PlacedPiece, type Section } from "./section.js";
 import { coordinationFolder, machineProblems } from "./state-machine.js";
 
 const phaseName = nameIn("phases", "states");
@@ -76,7 +76,7 @@ function initialPhase({ initial, states }: Phases): string {
   return initial ?? Object.keys(states)[0] ?? "";
 }
 
-function pieces({ phases }: Spec): ImpliedPiece[] {
+function pieces({ phases }: Spec): PlacedPiece[] {
   if (!phases) return [];
   const textOrNull = { type: ["string", "null"] };
   const phase = { enum: Object.keys(phases.states) };

@@ -8,7 +8,7 @@ import type { Rule } from "../problem.js";
 export interface Section {
   name: SectionName;
   /** None while the section is off. */
-  pieces(spec: Spec): ImpliedPiece[];
+  pieces(spec: Spec): PlacedPiece[];
   rules: readonly Rule[];
   /** What its layer logs. While the section is on, a spec cannot declare these, nor an agent emit them. */
   eventTypes: readonly string[];
@@ -16,10 +16,10 @@ export interface Section {
   manifest(spec: Spec): object | undefined;
 }
 
-export interface ImpliedPiece {
-  /** It starts with `@`, as no declared piece's may. */
+export interface PlacedPiece {
+  /** That of an implied piece starts with `@`, as no declared piece's may. */
   name: string;
-  /** The part of the spec that implies it, where its findings are shown. */
+  /** The part of the spec that declares or implies it, where its findings are shown. */
   at: JsonPath;
   piece: Piece;
 }
@@ -28,7 +28,7 @@ export function impliedPiece(
   name: `@${string}`,
   at: JsonPath,
   piece: Pick<Piece, "file" | "concurrency"> & Partial<Piece>,
-): ImpliedPiece {
+): PlacedPiece {
   return {
     name,
     at,

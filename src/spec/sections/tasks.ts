@@ -4,7 +4,7 @@ import * as board from "../../runtime/typescript/tasks-settings.js";
 import { agentNames, choice, EVERY_AGENT, jsonSchema, lifetime, milliseconds, nameIn } from "../definition-parts.js";
 import type { Spec } from "../definition.js";
 import { error, type Problem, quote, removeFix, type RuleContext, setFix } from "../problem.js";
-import { type ImpliedPiece, impliedPiece, type Section } from "./section.js";
+import { impliedPiece, type PlacedPiece, type Section } from "./section.js";
 import { coordinationFolder, machineProblems } from "./state-machine.js";
 
 const statusName = nameIn("tasks", "statuses");
@@ -104,7 +104,7 @@ function initialStatus(tasks: TaskBoard): string {
   return tasks.initial ?? namesOfKind(tasks, "ready")[0] ?? "";
 }
 
-function pieces({ tasks }: Spec): ImpliedPiece[] {
+function pieces({ tasks }: Spec): PlacedPiece[] {
   if (!tasks) return [];
   const folder = `${coordinationFolder(tasks.lifetime)}/tasks`;
   const shared = { writers: tasks.writers, readers: tasks.readers, lifetime: tasks.lifetime };
