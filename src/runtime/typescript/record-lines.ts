@@ -6,7 +6,7 @@ import { isObject } from "./json-value.js";
 import { MAX_DEPTH } from "./limits.js";
 import { misfitReason } from "./piece-format.js";
 import type { PieceType } from "./piece-type.js";
-import { decodeText, isUtf16, placeOf } from "./text-encoding.js";
+import { decodeText, isUtf16, placeOf, textBeforeFault } from "./text-encoding.js";
 
 export const NEWLINE = 0x0a;
 export const RETURN = 0x0d;
@@ -83,7 +83,7 @@ export function recordIn(file: RecordFile, bytes: Buffer, line: () => number): u
 }
 
 function faultIn({ type }: RecordFile, bytes: Buffer, text: string, record: unknown) {
-  if (!isUtf8(bytes)) return { offset: text.indexOf("\uFFFD"), reason: "This is not UTF-8" };
+  if (!isUtf8(bytes)) return { offset: textBeforeFault(bytes).length, reason: "This is not UTF-8" };
   const fault = firstFault(text, MAX_DEPTH);
   if (fault) return fault;
   const [problem] = type.validate(record);

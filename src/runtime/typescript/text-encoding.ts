@@ -22,8 +22,8 @@ export function isUtf16(bytes: Buffer): boolean {
   return (bytes[0] === 0xff && bytes[1] === 0xfe) || (bytes[0] === 0xfe && bytes[1] === 0xff);
 }
 
-/** A fault is decoded as U+FFFD, but the text may hold that character in its own right. */
-function textBeforeFault(bytes: Buffer): string {
+/** For bytes that are not UTF-8. A fault is decoded as U+FFFD, but the text may hold that character in its own right. */
+export function textBeforeFault(bytes: Buffer): string {
   const repaired = Buffer.from(bytes.toString());
   let at = 0;
   while (bytes[at] === repaired[at]) at++;
