@@ -5,6 +5,7 @@ import { decodeText } from "../base/decode-text.js";
 import { type Finding, hasErrors } from "../base/finding.js";
 import { lineIndex } from "../base/line-index.js";
 import { codeOf, messageOf, Refusal } from "../base/refusal.js";
+import { isUtf16, textBeforeFault } from "../runtime/typescript/text-encoding.js";
 import { MAX_SPEC_BYTES, type ParsedSpec, parseSpec, SPEC_TOO_LARGE } from "./parse.js";
 import { error } from "./problem.js";
 import { linksStayInRoot } from "./rules/symlinks.js";
@@ -27,7 +28,7 @@ export function loadSpec(path: string, unsaved?: string): LoadedSpec {
   const bytes = unsaved === undefined ? readSpecBytes(file) : undefined;
   const text = bytes ? decodeText(bytes) : (unsaved ?? "");
   const parsed = parseSpec(text, file, [linksStayInRoot(dirname(file))]);
-  const misread = bytes && !isUtf8(bytes) ? text.indexOf("\uFFFD") : -1;
+  const misread = bytes && !isUtf16(bytes) && !isUtf8(bytes) ? textBeforeFault(bytes).length : -1;
   if (misread >= 0) parsed.findings.unshift({ ...error("syntax", [], NOT_UTF_8), file, ...lineIndex(text)(misread) });
   return { ...parsed, file, root: resolve(dirname(file), parsed.spec.root), text };
 }

@@ -258,6 +258,15 @@ describe("a spec as people save it", () => {
     expect(placesOf(validate(workspace({ "state-spec.json": content })).findings)).toEqual(markedIn(text));
   });
 
+  test("may hold U+FFFD in its own right", () => {
+    const marked = `\uFEFF// \uFFFD\n`;
+    const findingsOf = (bytes: Buffer) => validate(workspace({ "state-spec.json": bytes })).findings;
+    expect(findingsOf(Buffer.from(marked + text, "utf16le"))).toEqual(
+      expect.not.arrayContaining([expect.objectContaining({ rule: "syntax" })]),
+    );
+    expect(findingsOf(Buffer.concat([Buffer.from(marked), Buffer.from(text, "latin1")]))[0]).toMatchObject({ line: 4 });
+  });
+
   test("in Latin-1 is told where it would be misread", () => {
     const [first] = validate(workspace({ "state-spec.json": Buffer.from(text, "latin1") })).findings;
     expect(first).toMatchObject({ line: 3, message: expect.stringContaining("Save the spec as UTF-8") });

@@ -8,7 +8,7 @@ import { worked } from "../../runtime/typescript/file-calls.js";
 import { firstFault } from "../../runtime/typescript/json-scanner.js";
 import { MAX_DEPTH, MAX_JSON_BYTES } from "../../runtime/typescript/limits.js";
 import { requireLineFeeds } from "../../runtime/typescript/record-lines.js";
-import { isUtf16, placeOf } from "../../runtime/typescript/text-encoding.js";
+import { isUtf16, placeOf, textBeforeFault } from "../../runtime/typescript/text-encoding.js";
 import { isSpoilt } from "../coordination/line-problems.js";
 
 /** Of a file that is too large to read whole, this much is read. */
@@ -58,7 +58,10 @@ export function readContent(root: string, file: string, kind: Kind, maxBytes: nu
     const text = decodeText(bytes);
     const content = { ...contentOf(text, kind, sampled), size, sampled };
     if (sampled || kind === "lines" || isUtf16(bytes) || isUtf8(bytes)) return content;
-    return { ...content, fault: { line: placeOf(text, text.indexOf("\uFFFD")).line, reason: "This is not UTF-8" } };
+    return {
+      ...content,
+      fault: { line: placeOf(text, textBeforeFault(bytes).length).line, reason: "This is not UTF-8" },
+    };
   } catch (error) {
     return { values: [], size: 0, sampled: false, fault: { line: 1, reason: messageOf(error) } };
   }
