@@ -75,7 +75,8 @@ export class RecordFollower<T = unknown> {
     if (now?.size === seen.size && now.modified !== seen.modified) now = read();
     if (now?.identity !== seen.identity || !now.content.subarray(0, overlap.length).equals(overlap)) return undefined;
     if (now.size === seen.size) return now.modified === seen.modified ? "unchanged" : undefined;
-    if (offset === 0 && isUtf16(now.content)) return undefined;
+    // With no line taken there is no overlap, so nothing shows that what was there before still is.
+    if (offset === 0 && (seen.size > 0 || isUtf16(now.content))) return undefined;
     // A record that lacked only its newline was taken as whole. If another was glued to it, both are void.
     const after = now.content.toString("latin1", overlap.length, overlap.length + OVERLAP_BYTES);
     return (overlap.at(-1) ?? NEWLINE) === NEWLINE || LINE_ENDS.test(after) ? now : undefined;
