@@ -18,7 +18,7 @@ export default defineConfig({
     expect: { poll: { timeout: 30_000 } },
     maxWorkers: 2,
     sequence: { sequencer: SlowestFirst },
-    setupFiles: ["test/fuzz/seeding.ts"],
+    setupFiles: ["test/fuzz/seeding.ts", "test/support/quick-start.ts"],
     // Tests start Python many times on one generated package, which is compiled once unless this is set.
     env: { PYTHONDONTWRITEBYTECODE: "" },
     projects: [

@@ -10,6 +10,8 @@ import { profileArguments } from "./profile.js";
 
 export const VSIX = packagePath("fleetstate.vsix");
 const VIEWPORT = { width: 1440, height: 900 };
+/** With no graphics card, whatever moves is painted by the cores that the tests need. */
+const STILL = { "workbench.reduceMotion": "on", "editor.cursorBlinking": "solid" };
 
 export interface WindowOptions {
   /** A folder, or a `.code-workspace` file. */
@@ -36,7 +38,8 @@ export async function openWindow(options: WindowOptions): Promise<VsCodeWindow> 
   };
 
   try {
-    const isolated = { ...options, env: { FLEETSTATE_CACHE_DIR: join(home, "cache"), ...options.env } };
+    const env = { FLEETSTATE_CACHE_DIR: join(home, "cache"), ...options.env };
+    const isolated = { ...options, env, settings: { ...STILL, ...options.settings } };
     const executable = await desktopVsCode();
     const page = await (executable ? onDesktop(executable, home, isolated, defer) : inBrowser(home, isolated, defer));
     await page.setViewportSize(VIEWPORT);
@@ -52,7 +55,7 @@ async function inBrowser(home: string, options: WindowOptions, defer: Defer): Pr
   const server = await startCodeServer({ ...options, home, vsix: VSIX });
   defer(server.stop);
   // No name resolves, so VS Code reaches nothing but its own server.
-  const args = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
+  const args = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-gpu"];
   const browser = await chromium.launch({ executablePath: ensureBrowser(), args });
   defer(() => browser.close());
   const page = await browser.newPage({ viewport: VIEWPORT, permissions: ["clipboard-read", "clipboard-write"] });

@@ -102,8 +102,6 @@ beforeAll(async () => {
   writeFiles(example, { ...programs, "records.ts": RECORDS });
   const options = "--strict --noUncheckedIndexedAccess --skipLibCheck --target es2022 --module nodenext --types node";
   vi.stubEnv("BEAT_MS", "0").stubEnv("FLEET_PYTHON", "none");
-  // Nothing here uses the network, and Node would read these certificates at each of seventy starts.
-  vi.stubEnv("NODE_EXTRA_CA_CERTS", undefined);
   await Promise.all([
     run(example, process.execPath, [
       TSC,

@@ -5,6 +5,7 @@ import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { ensurePython } from "../../scripts/python.js";
 import { packagePath } from "../../src/base/package-path.js";
+import { CERTIFICATES } from "../support/quick-start.js";
 import { workspace, writeFiles } from "../support/workspace.js";
 
 /** The test's own run of npm leaves variables, and a PATH with this checkout's programs, that a user would not have. */
@@ -22,7 +23,7 @@ function sampleOf(page: string, language: string) {
 async function installAndUse(source: string) {
   const [prefix, project] = [workspace(), workspace()];
   const PATH = [join(prefix, "bin"), prefix, ...outsidePath].join(delimiter);
-  const env = { ...cleanEnv, PATH, FLEETSTATE_CACHE_DIR: join(prefix, "cache") };
+  const env = { ...cleanEnv, ...CERTIFICATES, PATH, FLEETSTATE_CACHE_DIR: join(prefix, "cache") };
   const run = (line: string) => execSync(line, { cwd: project, env, encoding: "utf8", stdio: "pipe" });
   run(`npm install --global --prefix "${prefix}" --no-audit --no-fund "${source}"`);
 
