@@ -67,7 +67,8 @@ test("a person releases and retries by keyboard, and a task's history leads to t
   await keys.isOn(board.detail);
   await keys.press("ControlOrMeta+f");
   await keys.type("filings");
-  await board.card("prices").waitFor({ state: "detached" });
+  await board.frame.getByText("1 of 5 tasks").waitFor();
+  await board.card("interviews").waitFor({ state: "detached" });
   await keys.press("ArrowDown", "Space");
   await board.button("Retry").waitFor();
   await keys.press("Enter");

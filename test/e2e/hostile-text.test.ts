@@ -143,8 +143,7 @@ describe.skipIf(CANNOT_HOLD_THE_FILES)("users' text stays text", () => {
 
   test("in quick picks, dialogs and notifications", async () => {
     await run("Break Lock");
-    await pick("report<x-mark>", "report", "holder", "host");
-    await expectText(part(".monaco-dialog-box"), "report", "holder");
+    await expectText(part(".monaco-dialog-box"), "report", "holder", "host");
     await part(".monaco-dialog-box").getByRole("button", { name: "Break Lock" }).click();
 
     await run("Roll Back a Piece");
