@@ -1,7 +1,8 @@
 import { defineConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
 
-const SLOWEST = /(e2e\/(log-panel|spec-editor|history)|tasks\/processes|faults\/faults)\.test\.ts$/;
+const SLOWEST =
+  /(e2e\/(log-panel|spec-editor|history|whole-loop|hostile-text)|tasks\/processes|faults\/faults)\.test\.ts$/;
 
 /** With no past run to go by, vitest takes a file's size for its length, and a long one would end up running alone. */
 class SlowestFirst extends BaseSequencer {

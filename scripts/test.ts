@@ -1,5 +1,6 @@
-// Every check that the project has. `npm test` has put the project's own programs on PATH.
+// The project's checks: with `--all`, every one. npm has put the project's own programs on PATH.
 import { existsSync, readFileSync, rmSync } from "node:fs";
+import { LONG_TESTS } from "./long-tests.js";
 import { toolPath } from "./programs.js";
 import { ensurePython } from "./python.js";
 import { runLanes, type Shell, type Step } from "./steps.js";
@@ -7,6 +8,10 @@ import { runLanes, type Shell, type Step } from "./steps.js";
 /** TypeScript 7. The linter needs version 6, and both call their program `tsc`. */
 const TSC = "node node_modules/typescript-native/bin/tsc";
 const RUFF_OPTIONS = "--config test/python/ruff.toml --no-cache .";
+
+const leftOut = process.argv.includes("--all") ? [] : LONG_TESTS;
+const vitest = (project: string): string =>
+  ["vitest run --project", project, ...leftOut.map((file) => `--exclude ${file}`)].join(" ");
 
 const python =
   (line: string) =>
@@ -17,8 +22,7 @@ const python =
 async function testInVsCode(shell: Shell): Promise<boolean> {
   const report = toolPath("e2e-report.json");
   rmSync(report, { force: true });
-  if (await shell(`vitest run --project e2e --reporter=default --reporter=json "--outputFile.json=${report}"`))
-    return true;
+  if (await shell(`${vitest("e2e")} --reporter=default --reporter=json "--outputFile.json=${report}"`)) return true;
   if (!existsSync(report)) return false;
 
   const { testResults } = JSON.parse(readFileSync(report, "utf8")) as {
@@ -27,12 +31,12 @@ async function testInVsCode(shell: Shell): Promise<boolean> {
   const failed = testResults.filter(({ status }) => status !== "passed").map(({ name }) => `"${name}"`);
   if (failed.length === 0) return false;
   console.log(`\nThese failed, and run once more on their own: ${failed.join(", ")}`);
-  return shell(`vitest run --project e2e --maxWorkers 1 ${failed.join(" ")}`);
+  return shell(`vitest run --project e2e --no-file-parallelism ${failed.join(" ")}`);
 }
 
 const tests: Step[] = [
   ["Package", "npm run -s package"],
-  ["Unit tests", "vitest run --project unit"],
+  ["Unit tests", vitest("unit")],
   ["Python tests", python("pytest test/python")],
 ];
 
@@ -51,3 +55,5 @@ const passed =
   (await runLanes(tests, staticChecks, [["Python and VS Code", "tsx scripts/install-tools.ts"]])) &&
   (await runLanes([["Tests in VS Code", testInVsCode]]));
 if (!passed) process.exitCode = 1;
+if (leftOut.length > 0)
+  console.log(`${leftOut.length} long files of tests were left out. npm run test:all runs them too.`);

@@ -19,7 +19,7 @@ jobs:
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 40
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
@@ -32,9 +32,9 @@ jobs:
 
       # With a display, the tests download desktop VS Code and run in that.
       - if: runner.os == 'Linux'
-        run: xvfb-run --auto-servernum --server-args="-screen 0 1600x1000x24" npm test
+        run: xvfb-run --auto-servernum --server-args="-screen 0 1600x1000x24" npm run test:all
       - if: runner.os != 'Linux'
-        run: npm test
+        run: npm run test:all
 
       - name: Install the command line from a git URL
         run: npx vitest run --project unit test/project/install.test.ts

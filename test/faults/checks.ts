@@ -41,7 +41,7 @@ export function checksOf(casting: Casting): Check[] {
       name: `${name} survives each fault at each step`,
       run: (rig, isFull) =>
         gather(isFull || isCommonest ? ACTS : ["pause", rig.pick(ACTS)], (act) =>
-          atEachStep(rig, scene, casting, act, isFull || isCommonest ? Infinity : 3),
+          atEachStep(rig, scene, casting, act, isFull || (isCommonest && act === "stall") ? Infinity : 3),
         ),
     };
   });

@@ -16,19 +16,24 @@ export function addTypeScriptApi(surface: Surface, file: string): void {
   const roots = exported.map((alias) => {
     const symbol = alias.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(alias) : alias;
     const isType = symbol.flags & ts.SymbolFlags.Type;
-    return { name: alias.name, type: isType ? checker.getDeclaredTypeOfSymbol(symbol) : checker.getTypeOfSymbol(symbol) };
+    return {
+      name: alias.name,
+      type: isType ? checker.getDeclaredTypeOfSymbol(symbol) : checker.getTypeOfSymbol(symbol),
+    };
   });
 
   const isOurs = ({ declarations = [] }: ts.Symbol) =>
     declarations.every((node) => !node.getSourceFile().fileName.includes("node_modules"));
   const isPublic = ({ name, valueDeclaration: node }: ts.Symbol) =>
-    !/^(#|__@)/.test(name) && !(node && ts.getCombinedModifierFlags(node) & ts.ModifierFlags.NonPublicAccessibilityModifier);
+    !/^(#|__@)/.test(name) &&
+    !(node && ts.getCombinedModifierFlags(node) & ts.ModifierFlags.NonPublicAccessibilityModifier);
 
   function visit(path: string, type: ts.Type, above: ts.Type[], isInput: boolean): void {
     if (above.includes(type)) return;
     const within = [...above, type];
     if (type.flags & ts.TypeFlags.TypeParameter) return surface.has(path, "(generic)");
-    if (type.isUnion()) return type.types.forEach((branch) => visit(path, branch, within, isInput && type.types.length < 3));
+    if (type.isUnion())
+      return type.types.forEach((branch) => visit(path, branch, within, isInput && type.types.length < 3));
     if (!(type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection)))
       return surface.has(path, `(${checker.typeToString(type)})`);
 
