@@ -74,6 +74,7 @@ export function DraftPane({ host, draft, isTrusted, edit, added }: DraftPaneProp
             type="range"
             {...{ min: 0, max: 1, step: 0.05 }}
             value={importance}
+            style={{ "--passed": `${100 * importance}%` }}
             onInput={({ currentTarget }) => edit({ ...draft, importance: currentTarget.valueAsNumber })}
           />
         </label>
