@@ -88,8 +88,7 @@ test("the graph is walked by keyboard, and any step can be asked about in turn",
   let why = await WhyView.of(workbench, "results/article.md");
   const keys = new Keyboard(why.frame);
   await workbench.run("View: Focus Active Editor Group");
-  await keys.isOn(why.button("Show the event"));
-  await keys.tabTo(why.selected);
+  await keys.isOn(why.selected);
   await keys.press("ArrowUp");
   await expect.poll(() => why.detail.innerText(), PATIENCE).toContain("writer read results/research.json");
   await keys.press("F8");
