@@ -23,7 +23,8 @@ export default defineConfig({
     // Tests start Python many times on one generated package, which is compiled once unless this is set.
     env: { PYTHONDONTWRITEBYTECODE: "" },
     projects: [
-      { extends: true, test: { name: "unit", include: ["test/**/*.test.ts"], exclude: ["test/e2e/**"] } },
+      // A project with an `exclude` of its own would ignore those on the command line.
+      { extends: true, test: { name: "unit", include: ["test/!(e2e)/**/*.test.ts"] } },
       { extends: true, test: { name: "e2e", include: ["test/e2e/**/*.test.ts"] } },
     ],
   },

@@ -5,11 +5,13 @@
 export const LONG_TESTS = [
   "checks/contention",
   "compact/interrupted",
+  "compact/retention",
   "conformance/differential",
   "demo/demo-fleet",
   "fleets/fleets",
   "fleets/research-team",
   "handoffs/recalled-memories",
+  "history/commands",
   "history/compacted",
   "log/large-logs",
   "mcp/clients",
@@ -21,6 +23,8 @@ export const LONG_TESTS = [
   "e2e/history",
   "e2e/log-panel",
   "e2e/memory",
+  "e2e/restricted-mode",
   "e2e/spec-editor",
+  "e2e/state-tree",
   "e2e/state-tree-roots",
 ].map((name) => `test/${name}.test.ts`);

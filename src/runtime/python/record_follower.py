@@ -65,8 +65,7 @@ class RecordFollower:
             return None
         if now.size == seen.size:
             return now if now.modified == seen.modified else None
-        # With no line taken there is no overlap, so nothing shows that what was there before still is.
-        if self.offset == 0 and (seen.size > 0 or is_utf16(now.content)):
+        if self.offset == 0 and is_utf16(now.content):
             return None
         # A record that lacked only its newline was taken as whole. If another was glued to it, both are void.
         return now if overlap[-1:] in (b"", b"\n") or _LINE_ENDS.match(now.content, len(overlap)) else None

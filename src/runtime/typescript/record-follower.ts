@@ -25,6 +25,8 @@ interface Position {
   offset: number;
   overlap: Buffer;
   seen: Omit<Stretch, "content">;
+  /** The file as a whole was reported as corrupt, which its next content must be able to take back. */
+  isRefused?: boolean;
 }
 
 /** Reads the file of an append-only piece a little at a time. It takes no lock, writes nothing and logs nothing. */
@@ -68,15 +70,14 @@ export class RecordFollower<T = unknown> {
   }
 
   /** The file from the overlap on, if it has only been appended to. */
-  private since({ offset, overlap, seen }: Position): Stretch | "unchanged" | undefined {
+  private since({ offset, overlap, seen, isRefused }: Position): Stretch | "unchanged" | undefined {
     const read = () => this.store.readFrom(this.file.path, offset - overlap.length);
     let now = read();
     // An append moves the file's time an instant before its size.
     if (now?.size === seen.size && now.modified !== seen.modified) now = read();
     if (now?.identity !== seen.identity || !now.content.subarray(0, overlap.length).equals(overlap)) return undefined;
     if (now.size === seen.size) return now.modified === seen.modified ? "unchanged" : undefined;
-    // With no line taken there is no overlap, so nothing shows that what was there before still is.
-    if (offset === 0 && (seen.size > 0 || isUtf16(now.content))) return undefined;
+    if (offset === 0 && (isRefused || isUtf16(now.content))) return undefined;
     // A record that lacked only its newline was taken as whole. If another was glued to it, both are void.
     const after = now.content.toString("latin1", overlap.length, overlap.length + OVERLAP_BYTES);
     return (overlap.at(-1) ?? NEWLINE) === NEWLINE || LINE_ENDS.test(after) ? now : undefined;
@@ -90,13 +91,13 @@ export class RecordFollower<T = unknown> {
       this.position = { offset: 0, overlap: Buffer.alloc(0), seen };
       return records as T[];
     }
-    if (offset === 0) requireLineFeeds(this.file, content);
+    const isRefused = offset === 0 && !requireLineFeeds(this.file, content);
     const wholeLines = Math.max(skipped, content.lastIndexOf(NEWLINE) + 1);
     const end = wholeLines < content.length && isJson(content.subarray(wholeLines)) ? content.length : wholeLines;
     const linesBefore = () => countLines(this.store.readFrom(path, 0)?.content.subarray(0, offset) ?? Buffer.alloc(0));
     const records = recordsIn(this.file, content.subarray(skipped, end), linesBefore);
     const overlap = Buffer.from(content.subarray(Math.max(0, end - OVERLAP_BYTES), end));
-    this.position = { offset: offset + end - skipped, overlap, seen };
+    this.position = { offset: offset + end - skipped, overlap, seen, isRefused };
     return records as T[];
   }
 }

@@ -23,14 +23,18 @@ export interface RecordFile {
   onUnparsed?: ((text: string, line: () => number) => void) | undefined;
 }
 
-/** A file whose lines end with CR alone would pass for one torn line, and so for empty. `content` is from its start. */
-export function requireLineFeeds(file: Pick<RecordFile, "path" | "onCorrupt">, content: Buffer): void {
+/**
+ * A file whose lines end with CR alone would pass for one torn line, and so for empty. `content` is from its start.
+ * Gives false if it was reported to `onCorrupt`.
+ */
+export function requireLineFeeds(file: Pick<RecordFile, "path" | "onCorrupt">, content: Buffer): boolean {
   const first = content.subarray(0, lineEnd(content, 0));
   const at = first.indexOf(RETURN);
-  if (at < 0 || !/[^\t\r ]/.test(first.toString("latin1", at)) || isJson(first)) return;
+  if (at < 0 || !/[^\t\r ]/.test(first.toString("latin1", at)) || isJson(first)) return true;
   const error = new CorruptStateError(file.path, { line: 1, column: 1 }, "Its lines end with CR alone, not LF or CRLF");
   if (!file.onCorrupt) throw error;
   file.onCorrupt(error);
+  return false;
 }
 
 export function isJson(line: Buffer): boolean {
