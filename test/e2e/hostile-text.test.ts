@@ -66,7 +66,7 @@ describe.skipIf(CANNOT_HOLD_THE_FILES)("users' text stays text", () => {
   test("in the tree, the status bar and their tooltips", async () => {
     await expectTree("fleet", "aide", "error", "run", "member", "key", "value", "phase", "subject", "holder");
     const tree = new StateTree(vscode.workbench);
-    await tree.view.locator(".label-name", { hasText: "aide" }).first().hover();
+    await tree.view.locator(".label-name", { hasText: /^aide/ }).first().hover();
     await expectText(part(".monaco-hover"), "aide");
     await expectText(tree.statusItem, "phase");
     await tree.statusItem.hover();
