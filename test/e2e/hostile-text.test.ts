@@ -66,8 +66,12 @@ describe.skipIf(CANNOT_HOLD_THE_FILES)("users' text stays text", () => {
   test("in the tree, the status bar and their tooltips", async () => {
     await expectTree("fleet", "aide", "error", "run", "member", "key", "value", "phase", "subject", "holder");
     const tree = new StateTree(vscode.workbench);
-    await tree.view.locator(".label-name", { hasText: /^aide/ }).first().hover();
-    await expectText(part(".monaco-hover"), "aide");
+    const lock = tree.view.locator(".monaco-list-row", { hasText: "holder" }).first();
+    const tooltip = part(".monaco-hover").filter({ hasText: "Held by" });
+    // Rows that are still unfolding move the lock's from under the mouse.
+    const pointAtLock = async () => (await tooltip.count()) || (await lock.hover(), 0);
+    await expect.poll(pointAtLock, { interval: 1000 }).toBe(1);
+    await expectText(tooltip, "report", "holder", "host");
     await expectText(tree.statusItem, "phase");
     await tree.statusItem.hover();
     await expectText(part(".monaco-hover"), "fleet", "begin", "error");
